@@ -1,0 +1,3 @@
+from textfss.cli.main import run
+
+run()

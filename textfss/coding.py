@@ -1,0 +1,119 @@
+"""Terms, nominal values and numeric ranges in one form: each row marks the values that it has."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from textfss.cuts import Cuts
+from textfss.features import Features
+from textfss.native import Array, kernel
+from textfss.sparse import Sparse
+from textfss.strings import offsets_of
+
+
+@dataclass(frozen=True)
+class Coding:
+    """Numbers the values of all features in one run. A feature's gap, if any, is its last value.
+
+    The value that a 0 falls in is never marked, which keeps sparse data sparse. For a term that
+    is "absent", so a matrix of term counts is its own marks.
+    """
+
+    starts: Array  # feature f has the values from `starts[f]` up to `starts[f + 1]`
+    unmarked: Array  # for each feature, the value of a row that has no mark for it
+    has_gap: Array
+    cuts: Cuts | None  # None for terms, whose values are absent and present
+
+    @classmethod
+    def of_terms(cls, count: int) -> "Coding":
+        starts = np.arange(0, 2 * count + 1, 2, dtype=np.int32)
+        return cls(starts, starts[:-1], np.zeros(count, bool), None)
+
+    @classmethod
+    def of_table(cls, features: Features, cuts: Cuts) -> "Coding":
+        levels, has_gap = features.level_counts, features.has_gap
+        known = np.where(levels < 0, np.diff(cuts.offsets) + 1, np.maximum(levels, 1))
+        starts = offsets_of(known + has_gap)
+        return cls(starts, starts[:-1] + cuts.range_of_zero(), has_gap, cuts)
+
+    def __len__(self) -> int:
+        return int(self.starts[-1])
+
+    @cached_property
+    def feature_of(self) -> Array:
+        """For each value."""
+        return np.repeat(np.arange(len(self.unmarked), dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def gaps(self) -> Array:
+        return self.starts[1:][self.has_gap] - 1
+
+    def cuts_of(self, feature: int) -> list[float]:
+        return self.cuts[feature] if self.cuts else []
+
+    def reportable(self, absent: bool) -> Array:
+        """The values that say something: no gap, no feature's only range, and absence if asked."""
+        wanted = (np.diff(self.starts) - self.has_gap > 1)[self.feature_of]
+        wanted[self.gaps] = False
+        if self.cuts is None and not absent:
+            wanted[self.unmarked] = False
+        return wanted
+
+    def marks(self, features: Features) -> Sparse:
+        """Rows by values. A gap in a feature that had none when it was coded is not marked."""
+        cells = features.by_row
+        if self.cuts is None:
+            return _flags(cells.indptr, 2 * cells.indices + 1, len(self))
+        indptr, marked = np.zeros_like(cells.indptr), np.empty(len(cells.data) + 1, np.int32)
+        codes = bin_codes(cells, features.level_counts, self.cuts)
+        gap = np.where(self.has_gap, self.starts[1:] - 1, self.unmarked)
+        layout = self.starts, self.unmarked, gap
+        count = _mark(cells.indptr, cells.indices, codes, *layout, indptr, marked)
+        return _flags(indptr, marked[:count], len(self))
+
+
+def bin_codes(cells: Sparse, level_counts: Array, cuts: Cuts) -> Array:
+    """Each stored number's range, from 0. Nominal values and gaps stay as they are."""
+    codes = cells.data.copy()
+    _bin(cells.indices, level_counts, cuts.offsets, cuts.points, codes)
+    return codes
+
+
+def _flags(indptr: Array, indices: Array, width: int) -> Sparse:
+    return Sparse(indptr, indices, np.ones(len(indices), bool), width)
+
+
+@kernel
+def _bin(columns: Array, level_counts: Array, offsets: Array, points: Array, codes: Array) -> None:
+    for cell in range(len(codes)):
+        column, value = columns[cell], codes[cell]
+        if level_counts[column] < 0 and not np.isnan(value):
+            low, high = offsets[column] + 0, offsets[column + 1] + 0
+            while low < high:
+                middle = (low + high) >> 1
+                above = value > points[middle]
+                low, high = (middle + 1 if above else low), (high if above else middle)
+            codes[cell] = low - offsets[column]
+
+
+@kernel
+def _mark(
+    indptr: Array,
+    columns: Array,
+    codes: Array,
+    starts: Array,
+    unmarked: Array,
+    gap: Array,
+    new_indptr: Array,
+    marked: Array,
+) -> int:
+    count = 0
+    for row in range(len(indptr) - 1):
+        for cell in range(indptr[row], indptr[row + 1]):
+            column, code = columns[cell], codes[cell]
+            value = gap[column] if np.isnan(code) else starts[column] + int(code)
+            marked[count] = value
+            count += value != unmarked[column]
+        new_indptr[row + 1] = count
+    return count

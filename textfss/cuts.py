@@ -1,0 +1,215 @@
+"""Where to cut numeric columns into ranges. A value equal to a cut belongs to the range below."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textfss.features import Features
+from textfss.native import Array, kernel
+from textfss.parallel import ordered_map
+from textfss.sparse import Sparse
+from textfss.strings import offsets_of
+
+_TIE = 1e-11  # bits per row; closer entropies differ by rounding alone
+_DIGITS = 14
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Column j's cuts are `points[offsets[j]:offsets[j + 1]]`, rising."""
+
+    offsets: Array
+    points: Array
+
+    @classmethod
+    def of(cls, lists: list[list[float]]) -> "Cuts":
+        lengths = np.array([len(points) for points in lists], int)
+        return cls(offsets_of(lengths), np.array([p for points in lists for p in points], float))
+
+    def range_of_zero(self) -> Array:
+        return np.diff(offsets_of(self.points < 0)[self.offsets])
+
+    def __getitem__(self, column: int) -> list[float]:
+        return self.points[self.offsets[column] : self.offsets[column + 1]].tolist()
+
+
+def by_entropy(features: Features, y: Array) -> Cuts:
+    """Fayyad and Irani's (1993) recursive cuts, stopped by minimum description length."""
+    return _between_neighbours(features, y, 0)
+
+
+def by_frequency(features: Features, bins: int) -> Cuts:
+    """Ranges with about equal numbers of rows. Equal values are never parted."""
+    return _between_neighbours(features, np.zeros(len(features), np.int32), bins)
+
+
+def by_width(features: Features, bins: int) -> Cuts:
+    low, high = features.extremes
+    cut = (features.level_counts < 0) & (high > low)
+    shares = np.arange(1, bins) / bins
+    low, high = low[cut, None], high[cut, None]
+    points = _tidied(low * (1 - shares) + high * shares, high / bins - low / bins)
+    rising = np.diff(points, axis=1, prepend=-np.inf) > 0
+    counts = np.zeros(len(cut), int)
+    counts[cut] = rising.sum(axis=1)
+    return Cuts(offsets_of(counts), points[rising])
+
+
+def _between_neighbours(features: Features, y: Array, bins: int) -> Cuts:
+    sizes = np.bincount(y, minlength=1)
+    counts = np.arange(len(y) + 1)
+    xlogx = counts * np.log2(np.maximum(counts, 1))
+
+    def cut(block: tuple[slice, Sparse]) -> tuple[Array, Array]:
+        part, columns = block
+        room = int(np.diff(columns.indptr).max(initial=0)) + len(sizes) + 1
+        scratch = np.empty(room), np.empty((5, room), np.int32), np.empty((2, len(sizes)), int)
+        found = np.zeros(len(columns), int)
+        sides = np.empty((len(columns.data) + 1, 2))
+        numeric = features.level_counts[part] < 0
+        cells = columns.indptr, columns.indices, columns.data
+        total = _cut(*cells, numeric, y, sizes, bins, xlogx, *scratch, found, sides)
+        return found, sides[:total].copy()
+
+    results = list(ordered_map(cut, features.sorted_columns))
+    below, above = np.concatenate([sides for _, sides in results]).T
+    middle = _tidied(below / 2 + above / 2, above / 2 - below / 2)
+    points = np.where((below <= middle) & (middle < above), middle, below)
+    return Cuts(offsets_of(np.concatenate([found for found, _ in results])), points)
+
+
+def _tidied(points: Array, spacing: Array) -> Array:
+    """Without the rounding noise that would print 0.15 as 0.15000000000000002."""
+    with np.errstate(all="ignore"):
+        scale = 10 ** (_DIGITS - 1 - np.floor(np.log10(np.maximum(np.abs(points), spacing))))
+        rounded = np.round(points * scale) / scale
+        return np.where(np.abs(rounded - points) < spacing * 1e-6, rounded, points) + 0.0
+
+
+def _gather(
+    rows: Array, data: Array, y: Array, sizes: Array, zeros: Array, values: Array, items: Array
+) -> int:
+    """List a sorted column's known cells as values, classes and weights, unstored zeros too."""
+    for label in range(len(sizes)):
+        zeros[label] = sizes[label]
+    for row in rows:
+        zeros[y[row]] -= 1
+    count, pending = 0, True
+    for cell in range(len(data) + 1):
+        if pending and (cell == len(data) or not data[cell] < 0):
+            pending = False
+            for label in range(len(sizes)):
+                if zeros[label]:
+                    values[count], items[0, count], items[1, count] = 0.0, label, zeros[label]
+                    count += 1
+        if cell == len(data) or np.isnan(data[cell]):
+            break
+        values[count], items[0, count], items[1, count] = data[cell], y[rows[cell]], 1
+        count += 1
+    return count
+
+
+def _count_classes(
+    items: Array, start: int, end: int, counts: Array, xlogx: Array
+) -> tuple[int, int, float]:
+    """The rows, the classes present, and the rows times their class entropy."""
+    for label in range(len(counts)):
+        counts[label] = 0
+    for at in range(start, end):
+        counts[items[0, at]] += items[1, at]
+    rows, present, terms = 0, 0, 0.0
+    for count in counts:
+        rows, present, terms = rows + count, present + (count > 0), terms + xlogx[count]
+    return rows, present, xlogx[rows] - terms
+
+
+def _best_cut(values: Array, items: Array, start: int, end: int, sides: Array, xlogx: Array) -> int:
+    """The first item above the accepted cut, or 0."""
+    left, right = sides[0], sides[1]
+    _count_classes(items, start, start, left, xlogx)
+    rows, classes, whole = _count_classes(items, start, end, right, xlogx)
+    if classes < 2:
+        return 0
+    terms, moved, candidates = xlogx[rows] - whole, 0, 0
+    best, least = 0, np.inf
+    for at in range(start, end - 1):
+        label, weight = items[0, at], items[1, at]
+        below, above = left[label], right[label]
+        terms += xlogx[below + weight] - xlogx[below] + (xlogx[above - weight] - xlogx[above])
+        left[label], right[label], moved = below + weight, above - weight, moved + weight
+        if values[at] < values[at + 1]:
+            candidates += 1
+            entropy = xlogx[moved] + xlogx[rows - moved] - terms
+            if entropy < least - _TIE * rows:
+                best, least = at + 1, entropy
+    if not best:
+        return 0
+    rows_1, classes_1, part_1 = _count_classes(items, start, best, left, xlogx)
+    rows_2, classes_2, part_2 = _count_classes(items, best, end, right, xlogx)
+    cost = np.log2(candidates) + classes * np.log2(3.0) + np.log2(1 - 2 / 3.0 ** float(classes))
+    cost += classes_1 * part_1 / rows_1 + classes_2 * part_2 / rows_2 - classes * whole / rows
+    return best if whole - part_1 - part_2 > cost else 0
+
+
+def _mark_by_entropy(values: Array, items: Array, count: int, sides: Array, xlogx: Array) -> None:
+    is_cut, starts, ends = items[2], items[3], items[4]
+    starts[0], ends[0], pending = 0, count, 1
+    while pending:
+        pending -= 1
+        start, end = starts[pending], ends[pending]
+        at = _best_cut(values, items, start, end, sides, xlogx)
+        if at:
+            is_cut[at], ends[pending] = True, at
+            starts[pending + 1], ends[pending + 1] = at, end
+            pending += 2
+
+
+def _mark_by_frequency(values: Array, items: Array, count: int, bins: int) -> None:
+    """Close a range where it comes nearest to an equal share of the rows that remain."""
+    remaining = held = at = 0
+    for item in range(count):
+        remaining += items[1, item]
+    while at < count and bins > 1:
+        end, equal = at, 0
+        while end < count and values[end] == values[at]:
+            equal += items[1, end]
+            end += 1
+        if held and (2 * held + equal) * bins > 2 * remaining:
+            items[2, at], remaining, held, bins = True, remaining - held, 0, bins - 1
+        held, at = held + equal, end
+
+
+@kernel
+def _cut(
+    indptr: Array,
+    rows: Array,
+    data: Array,
+    numeric: Array,
+    y: Array,
+    sizes: Array,
+    bins: int,
+    xlogx: Array,
+    values: Array,
+    items: Array,
+    sides: Array,
+    found: Array,
+    neighbours: Array,
+) -> int:
+    """Write the values on either side of each cut. No `bins` means by entropy."""
+    total = 0
+    for column in range(len(found)):
+        if numeric[column]:
+            cells = slice(indptr[column], indptr[column + 1])
+            count = _gather(rows[cells], data[cells], y, sizes, sides[0], values, items)
+            for at in range(count):
+                items[2, at] = False
+            if bins:
+                _mark_by_frequency(values, items, count, bins)
+            else:
+                _mark_by_entropy(values, items, count, sides, xlogx)
+            for at in range(1, count):
+                if items[2, at]:
+                    neighbours[total, 0], neighbours[total, 1] = values[at - 1], values[at]
+                    found[column] += 1
+                    total += 1
+    return total

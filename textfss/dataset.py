@@ -1,0 +1,172 @@
+"""A dataset: rows by named columns, with an id and labels for each row, as a stream of batches."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from textfss.columns import Columns
+from textfss.errors import DataError
+from textfss.native import Array
+from textfss.parallel import ordered_map, slices
+from textfss.recipe import Recipe
+from textfss.sparse import Matrix, stack, take_columns, take_rows
+from textfss.spool import Spool
+
+Kind = Literal[
+    "corpus",  # raw text
+    "counts",  # term counts; each batch has its own vocabulary
+    "sparse",  # `columns`, stored sparsely: terms, or a sparse table
+    "dense",  # `columns`, as float64 with NaN for a gap
+]
+BATCH_CELLS = 1 << 20
+Summary = TypeVar("Summary")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The terms that one batch's counts refer to, and the spellings that differ from their term."""
+
+    terms: pa.Array
+    spellings: pa.Array
+    spelling_terms: pa.Array  # int32 positions in `terms`
+    spelling_counts: pa.Array  # int64
+
+
+@dataclass(frozen=True)
+class Batch:
+    ids: pa.Array  # strings
+    labels: pa.Array  # a list of strings for each row
+    cells: Any  # by kind: Arrow strings, `Sparse` or a 2-D array
+    vocabulary: Vocabulary | None = None
+
+    @classmethod
+    def stack(cls, parts: Sequence["Batch"]) -> "Batch":
+        """One batch from several that have the same columns."""
+        ids = pa.concat_arrays([part.ids for part in parts])
+        labels = pa.concat_arrays([part.labels for part in parts])
+        return cls(ids, labels, stack([part.cells for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: slice) -> "Batch":
+        return Batch(self.ids[rows], self.labels[rows], self.cells[rows], self.vocabulary)
+
+    def take(self, rows: Array) -> "Batch":
+        cells = (
+            self.cells.take(rows)
+            if isinstance(self.cells, pa.Array)
+            else take_rows(self.cells, rows)
+        )
+        return Batch(self.ids.take(rows), self.labels.take(rows), cells, self.vocabulary)
+
+    def with_cells(self, cells: Any) -> "Batch":
+        return Batch(self.ids, self.labels, cells)
+
+    def split(self, cells_per_row: float) -> list["Batch"]:
+        """Into parts of about `BATCH_CELLS` cells."""
+        return [self[rows] for rows in slices(len(self), int(BATCH_CELLS / max(cells_per_row, 1)))]
+
+
+@dataclass(frozen=True)
+class _Mapped:
+    function: Callable[[Batch], Batch]
+    batches: Iterable[Batch]
+
+    def __iter__(self) -> Iterator[Batch]:
+        return ordered_map(self.function, self.batches)
+
+
+class Shards(ABC):
+    """Batches that stay on a cluster's workers, where the work is sent. Iterating fetches them."""
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Batch]: ...
+
+    @abstractmethod
+    def map(self, function: Callable[[Batch], Batch]) -> "Shards": ...
+
+    @abstractmethod
+    def stored(self) -> "Shards": ...
+
+    @abstractmethod
+    def fold(
+        self,
+        summarise: Callable[[Iterable[Batch]], Summary],
+        merge: Callable[[Sequence[Summary]], Summary],
+    ) -> Summary:
+        """Summarise each shard, and merge the summaries in a tree."""
+
+    @abstractmethod
+    def fold_in_piles(
+        self,
+        summarise: Callable[[Iterable[Batch]], Summary],
+        merge: Callable[[Sequence[Summary]], Summary],
+        split: Callable[[Summary, int], Iterable[Summary]],
+    ) -> Callable[[Callable[[Summary], Any]], Iterable[Any]]:
+        """`fold`, for a result too large for one machine. Gives a `map` over its piles."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`batches` is lazy, and may be good for one pass only: see `stored`."""
+
+    name: str  # the source, for messages
+    kind: Kind
+    batches: Iterable[Batch]
+    columns: Columns = field(default_factory=lambda: Columns([]))
+    recipe: Recipe = field(default_factory=Recipe)
+
+    @property
+    def is_text(self) -> bool:
+        return not self.has_columns or self.columns.terms is not None
+
+    @property
+    def has_columns(self) -> bool:
+        return self.kind in ("sparse", "dense")
+
+    def stored(self) -> "Dataset":
+        """The same data, good for any number of passes."""
+        source = self.batches
+        if isinstance(source, Shards):
+            return replace(self, batches=source.stored())
+        while isinstance(source, _Mapped):
+            source = source.batches
+        return replace(self, batches=Spool(self.batches)) if isinstance(source, Iterator) else self
+
+    def map(self, function: Callable[[Batch], Batch], **changes: Any) -> "Dataset":
+        """Lazily, on all cores."""
+        if isinstance(self.batches, Shards):
+            return replace(self, batches=self.batches.map(function), **changes)
+        return replace(self, batches=_Mapped(function, self.batches), **changes)
+
+    def without_rows(self) -> "Dataset":
+        """The columns and the recipe. The rows are still read: only their end vouches for both."""
+        for _ in self.batches:
+            pass
+        return replace(self, batches=[])
+
+    def whole(self) -> Batch:
+        """Every row in memory. The dataset must have columns and rows."""
+        batches = list(self.batches)
+        if not batches:
+            raise DataError(f"{self.name}: it has no rows")
+        return Batch.stack(batches) if len(batches) > 1 else batches[0]
+
+    def values(self, batch: Batch) -> Matrix:
+        """The cells as methods and files see them. Terms are stored as counts and weighed here."""
+        terms = self.columns.terms
+        return terms.weigh(batch.cells) if terms else batch.cells
+
+    def take(self, chosen: list[int]) -> "Dataset":
+        """These columns, in this order."""
+        positions = np.array(chosen, np.int64)
+
+        def cut(batch: Batch) -> Batch:
+            return batch.with_cells(take_columns(batch.cells, positions))
+
+        return self.map(cut, columns=self.columns.take(chosen))

@@ -1,0 +1,110 @@
+"""The stage that turns numbers into ranges."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from textfss import cuts, notes
+from textfss.align import align
+from textfss.coding import bin_codes
+from textfss.columns import Columns
+from textfss.cuts import Cuts
+from textfss.dataset import Batch, Dataset
+from textfss.errors import DataError, UsageError
+from textfss.features import Features
+from textfss.native import Array
+from textfss.problem import Labelled
+from textfss.recipe import Step
+from textfss.registry import DEFAULT_BINS
+from textfss.sparse import Sparse
+
+
+@dataclass(frozen=True)
+class Discretize(Step):
+    kind = "discretize"
+
+    by: str
+    columns: Columns  # those that it takes
+    cuts: list[list[float]]  # for each column; none for a nominal one
+    sparse: bool  # then the range that holds 0 is a column's first level, which is not stored
+
+    def __post_init__(self) -> None:
+        check_cuts(self.columns, self.cuts)
+
+    @property
+    def uses_labels(self) -> bool:
+        return self.by == "mdl"
+
+    def describe(self) -> str:
+        return f"by {self.by}, {sum(map(len, self.cuts)):,} cuts"
+
+    def transform(self, dataset: Dataset) -> Dataset:
+        source = align(dataset, self.columns)
+        level_counts, points = self.columns.level_counts(), Cuts.of(self.cuts)
+        zero = points.range_of_zero()
+        first = zero if self.sparse else np.zeros_like(zero)
+        levels = {}
+        for name, own, moved in zip(self.columns.names, self.cuts, first.tolist(), strict=True):
+            ranges = range_names(own)
+            ranges.insert(0, ranges.pop(moved))
+            levels[name] = self.columns.levels.get(name, ranges)
+
+        def convert(batch: Batch) -> Batch:
+            cells = Features(self.columns, source.values(batch)).by_row
+            codes, moved = bin_codes(cells, level_counts, points), first[cells.indices]
+            cells = cells.with_data(np.where(codes == moved, 0, codes + (codes < moved)))
+            if self.sparse:
+                return batch.with_cells(cells.without_zeros())
+            return batch.with_cells(_filled(cells, zero))
+
+        kind = "sparse" if self.sparse else "dense"
+        return source.map(convert, kind=kind, columns=Columns(self.columns.names, levels))
+
+
+def discretize(dataset: Dataset, by: str, bins: int | None, seed: int) -> Dataset:
+    dataset = dataset.stored()
+    if by == "mdl":
+        if bins:
+            raise UsageError(
+                "--by mdl finds the number of ranges; --bins is for width and frequency"
+            )
+        data = Labelled(dataset, seed)
+        data.require_classes(otherwise="--by width")
+        if data.multilabel:
+            raise DataError(
+                f"{dataset.name}: --by mdl needs one label in each row, not several; "
+                "use --by width or --by frequency"
+            )
+        found = cuts.by_entropy(data.features, data.single().y)
+    else:
+        features = Features(dataset.columns, dataset.values(dataset.whole()))
+        find = cuts.by_width if by == "width" else cuts.by_frequency
+        found = find(features, bins or DEFAULT_BINS)
+    columns = dataset.columns.plain()
+    notes.tally(columns_cut=int(np.count_nonzero(np.diff(found.offsets))), cuts=len(found.points))
+    lists = [found[column] for column in range(len(columns))]
+    return Discretize(by, columns, lists, dataset.kind == "sparse").apply(dataset)
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back exactly."""
+    return repr(number).removesuffix(".0")
+
+
+def range_names(points: list[float]) -> list[str]:
+    bounds = [number_text(point) for point in (-np.inf, *points, np.inf)]
+    return [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(bounds)]
+
+
+def check_cuts(columns: Columns, lists: list[list[float]]) -> None:
+    """For a step that is read from a file."""
+    rising = all(a < b for points in lists for a, b in pairwise([-np.inf, *points, np.inf]))
+    if len(lists) != len(columns) or not rising:
+        raise ValueError("the cuts do not fit the columns")
+
+
+def _filled(cells: Sparse, unstored: Array) -> Array:
+    values = np.tile(unstored.astype(float), (len(cells), 1))
+    values[cells.row_of_cells(), cells.indices] = cells.data
+    return values

@@ -1,0 +1,55 @@
+"""The errors that are the user's to mend. Each message names the place, the cause and the cure."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+
+class TextfssError(Exception):
+    """The base of our own errors."""
+
+
+class DataError(TextfssError):
+    """The input is broken, or does not suit the method."""
+
+
+class TooManyAxes(DataError):
+    def __init__(self, message: str, most: int) -> None:
+        super().__init__(message)
+        self.most = most
+
+
+class UsageError(TextfssError):
+    """The options contradict each other or the input."""
+
+
+def printable(text: str) -> str:
+    """With control characters escaped, so that users' text cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def shown(text: str, limit: int = 60) -> str:
+    """A user's text, quoted and cut short to fit a one-line message."""
+    return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def listed(names: Sequence[str], limit: int = 12) -> str:
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(shown(name, 40) for name in names[:limit]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    plural = "" if number == 1 else "es" if noun.endswith("s") else "s"
+    return f"{number:,} {noun}{plural}"
+
+
+def import_extra(module: str, extra: str, purpose: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise TextfssError(
+            f"{purpose} needs the {extra!r} extra; in your checkout of textfss, "
+            f"run: pip install '.[{extra}]'"
+        ) from None

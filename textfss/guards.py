@@ -1,0 +1,103 @@
+"""Checks what a plug-in returns, so that its faults are named and never become results."""
+
+import traceback
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from textfss.errors import TextfssError
+from textfss.learners import Learner
+from textfss.native import Array
+from textfss.selection.criterion import Criterion
+
+Check = Callable[..., Any]  # takes a call's result and then its arguments, and gives the result
+
+
+class _Nonsense(Exception):
+    pass
+
+
+def guarded(group: str, name: str, entry: Any) -> Any:
+    """The entry point's function or class, with each call checked."""
+
+    def checked(function: Any, check: Check = lambda result, *_: result) -> Any:
+        @wraps(function)
+        def call(*arguments: Any) -> Any:
+            try:
+                return check(function(*arguments), *arguments)
+            except (TextfssError, MemoryError):
+                raise
+            except Exception as error:
+                raise TextfssError(f"the plug-in {name!r} {_described(error)}") from error
+
+        return call
+
+    def subclass(base: type, methods: dict[str, Any]) -> type:
+        if not (isinstance(entry, type) and issubclass(entry, base)):
+            raise TextfssError(f"the plug-in {name!r} is not a subclass of {base.__name__}")
+        return type(entry.__name__, (entry,), methods)
+
+    if group == "textfss.scores":
+        return checked(entry, lambda found, problem, _: _numbers(found, (len(problem.columns),)))
+    if group == "textfss.searches":
+        return checked(entry, _searched)
+    if group == "textfss.criteria":
+        checks: dict[str, Check] = {
+            "merit": lambda found, *_: float(_numbers(found, ())),
+            "with_each": lambda found, _, subset, others: _numbers(found, (len(others),)),
+            "without_each": lambda found, _, subset: _numbers(found, (len(subset),)),
+        }
+        own = {
+            method: checked(getattr(entry, method), check)
+            for method, check in checks.items()
+            if getattr(entry, method, None) not in (None, getattr(Criterion, method))
+        }
+        kind = subclass(Criterion, own | {"__init__": checked(entry.__init__)})
+        if not own.keys() & {"merit", "with_each"}:
+            raise TextfssError(f"the plug-in {name!r} defines neither merit nor with_each")
+        return kind
+    return subclass(
+        Learner,
+        {
+            "__init__": checked(entry.__init__, _note_classes),
+            "predict": checked(getattr(entry, "predict", None), _predictions),
+        },
+    )
+
+
+def _numbers(found: Any, shape: tuple[int, ...]) -> Array:
+    wanted = f"{shape[0]:,} numbers" if shape else "one number"
+    values = np.asarray(found)
+    if values.dtype.kind not in "biuf":
+        raise _Nonsense(f"must return {wanted}, not {type(found).__name__} {found!r:.40}")
+    if values.shape != shape:
+        raise _Nonsense(f"must return {wanted}, not the shape {values.shape}")
+    if not np.isfinite(values).all():
+        raise _Nonsense("returned NaN or infinity")
+    return values.astype(float)
+
+
+def _searched(_: None, walk: Any) -> None:
+    if not walk.of_size:
+        raise _Nonsense("tried no subset; a search must call the walk's extend or shrink")
+
+
+def _note_classes(_: None, learner: Any, problem: Any, method: Any) -> None:
+    learner._guarded_classes = len(problem.classes)
+
+
+def _predictions(found: Any, learner: Any, features: Any) -> Array:
+    values = _numbers(found, (len(features),))
+    if not np.isin(values, np.arange(learner._guarded_classes)).all():
+        raise _Nonsense("must predict positions in problem.classes")
+    return values.astype(np.int64)
+
+
+def _described(error: Exception) -> str:
+    if isinstance(error, _Nonsense):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    place = frames[min(1, len(frames) - 1)]  # the first is our own call
+    return f"fails at {place.filename}, line {place.lineno}: {error!r}"

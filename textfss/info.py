@@ -1,0 +1,88 @@
+"""Describes a dataset: its shape, classes, columns and recipe."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from textfss.dataset import Dataset
+from textfss.errors import counted
+from textfss.labels import Classes
+from textfss.native import Array
+from textfss.report import Cell, Report, from_rows
+from textfss.sparse import Sparse
+from textfss.string_table import StringTable
+from textfss.strings import buffers
+
+MAX_LEVELS_SHOWN = 8
+MAX_TERMS_SHOWN = 20
+Row = tuple[str, str, Cell, Cell]
+
+
+def info(dataset: Dataset) -> Report:
+    classes, terms = Classes(dataset.recipe.classes), StringTable()
+    gaps = np.zeros(len(dataset.columns), np.int64)
+    size = 0
+    for batch in dataset.batches:
+        classes.add(batch.labels)
+        cells = batch.cells
+        if dataset.kind == "corpus":
+            size += int(np.ptp(buffers(cells)[1]))
+        elif isinstance(cells, Sparse):
+            size += len(cells.data)
+            gaps += np.bincount(cells.indices[np.isnan(cells.data)], minlength=len(gaps))
+        else:
+            gaps += np.isnan(cells).sum(axis=0)
+        if batch.vocabulary:
+            terms.add(batch.vocabulary.terms)
+    kind = "terms" if dataset.columns.terms else dataset.kind
+    shape: dict[str, Cell] = {
+        "kind": {"dense": "table", "sparse": "sparse table"}.get(kind, kind),
+        "rows": classes.rows,
+    }
+    if dataset.kind == "corpus":
+        shape["bytes of text"] = size
+    else:
+        shape["columns"] = len(dataset.columns) or len(terms)
+    if dataset.kind in ("counts", "sparse"):
+        shape["stored cells"] = size
+    shape |= {
+        "classes": int(np.count_nonzero(classes.sizes)),
+        "unlabelled rows": classes.unlabelled,
+    }
+    if classes.multilabel:
+        shape["multi-label"] = "yes"
+    size_of = dict(zip(classes.names, classes.sizes.tolist(), strict=True))
+    rows: list[Row] = [("data", name, value, None) for name, value in shape.items()]
+    rows += _roles(dataset)
+    rows += [("class", name, size_of[name], None) for name in classes.ordered() if size_of[name]]
+    rows += _columns(dataset, gaps)
+    rows += [("recipe", step.kind, None, step.describe()) for step in dataset.recipe.steps]
+    return from_rows(("section", "name", "value", "detail"), rows)
+
+
+def _roles(dataset: Dataset) -> Iterator[Row]:
+    roles = dataset.recipe.roles
+    named = [("id", roles.id), ("label", roles.label), *(("text", name) for name in roles.text)]
+    named += [("unused", name) for name in roles.unused]
+    return (("role", name, role, None) for role, name in named if name)
+
+
+def _columns(dataset: Dataset, gaps: Array) -> Iterator[Row]:
+    columns = dataset.columns
+    if terms := columns.terms:
+        shown = zip(columns.names[:MAX_TERMS_SHOWN], terms.words, terms.docs, strict=False)
+        for name, word, docs in shown:
+            yield "column", name, "term", f"{word}, in {counted(docs, 'document')}"
+        if (more := len(columns) - MAX_TERMS_SHOWN) > 0:
+            yield "column", "...", "term", f"{more:,} more; `rank` lists them all"
+        return
+    explained = dataset.recipe.steps[-1].explain() if dataset.recipe.steps else {}
+    for name, missing in zip(columns.names, gaps.tolist(), strict=True):
+        details = [explained[name]] if name in explained else []
+        if (levels := columns.levels.get(name)) is not None:
+            listing = ", ".join(levels[:MAX_LEVELS_SHOWN]) + ", ..." * (
+                len(levels) > MAX_LEVELS_SHOWN
+            )
+            details.append(f"{counted(len(levels), 'value')}: {listing}")
+        details += [counted(missing, "gap")] if missing else []
+        yield "column", name, columns.type_of(name), "; ".join(details)

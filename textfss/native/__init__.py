@@ -1,0 +1,212 @@
+"""Kernels: Python functions that numba compiles once, and that later runs load without numba.
+
+Importing numba and waking its cache takes 0.6 s, longer than most of our jobs. So we keep each
+kernel's machine code ourselves, link it with llvmlite and call it through ctypes, which also
+releases the GIL. In return a kernel takes only numbers and C-contiguous arrays, returns one number
+or nothing, and neither allocates nor raises. Nothing checks its indices: callers do.
+"""
+
+import ctypes
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from textfss import drafts, notes
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+Signature = tuple[tuple[str, int], ...]  # each argument's dtype and dimensions; 0 for a number
+
+_HERE = Path(__file__).parent
+_RESULTS = {int: ctypes.c_int64, float: ctypes.c_double, None: None}
+_CONSTANTS = (int, float, bytes, str, tuple, np.generic, np.ndarray)  # numba compiles these in
+_DIGEST_BYTES = 16
+_linking = threading.Lock()
+
+
+def kernel(function: Function) -> Function:
+    """Run `function` as machine code. It may call plain functions that obey the same rules."""
+    variants: dict[Signature, Callable[..., Any]] = {}
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        kinds, flat = [], []
+        for argument in arguments:
+            if isinstance(argument, np.ndarray):
+                if not argument.flags.c_contiguous:
+                    raise ValueError(f"{function.__name__} needs C-contiguous arrays")
+                kinds.append((argument.dtype.str, argument.ndim))
+                flat += [argument.ctypes.data, *argument.shape]
+            elif isinstance(argument, float | np.floating):
+                kinds.append(("f8", 0))
+                flat.append(float(argument))
+            else:
+                kinds.append(("i8", 0))
+                flat.append(int(argument))
+        signature = tuple(kinds)
+        if signature not in variants:
+            with _linking:
+                if signature not in variants:
+                    variants[signature] = _link(function, signature)
+        return variants[signature](*flat)
+
+    return cast(Function, call)
+
+
+def dependencies(function: Callable[..., Any]) -> dict[str, Any]:
+    """`function`, and the functions and constants that it reaches, by full name."""
+    found: dict[str, Any] = {}
+
+    def visit(name: str, value: Any) -> None:
+        if isinstance(value, FunctionType):
+            if not any(value is known for known in found.values()):
+                name = f"{value.__module__}.{value.__qualname__}"
+                name += f"#{len(found)}" * (name in found)  # closures share theirs
+                found[name] = value
+                for own, reached in _references(value):
+                    visit(f"{name}:{own}", reached)
+        elif isinstance(value, _CONSTANTS):
+            found[name] = value
+        elif isinstance(value, type | np.ufunc | BuiltinFunctionType):
+            found[name] = value.__name__  # `log` may be imported from log2 tomorrow
+
+    visit("", function)
+    return found
+
+
+def _references(function: FunctionType) -> Iterator[tuple[str, Any]]:
+    """What its names stand for: globals, members of its own package's modules, and closed cells."""
+    names = list(dict.fromkeys(n for code in _nested(function.__code__) for n in code.co_names))
+    package = function.__module__.partition(".")[0]
+    for name in names:
+        value = function.__globals__.get(name)
+        yield name, value
+        if isinstance(value, ModuleType) and value.__name__.partition(".")[0] == package:
+            yield from ((f"{name}.{member}", vars(value).get(member)) for member in names)
+    cells = (cell.cell_contents for cell in function.__closure__ or ())
+    yield from zip(function.__code__.co_freevars, cells, strict=True)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _content(value: Any) -> Any:
+    """Plain data whose repr is whole, and the same in every process."""
+    if isinstance(value, FunctionType):
+        return _content((value.__code__, value.__defaults__))
+    if isinstance(value, CodeType):
+        return value.co_code, value.co_names, _content(value.co_consts)
+    if isinstance(value, np.ndarray | np.generic):
+        return value.dtype.str, value.shape, value.tobytes()
+    return [_content(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _link(function: Callable[..., Any], signature: Signature) -> Callable[..., Any]:
+    import llvmlite.binding as llvm
+
+    symbol = f"{function.__name__.strip('_')}_{_fingerprint(function, signature)}"
+    code = _load(symbol)
+    if code is None:
+        notes.aside("compiling for this machine, which takes some seconds; later runs skip it")
+        from textfss.native.compiler import compile_kernel
+
+        code = compile_kernel(function, signature, symbol, _machine())
+        _save(symbol, code)
+    engine = _engine()
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    parameters: list[Any] = []
+    for dtype, dimensions in signature:
+        first = ctypes.c_void_p if dimensions else _RESULTS[float if dtype == "f8" else int]
+        parameters += [first] + [ctypes.c_int64] * dimensions
+    result = _RESULTS[function.__annotations__["return"]]
+    return ctypes.CFUNCTYPE(result, *parameters)(engine.get_function_address(symbol))
+
+
+def _fingerprint(function: Callable[..., Any], signature: Signature) -> str:
+    """Changes with anything that the machine code depends on, callees in other files included."""
+    parts: list[object] = [_platform(), signature, function.__annotations__["return"]]
+    parts += [(name, _content(value)) for name, value in dependencies(function).items()]
+    return xxhash.xxh3_128_hexdigest(repr(parts).encode())
+
+
+@cache
+def _platform() -> str:
+    import llvmlite
+
+    compiler = xxhash.xxh3_128_hexdigest((_HERE / "compiler.py").read_bytes())
+    return repr((sys.version, llvmlite.__version__, _processor(), compiler))
+
+
+@cache
+def _processor() -> tuple[str, str, str]:
+    import llvmlite.binding as llvm
+
+    features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def _machine() -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, name, features = _processor()
+    target = llvm.Target.from_triple(triple)
+    return target.create_target_machine(name, features, opt=3, codemodel="jitdefault", jit=True)
+
+
+@cache
+def _engine() -> Any:
+    import llvmlite.binding as llvm
+
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+
+
+def _cache_folders() -> Iterator[Path]:
+    if chosen := os.environ.get("TEXTFSS_CACHE"):
+        yield Path(chosen)
+        return
+    yield _HERE / "__pycache__"
+    personal = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "textfss")
+    if personal.is_absolute():  # without a home it is not, and we would run code from any folder
+        yield personal
+
+
+def _load(symbol: str) -> bytes | None:
+    for folder in _cache_folders():
+        with suppress(OSError):
+            stored = (folder / f"{symbol}.kernel").read_bytes()
+            digest, code = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
+            if digest == xxhash.xxh3_128_digest(code):
+                return code
+    return None
+
+
+def _save(symbol: str, code: bytes) -> None:
+    """Where no folder is writable, the next run compiles again."""
+    for folder in _cache_folders():
+        draft = Path(drafts.reserve(folder))
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(xxhash.xxh3_128_digest(code) + code)
+            draft.replace(folder / f"{symbol}.kernel")
+            return
+        except OSError:
+            continue
+        finally:
+            drafts.remove(str(draft))

@@ -1,0 +1,127 @@
+"""Turns a kernel into self-contained machine code. The only module that imports numba."""
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, overload, register_jitable
+
+from textfss.native import Signature, dependencies, primitives
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no allocation, and division never raises
+_RESULTS = {int: types.int64, float: types.float64, None: types.void}
+_I1, _I8, _I32, _I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
+_known: set[Callable[..., Any]] = set()
+
+
+def compile_kernel(
+    function: Callable[..., Any], signature: Signature, symbol: str, machine: Any
+) -> bytes:
+    """An object file whose function `symbol` takes each array as its address and its shape."""
+    for callee in dependencies(function).values():
+        if isinstance(callee, FunctionType) and callee not in _known:
+            register_jitable(forceinline=True, **_OPTIONS)(callee)
+            _known.add(callee)
+    entry = _entry_point(function, signature)
+    module = llvm.parse_assembly(entry.inspect_llvm())
+    for routine in module.functions:
+        if routine.name == entry.native_name:
+            routine.name = symbol
+        elif not routine.is_declaration:
+            routine.linkage = "internal"
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    passes.getModulePassManager().run(module, passes)
+    runtime = [f.name for f in module.functions if f.name.startswith(("numba_", "NRT_", "Py"))]
+    if runtime:
+        raise TypeError(f"kernel {function.__name__} may raise or allocate: it calls {runtime}")
+    return machine.emit_object(module)
+
+
+def _entry_point(function: Callable[..., Any], signature: Signature) -> Any:
+    parameters: dict[str, Any] = {}
+    arguments = []
+    for position, (dtype, dimensions) in enumerate(signature):
+        name, element = f"a{position}", numba.from_dtype(np.dtype(dtype))
+        shape = [f"{name}_{axis}" for axis in range(dimensions)]
+        parameters[name] = types.CPointer(element) if dimensions else element
+        parameters |= dict.fromkeys(shape, types.int64)
+        arguments.append(f"carray({name}, ({', '.join(shape)},))" if dimensions else name)
+    source = f"lambda {', '.join(parameters)}: function({', '.join(arguments)})"
+    entry = eval(source, {"function": function, "carray": numba.carray, "__name__": __name__})
+    result = _RESULTS[function.__annotations__["return"]]
+    return numba.cfunc(result(*parameters.values()), error_model="numpy")(entry)
+
+
+def _instruction(
+    primitive: Callable[..., Any], result: Any, *parameters: Any
+) -> Callable[[Any], None]:
+    """Make the decorated IR builder stand for `primitive`. An array arrives as its address."""
+
+    def register(build: Callable[..., Any]) -> None:
+        def typer(typing_context: Any, given: Any) -> Any:
+            def generate(context: Any, builder: Any, _: Any, packed: Any) -> Any:
+                values = []
+                for position, (kind, wanted) in enumerate(zip(given, parameters, strict=True)):
+                    value = builder.extract_value(packed[0], position)
+                    if wanted is types.Array:
+                        values.append(context.make_array(kind)(context, builder, value).data)
+                    else:
+                        values.append(context.cast(builder, value, kind, wanted))
+                made = build(builder, *values)
+                return context.get_dummy_value() if result is types.void else made
+
+            return result(given), generate
+
+        instruction = intrinsic(typer)
+        overload(primitive, jit_options={"forceinline": True, **_OPTIONS}, strict=False)(
+            lambda *given: lambda *given: instruction(given)
+        )
+        _known.add(primitive)
+
+    return register
+
+
+def _address(builder: Any, data: Any, at: Any, kind: Any) -> Any:
+    return builder.bitcast(builder.gep(data, [at]), kind.as_pointer())
+
+
+@_instruction(primitives.load_word, types.uint64, types.Array, types.int64)
+def _load_word(builder: Any, data: Any, at: Any) -> Any:
+    return builder.load(_address(builder, data, at, _I64), align=1)
+
+
+@_instruction(primitives.store_word, types.void, types.Array, types.int64, types.uint64)
+def _store_word(builder: Any, data: Any, at: Any, word: Any) -> None:
+    builder.store(word, _address(builder, data, at, _I64), align=1)
+
+
+@_instruction(primitives.match_mask, types.uint64, types.Array, types.int64, types.uint8)
+def _match_mask(builder: Any, data: Any, at: Any, byte: Any) -> Any:
+    vector = ir.VectorType(_I8, 64)
+    single = builder.insert_element(vector(None), byte, _I32(0))
+    wanted = builder.shuffle_vector(single, single, ir.VectorType(_I32, 64)(None))
+    found = builder.load(_address(builder, data, at, vector), align=1)
+    return builder.bitcast(builder.icmp_unsigned("==", found, wanted), _I64)
+
+
+@_instruction(primitives.trailing_zeros, types.int64, types.uint64)
+def _trailing_zeros(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, _I1(0))
+
+
+@_instruction(primitives.count_ones, types.int64, types.uint64)
+def _count_ones(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
+@_instruction(primitives.prefetch, types.void, types.Array, types.int64)
+def _prefetch(builder: Any, data: Any, index: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [_I8.as_pointer(), _I32, _I32, _I32])
+    routine = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+    for_reading, keep_close, is_data = _I32(0), _I32(3), _I32(1)
+    builder.call(routine, [_address(builder, data, index, _I8), for_reading, keep_close, is_data])

@@ -1,0 +1,40 @@
+"""Single machine instructions, for kernels. These bodies define them; the compiler swaps them."""
+
+from typing import Any
+
+import numpy as np
+
+from textfss.native import Array
+
+
+def load_word(data: Array, at: int) -> np.uint64:
+    """Eight bytes as a little-endian integer. All must lie inside `data`."""
+    return np.uint64(int.from_bytes(data[at : at + 8].tobytes(), "little"))
+
+
+def store_word(data: Array, at: int, word: np.uint64) -> None:
+    """The reverse of `load_word`."""
+    data[at : at + 8] = np.frombuffer(int(word).to_bytes(8, "little"), np.uint8)
+
+
+def match_mask(data: Array, at: int, byte: int) -> np.uint64:
+    """Bit i says whether `data[at + i] == byte`, for 64 bytes that must lie inside `data`."""
+    return load_word(np.packbits(data[at : at + 64] == byte, bitorder="little"), 0)
+
+
+def trailing_zeros(bits: np.uint64) -> int:
+    return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
+
+
+def count_ones(bits: np.uint64) -> int:
+    return int(bits).bit_count()
+
+
+def prefetch(data: Array, index: int | np.integer[Any]) -> None:
+    """Start to bring `data[index]` into the cache. Any index is safe."""
+
+
+def signed(value: Any) -> int:
+    """As a 64-bit signed integer. Under numba, `int` would keep an unsigned type unsigned."""
+    wide: Any = np.int64(value)
+    return wide

@@ -1,0 +1,301 @@
+"""Labelled data as the methods that learn from labels see it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from unicodedata import normalize
+
+import numpy as np
+
+from textfss import cuts, notes
+from textfss.coding import Coding
+from textfss.columns import Columns, positions
+from textfss.contingency import Tables
+from textfss.dataset import Dataset
+from textfss.errors import DataError, counted, listed, shown
+from textfss.features import Features
+from textfss.folds import Limit, working_rows
+from textfss.labels import Classes, labels_per_row, tidy
+from textfss.native import Array
+from textfss.order import row_order
+from textfss.parallel import ordered_map, slices
+from textfss.registry import DEFAULT_SEED
+from textfss.sparse import Sparse
+from textfss.text.presence import Presence
+
+_BLOCK_CELLS = 1 << 21
+_MARKED_CELLS = 1 << 19  # of a dense table at once, which spares a sparse copy of the whole
+
+
+def _blocks(terms: Array, classes: int) -> list[Array]:
+    return [terms[part] for part in slices(len(terms), _BLOCK_CELLS // classes)]
+
+
+class Problem:
+    """Rows that each have one class. They come in the shared order, and are loaded on first use."""
+
+    def __init__(
+        self,
+        columns: Columns,
+        classes: list[str],
+        load: Callable[[], tuple[Features, Array]],
+        tables: Callable[[Array], Tables] | None = None,  # of some columns, without the rows
+        has_target: bool = False,
+        bins: int | None = None,
+    ) -> None:
+        self.has_target = has_target  # class 1 is the one of interest, and class 0 the rest
+        self._bins = bins
+        self.columns = columns
+        self.classes = classes
+        self._load = load
+        self._tables = tables
+
+    @classmethod
+    def of(cls, features: Features, y: Array, classes: list[str]) -> "Problem":
+        return cls(features.columns, classes, lambda: (features, y))
+
+    @cached_property
+    def _loaded(self) -> tuple[Features, Array]:
+        return self._load()
+
+    @property
+    def features(self) -> Features:
+        return self._loaded[0]
+
+    @property
+    def y(self) -> Array:
+        """Each row's position in `classes`, as int32."""
+        return self._loaded[1]
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.bincount(self.y, minlength=len(self.classes))
+
+    @cached_property
+    def coding(self) -> Coding:
+        """Numbers are cut by MDL, unless a number of bins was given."""
+        if self.columns.terms:
+            return Coding.of_terms(len(self.columns))
+        if self._bins:
+            return Coding.of_table(self.features, cuts.by_frequency(self.features, self._bins))
+        return Coding.of_table(self.features, cuts.by_entropy(self.features, self.y))
+
+    @cached_property
+    def marks(self) -> Sparse:
+        coding, features = self.coding, self.features
+        rows = slices(len(features), _MARKED_CELLS // max(len(self.columns), 1))
+        if isinstance(features.values, Sparse) or len(rows) < 2:
+            return coding.marks(features)
+        parts = (Features(self.columns, features.values[part]) for part in rows)
+        return Sparse.stack(list(ordered_map(coding.marks, parts)))
+
+    @cached_property
+    def tables(self) -> Tables:
+        if self._tables:
+            return self._tables(np.arange(len(self.columns)))
+        return self.tables_for(self.y, len(self.classes))
+
+    def scored(self, measure: Callable[[Tables], Array]) -> Array:
+        """`measure(self.tables)`, without a table of all terms by all classes."""
+        if not self._tables:
+            return measure(self.tables)
+        blocks = _blocks(np.arange(len(self.columns)), len(self.classes))
+        return np.concatenate([measure(self._tables(block)) for block in blocks])
+
+    def tables_for(self, y: Array, classes: int) -> Tables:
+        """This problem's ranges against other classes."""
+        return Tables.count(self.coding, self.marks, y, classes)
+
+    def with_rows(self, features: Features, y: Array) -> "Problem":
+        return Problem(
+            features.columns, self.classes, lambda: (features, y), None, self.has_target, self._bins
+        )
+
+    def take_rows(self, rows: Array) -> "Problem":
+        return self.with_rows(self.features.take_rows(rows), self.y[rows])
+
+    def sampled(self, wanted: int | None, limit: Limit | None, what: str) -> "Problem":
+        """On the rows that a costly method works on."""
+        sample = working_rows(self.y, wanted, limit, what)
+        return self if sample is None else self.take_rows(sample)
+
+    def take_columns(self, chosen: list[int]) -> "Problem":
+        return self.with_rows(self.features.take_columns(chosen), self.y)
+
+
+def mean_infogain(problems: list[Problem]) -> Array:
+    return np.mean([problem.scored(Tables.information) for problem in problems], axis=0)
+
+
+def on_columns(problems: list[Problem], columns: Array) -> list[Problem]:
+    """Problems that have the same rows, with one copy of these columns among them."""
+    features = problems[0].features.take_columns(columns.tolist())
+    return [problem.with_rows(features, problem.y) for problem in problems]
+
+
+class Labelled:
+    """A dataset's labelled rows, which may have several classes each.
+
+    Making one takes a single streaming pass, which for terms also counts all that the count-based
+    measures need. Classes are numbered by name.
+    """
+
+    def __init__(self, dataset: Dataset, seed: int = DEFAULT_SEED, bins: int | None = None) -> None:
+        self.dataset = dataset = dataset.stored()
+        self.columns = dataset.columns
+        self._seed, self._bins = seed, bins
+        width = len(dataset.columns) if dataset.columns.terms else 0
+        presence = Presence.of(dataset, width)
+        self._classes = classes = presence.classes
+        names = classes.names
+        self._order = sorted(range(len(names)), key=names.__getitem__)
+        self.classes = [names[number] for number in self._order]
+        self.sizes = classes.sizes[self._order]
+        self.rows = classes.rows - classes.unlabelled
+        self.multilabel = classes.multilabel
+        self._present = presence.by_class()[np.array(self._order, int)]
+        self._anywhere = presence.anywhere
+        notes.tally(**{"documents" if dataset.is_text else "rows": classes.rows})
+        notes.tally(rows_without_a_label=classes.unlabelled)
+
+    def require_classes(self, otherwise: str = "") -> None:
+        """Raise unless there is something to tell apart. `otherwise` would need no labels."""
+        name, roles = self.dataset.name, self.dataset.recipe.roles
+        if not self.classes:
+            if roles.label or not self._classes.rows:
+                raise DataError(f"{name}: no row has a label, and this needs labels")
+            columns = [*filter(None, [roles.id]), *roles.text, *roles.unused]
+            columns += roles.numeric + roles.nominal
+            cure = f"pass --label NAME with one of {listed(columns)}" if columns else "add them"
+            raise DataError(
+                f"{name}: this needs labels; {cure}{otherwise and ', or use '}{otherwise}"
+            )
+        if len(self.classes) == 1:
+            raise DataError(
+                f"{name}: there is only one class, {shown(self.classes[0])}, and this needs two "
+                "or more; check --label"
+            )
+        if roles.label not in roles.nominal and self.is_continuous():
+            label = roles.label or "_label"
+            raise DataError(
+                f"{name}: the label {label!r} looks like a quantity, not a class "
+                f"({len(self.classes):,} distinct numbers); name another with --label, or pass "
+                f"--nominal {label!r}, or split it with --best high|low where that is offered"
+            )
+        alike: dict[str, list[str]] = {}
+        for label in self.classes:
+            alike.setdefault(normalize("NFKC", label).casefold().rstrip("."), []).append(label)
+        for labels in filter(lambda labels: len(labels) > 1, alike.values()):
+            notes.notice(
+                f"{name}: these labels look alike, but are separate classes: {listed(labels)}"
+            )
+        if unlabelled := self._classes.unlabelled:
+            notes.notice(f"{name}: {counted(unlabelled, 'row')} without a label, not scored")
+
+    def class_number(self, name: str) -> int:
+        if (number := positions(self.classes, [tidy(name)])[0]) is None:
+            raise DataError(
+                f"{self.dataset.name}: no class {name!r}; there are {listed(self.classes, 25)}"
+            )
+        return number
+
+    def class_numbers(self, names: Sequence[str]) -> list[int]:
+        """Those named, or all."""
+        return list(dict.fromkeys(map(self.class_number, names))) or list(range(len(self.classes)))
+
+    def rest_of(self, number: int) -> str:
+        """A name for the rows that lack a class."""
+        is_binary = len(self.classes) == 2 and not self.multilabel
+        return self.classes[1 - number] if is_binary else f"not {self.classes[number]}"
+
+    def is_continuous(self) -> bool:
+        """Whether the labels are fractions, or mostly distinct numbers."""
+        try:
+            numbers = [float(name.replace(",", ".")) for name in self.classes if name != "NA"]
+        except ValueError:
+            return False
+        fractions = any(number % 1 > 0 for number in numbers)
+        return fractions or len(numbers) > max(self.rows / 2, 5)
+
+    def problems(self, targets: Sequence[str] = ()) -> list[Problem]:
+        """The one problem; or each target, or each of many labels, against the rest."""
+        if self.multilabel or targets:
+            return [self.against_rest(number) for number in self.class_numbers(targets)]
+        return [self.single()]
+
+    def single(self) -> Problem:
+        if self.multilabel:
+            raise DataError(f"{self.dataset.name}: this needs one label in each row, not several")
+
+        def load() -> tuple[Features, Array]:
+            return self.features, self.membership.indices
+
+        def present(terms: Array) -> tuple[Array, Array]:
+            return self._present.take_columns(terms).dense(), self.sizes
+
+        return self._problem(self.classes, load, present)
+
+    def against_rest(self, number: int) -> Problem:
+        """The class is number 1, and the rest 0."""
+
+        def load() -> tuple[Features, Array]:
+            y = np.zeros(self.rows, np.int32)
+            y[self.membership.row_of_cells()[self.membership.indices == number]] = 1
+            return self.features, y
+
+        def present(terms: Array) -> tuple[Array, Array]:
+            own, size = self._present[number : number + 1].dense()[0, terms], self.sizes[number]
+            return np.stack([self._anywhere[terms] - own, own]), np.array([self.rows - size, size])
+
+        return self._problem([self.rest_of(number), self.classes[number]], load, present, True)
+
+    def favoured_classes(self, terms: Array) -> list[str | None]:
+        """For each term, the class with the largest P(term | class) - P(term | the rest)."""
+        if not self.classes:
+            return [None] * len(terms)
+        sizes, rest = self.sizes[:, None], np.maximum(self.rows - self.sizes[:, None], 1)
+        favoured: list[int] = []
+        for block in _blocks(terms, len(self.classes)):
+            present = self._present.take_columns(block).dense()
+            lead = present / sizes - (self._anywhere[block] - present) / rest
+            favoured += np.argmax(lead >= lead.max(axis=0) - 1e-12, axis=0).tolist()
+        return [self.classes[at] for at in favoured]
+
+    @property
+    def features(self) -> Features:
+        return self._loaded[0]
+
+    @property
+    def membership(self) -> Sparse:
+        """Rows by classes."""
+        return self._loaded[1]
+
+    @cached_property
+    def _loaded(self) -> tuple[Features, Sparse]:
+        whole = self.dataset.whole()
+        order = row_order(whole, self._seed)
+        whole = whole.take(order[labels_per_row(whole.labels)[order] > 0])
+        offsets, codes = Classes(self.classes).add(whole.labels)
+        membership = Sparse(offsets, codes, np.ones(len(codes), bool), len(self.classes))
+        return Features(self.columns, self.dataset.values(whole)), membership
+
+    def _problem(
+        self,
+        classes: list[str],
+        load: Callable[[], tuple[Features, Array]],
+        counted_terms: Callable[[Array], tuple[Array, Array]],
+        has_target: bool = False,
+    ) -> Problem:
+        def tables(terms: Array) -> Tables:
+            present, sizes = counted_terms(terms)
+            marked = np.zeros((len(present), 2 * len(terms)))
+            marked[:, 1::2] = present
+            return Tables.from_marked(Coding.of_terms(len(terms)), marked, sizes)
+
+        return Problem(
+            self.columns,
+            classes,
+            load,
+            tables if self.columns.terms else None,
+            has_target,
+            self._bins,
+        )

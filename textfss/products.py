@@ -1,0 +1,72 @@
+"""Products of sparse rows with a few dense columns. A row's result never depends on its batch."""
+
+import numpy as np
+
+from textfss.native import Array, kernel
+from textfss.sparse import Sparse
+
+LANES = 16  # widths that are multiples of this leave no scalar remainder
+
+
+def times(cells: Sparse, dense: Array, start: Array) -> Array:
+    """`start + cells @ dense`, in the type of `start`."""
+    result = np.tile(start, (len(cells), 1))
+    _times(*_unsigned(cells), np.ascontiguousarray(dense), result)
+    return result
+
+
+def transposed_times(cells: Sparse, dense: Array) -> Array:
+    """`cells.T @ dense`."""
+    result = np.zeros((cells.width, dense.shape[1]), dense.dtype)
+    _transposed_times(*_unsigned(cells), dense, result)
+    return result
+
+
+def dots(cells: Sparse, vector: Array) -> Array:
+    """`cells @ vector`."""
+    result = np.empty(len(cells))
+    _dots(*_unsigned(cells), vector, result)
+    return result
+
+
+def _unsigned(cells: Sparse) -> tuple[Array, Array, Array]:
+    return cells.indptr.view(np.uint32), cells.indices.view(np.uint32), cells.data
+
+
+@kernel
+def _times(indptr: Array, indices: Array, data: Array, dense: Array, result: Array) -> None:
+    for row in range(len(result)):
+        sums, cell, end = result[row], np.int64(indptr[row]), np.int64(indptr[row + 1])
+        while cell + 4 <= end:  # four at once, so that the sums are seldom loaded and stored
+            a, b = dense[indices[cell]], dense[indices[cell + 1]]
+            c, d = dense[indices[cell + 2]], dense[indices[cell + 3]]
+            weights = data[cell], data[cell + 1], data[cell + 2], data[cell + 3]
+            for at in range(len(sums)):
+                low = weights[0] * a[at] + weights[1] * b[at]
+                sums[at] += low + (weights[2] * c[at] + weights[3] * d[at])
+            cell += 4
+        for rest in range(cell, end):
+            a, weight = dense[indices[rest]], data[rest]
+            for at in range(len(sums)):
+                sums[at] += weight * a[at]
+
+
+@kernel
+def _transposed_times(
+    indptr: Array, indices: Array, data: Array, dense: Array, result: Array
+) -> None:
+    for row in range(len(dense)):
+        own = dense[row]
+        for cell in range(indptr[row], indptr[row + 1]):
+            sums, weight = result[indices[cell]], data[cell]
+            for at in range(len(own)):
+                sums[at] += weight * own[at]
+
+
+@kernel
+def _dots(indptr: Array, indices: Array, data: Array, vector: Array, result: Array) -> None:
+    for row in range(len(result)):
+        total = 0.0
+        for cell in range(indptr[row], indptr[row + 1]):
+            total += data[cell] * vector[indices[cell]]
+        result[row] = total

@@ -1,0 +1,77 @@
+"""A recipe: the fitted steps that made a dataset. It travels with it, and runs on new data."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar
+
+from textfss.errors import DataError
+
+if TYPE_CHECKING:
+    from textfss.dataset import Dataset
+
+
+class Step:
+    """A fitted step: a frozen dataclass of plain data, listed in `registry.STEPS` under `kind`."""
+
+    kind: ClassVar[str]
+
+    @property
+    def uses_labels(self) -> bool:
+        """Whether fitting it looked at the labels, so that testing on those rows would flatter."""
+        return False
+
+    def transform(self, dataset: "Dataset") -> "Dataset":
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        raise NotImplementedError
+
+    def explain(self) -> dict[str, str]:
+        """What each column means, for a step that makes up its own."""
+        return {}
+
+    def check(self, recipe: "Recipe") -> None:
+        """Raise if this step, read from a file, would not do here what it did when fitted."""
+
+    def apply(self, dataset: "Dataset") -> "Dataset":
+        result = self.transform(dataset)
+        return replace(result, recipe=replace(result.recipe, steps=(*dataset.recipe.steps, self)))
+
+    def apply_to_new(self, dataset: "Dataset") -> "Dataset":
+        """Apply to data that the step was not fitted on."""
+        return self.apply(dataset)
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the source's columns were used for, by name."""
+
+    id: str | None = None
+    label: str | None = None
+    text: list[str] = field(default_factory=list)
+    numeric: list[str] = field(default_factory=list)
+    nominal: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    roles: Roles = field(default_factory=Roles)
+    classes: list[str] = field(default_factory=list)  # so that exports number them alike
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def reads_text(self) -> bool:
+        return any(step.kind == "tokenize" for step in self.steps)
+
+    def run(self, dataset: "Dataset") -> "Dataset":
+        """Apply the steps that `dataset` has not been through yet."""
+        done = dataset.recipe.steps
+        if done != self.steps[: len(done)]:
+            raise DataError(
+                f"{dataset.name}: it was made by other steps than the fitted ones; "
+                "pass the raw data instead"
+            )
+        for step in self.steps[len(done) :]:
+            step.check(self)
+            dataset = step.apply_to_new(dataset)
+        return replace(dataset, recipe=self)

@@ -1,0 +1,76 @@
+"""A sheet becomes a corpus or a table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+
+from textfss import notes
+from textfss.columns import Columns
+from textfss.dataset import Batch, Dataset
+from textfss.errors import DataError, counted
+from textfss.formats.blocks import BLOCK_BYTES, MAX_ROW_BYTES
+from textfss.formats.options import ReadOptions
+from textfss.formats.roles import assign_roles, fitted_features
+from textfss.formats.rowkeys import cell_text, declared_recipe, row_ids, row_labels
+from textfss.formats.sheet import Chunk, Sheet, UntypedChunk
+from textfss.recipe import Roles
+from textfss.strings import buffers
+
+
+def interpret(sheet: Sheet[UntypedChunk], options: ReadOptions) -> Dataset:
+    if not sheet.names:
+        return _nothing(sheet.name, options)
+    roles = assign_roles(sheet, options)
+    if roles.text:
+        return read_corpus(sheet, roles)
+    from textfss.formats.table import read_table
+
+    return read_table(sheet, roles, options)
+
+
+def read_corpus(sheet: Sheet[Chunk], roles: Roles) -> Dataset:
+    wanted = list(dict.fromkeys(filter(None, (roles.id, roles.label, *roles.text))))
+
+    def batches() -> Iterator[Batch]:
+        rows = empty = 0
+        for chunk in sheet.chunks(wanted):
+            parts = [cell_text(sheet, chunk, name) for name in roles.text]
+            texts = pc.binary_join_element_wise(*parts, "\n") if len(parts) > 1 else parts[0]
+            lengths = np.diff(buffers(texts)[1])
+            if lengths.max(initial=0) > MAX_ROW_BYTES:
+                place = chunk.place(int(lengths.argmax()))
+                raise DataError(f"{place}: this text passes the limit of {MAX_ROW_BYTES >> 20} MB")
+            ids, labels = row_ids(sheet, chunk, roles, rows), row_labels(sheet, chunk, roles)
+            yield from even_batches(Batch(ids, labels, texts))
+            rows += len(chunk)
+            empty += int(np.count_nonzero(lengths < len(parts)))
+        if empty:
+            notes.notice(f"{sheet.name}: {counted(empty, 'row')} with no text, kept as empty")
+
+    unused = [name for name in sheet.names if name not in wanted]
+    nominal = [name for name in roles.nominal if name == roles.label]
+    recipe = declared_recipe(sheet, replace(roles, numeric=[], nominal=nominal, unused=unused))
+    return Dataset(sheet.name, "corpus", batches(), recipe=recipe)
+
+
+def even_batches(batch: Batch) -> Iterator[Batch]:
+    """Cut a batch of much more than a block of text, so that threads share the work."""
+    offsets = buffers(batch.cells)[1]
+    marks = np.arange(offsets[0], offsets[-1] - BLOCK_BYTES // 2, BLOCK_BYTES)
+    cuts = np.unique([0, *np.searchsorted(offsets[:-1], marks), len(batch)]).tolist()
+    for start, end in pairwise(cuts):
+        yield batch[start:end]
+
+
+def _nothing(name: str, options: ReadOptions) -> Dataset:
+    """No rows is an error for training, and a valid input for a fitted recipe."""
+    fitted = options.fitted
+    if fitted is None:
+        raise DataError(f"{name}: it is empty")
+    if features := fitted_features(fitted):
+        levels: dict[str, list[str]] = {n: [] for n in fitted.nominal if n != fitted.label}
+        return Dataset(name, "dense", [], Columns(features, levels))
+    return Dataset(name, "corpus", [])

@@ -1,0 +1,65 @@
+"""Writes a report: TSV, CSV, JSON Lines, or aligned for a terminal."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+
+import orjson
+import pyarrow as pa
+
+from textfss.errors import printable
+from textfss.formats.delimited_writer import header_line, text_lines
+from textfss.report import Cell, Report
+from textfss.strings import string_array
+
+DIGITS = 12  # beyond these, rounding depends on the order of sums
+SCREEN_DIGITS = 6
+
+
+def render_report(report: Report, format: str, header: bool = True) -> bytes:
+    if format == "aligned":
+        return _aligned(report).encode()
+    if format == "jsonl":
+        rows = zip(*([_rounded(cell) for cell in cells] for cells in report.values()), strict=True)
+        return b"".join(orjson.dumps(dict(zip(report, row, strict=True))) + b"\n" for row in rows)
+    delimiter = "," if format == "csv" else "\t"
+    lines = text_lines([_strings(cells) for cells in report.values()], delimiter)
+    return header_line(list(report), delimiter) * header + lines.tobytes()
+
+
+def _strings(cells: Sequence[Cell]) -> pa.Array:
+    """Each distinct number is formatted once."""
+    kinds = set(map(type, cells)) - {type(None)}
+    if kinds <= {str} or kinds == {int}:
+        return pa.array(cells).cast(pa.string())
+    texts = {cell: _text(cell, DIGITS) for cell in set(cells)}
+    return string_array([texts[cell] for cell in cells])
+
+
+def _rounded(cell: Cell) -> Cell:
+    return float(_text(cell, DIGITS)) if isinstance(cell, float) and math.isfinite(cell) else cell
+
+
+def _text(cell: Cell, digits: int) -> str:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else f"{cell + 0.0:.{digits}g}"
+    return "" if cell is None else str(cell)
+
+
+def _screen_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    marks = sum(unicodedata.category(c) in ("Mn", "Me") for c in text)
+    return len(text) - marks + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+
+
+def _aligned(report: Report) -> str:
+    columns = []
+    for name, cells in report.items():
+        texts = [printable(_text(cell, SCREEN_DIGITS)) for cell in (name, *cells)]
+        width = max(map(_screen_width, texts))
+        pads = [" " * (width - _screen_width(text)) for text in texts]
+        numeric = not any(isinstance(cell, str) for cell in cells)
+        pairs = zip(pads, texts, strict=True) if numeric else zip(texts, pads, strict=True)
+        columns.append([left + right for left, right in pairs])
+    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))

@@ -1,0 +1,96 @@
+"""`--nominal`, `--numeric` and `--ignore` for formats that declare their own column types."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from textfss.align import looked_up, rewrite
+from textfss.columns import Columns, name_key
+from textfss.dataset import Dataset
+from textfss.errors import DataError, UsageError, shown
+from textfss.formats.numbers import WORD, parse_numbers
+from textfss.formats.options import ReadOptions
+from textfss.formats.render import number_strings
+from textfss.formats.roles import find_columns, fitted_features, report_unseen, with_nominal_label
+from textfss.formats.sheet import ID, LABEL
+from textfss.native import Array
+from textfss.recipe import Roles
+from textfss.sparse import as_dense
+from textfss.strings import string_array
+
+
+def typed_roles(roles: Roles, columns: Columns) -> Roles:
+    """Record each feature's type, and whether the label was declared nominal."""
+    label = [name for name in roles.nominal if name == roles.label]
+    numeric = [name for name in columns.names if name not in columns.levels]
+    return replace(roles, numeric=numeric, nominal=[*columns.levels, *label])
+
+
+def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
+    """For a format whose ids and labels are not among its columns."""
+    roles, names = dataset.recipe.roles, dataset.columns.names
+    label = roles.label or LABEL
+    for option, given, own in (
+        ("--label", [options.label], [label, LABEL]),
+        (options.id_option, [options.id], [roles.id, ID]),
+        ("--text", options.text, roles.text),
+    ):
+        if not {name_key(name) for name in given if name} <= {name_key(n) for n in own if n}:
+            raise UsageError(
+                f"{option} does not apply to {dataset.name}: its roles are fixed; "
+                "pass data that has that column, such as the original file"
+            )
+    if options.fitted and fitted_features(options.fitted) and not dataset.recipe.steps:
+        report_unseen(dataset.name, names, options.fitted)
+    nominal = [name for name in options.nominal if name_key(name) != name_key(label)]
+    if len(nominal) < len(options.nominal):
+        roles = with_nominal_label(roles, label)
+        dataset = replace(dataset, recipe=replace(dataset.recipe, roles=roles))
+    if not (options.ignore or nominal or options.numeric):
+        return dataset
+    if dataset.recipe.steps or not dataset.has_columns:
+        raise UsageError(
+            f"{dataset.name} has been through fitted steps; "
+            "give --ignore, --nominal and --numeric to the command that reads the raw data"
+        )
+    ignored = set(find_columns(dataset.name, names, options.ignore, "--ignore"))
+    nominal = find_columns(dataset.name, names, nominal, "--nominal")
+    numeric = find_columns(dataset.name, names, options.numeric, "--numeric")
+    kept = [position for position, name in enumerate(names) if name not in ignored]
+    return retype(dataset.take(kept) if ignored else dataset, nominal, numeric)
+
+
+def retype(dataset: Dataset, nominal: list[str], numeric: list[str]) -> Dataset:
+    columns = dataset.columns
+    position = {name: at for at, name in enumerate(columns.names)}
+    levels = dict(columns.levels)
+    distinct: dict[int, Array] = {}
+    figures: dict[int, Array] = {}
+    for name in nominal:
+        if name in position and name not in levels:
+            dataset = dataset.stored()
+            parts = [as_dense(batch.cells) for batch in dataset.take([position[name]]).batches]
+            values = np.unique(np.concatenate([np.zeros((0, 1)), *parts]))
+            distinct[position[name]] = values[~np.isnan(values)]
+            levels[name] = number_strings(distinct[position[name]]).to_pylist()
+    for name in numeric:
+        if name in position and name in levels:
+            parsed = parse_numbers(string_array(words := levels.pop(name)))
+            if (kinds := parsed.kinds[:, 0]).max(initial=0) == WORD:
+                word = shown(words[kinds.argmax()])
+                raise DataError(f"{dataset.name}: {word} in column {name!r} is not a number")
+            figures[position[name]] = parsed.values[:, 0]
+
+    def change(values: Array) -> Array:
+        for at, known in distinct.items():
+            column = values[:, at]
+            values[:, at] = np.where(np.isnan(column), np.nan, np.searchsorted(known, column))
+        for at, figure in figures.items():
+            values[:, at] = looked_up(values[:, at], figure)
+        return values
+
+    columns = Columns(columns.names, {name: levels[name] for name in position if name in levels})
+    if distinct or figures:
+        dataset = rewrite(dataset, change, columns)
+    roles = typed_roles(dataset.recipe.roles, columns)
+    return replace(dataset, recipe=replace(dataset.recipe, roles=roles))

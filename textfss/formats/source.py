@@ -1,0 +1,124 @@
+"""An input as a stream of bytes: a file, a URL, a pipe or standard input, compressed or not."""
+
+import io
+import os
+import re
+import shutil
+import tempfile
+from importlib import import_module
+from typing import IO, Any
+
+import pyarrow as pa
+
+from textfss.errors import DataError
+from textfss.formats.endings import uncompressed
+
+STDIN = "-"
+_MAGIC = {
+    "gzip": rb"\x1f\x8b",
+    "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
+    "xz": rb"\xfd7zXZ\x00",
+    "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
+}
+_ANY_MAGIC = re.compile(b"|".join(b"(?P<%s>%s)" % (n.encode(), m) for n, m in _MAGIC.items()))
+
+
+class Source(io.RawIOBase):
+    """Every read is filled, short of the end, so a pipe and a file give the same blocks."""
+
+    def __init__(self, stream: Any, path: str, compression: str | None = None) -> None:
+        self.path = path
+        self.name = "standard input" if path == STDIN else path
+        self.id_prefix = "stdin" if path == STDIN else uncompressed(path).name
+        self.position = 0
+        self.size = os.fstat(stream.fileno()).st_size if type(stream) is io.FileIO else 0  # or pipe
+        self._stream = stream
+        self._compression = compression
+        self._ahead = b""
+        self.raw = self  # the bytes as stored, by which progress is measured
+
+    def readable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        super().close()
+        self._stream.close()
+        if self.raw is not self:
+            self.raw.close()
+
+    def peek(self, size: int) -> bytes:
+        head = self.read(size)
+        self._ahead = head + self._ahead
+        self.position -= len(head)
+        return head
+
+    def readinto(self, buffer: Any) -> int:
+        view = memoryview(buffer).cast("B")
+        filled = min(len(view), len(self._ahead))
+        view[:filled], self._ahead = self._ahead[:filled], self._ahead[filled:]
+        try:
+            while filled < len(view) and (count := self._stream.readinto(view[filled:])):
+                filled += count
+        except Exception as error:  # each decompressor has errors of its own
+            if self._compression is None or isinstance(error, DataError):
+                cause = getattr(error, "strerror", None) or error
+                raise DataError(f"{self.name}: {cause}") from None
+            raise DataError(
+                f"{self.name}: the {self._compression} data is cut off or damaged ({error})"
+            ) from None
+        self.position += filled
+        return filled
+
+    def seekable_file(self) -> IO[bytes]:
+        """For formats that keep their index at the end."""
+        if type(self._stream) is io.FileIO and self._stream.seekable():
+            self._stream.seek(0)
+            return self._stream
+        copy = tempfile.TemporaryFile()  # noqa: SIM115 - the caller reads it
+        shutil.copyfileobj(self, copy, 1 << 20)
+        copy.seek(0)
+        return copy
+
+
+def is_url(path: str) -> bool:
+    return "://" in path and bool(re.match(r"[A-Za-z][A-Za-z0-9+]+://", path))
+
+
+def is_file(path: str) -> bool:
+    if is_url(path):
+        from textfss.cluster.urls import exists
+
+        return exists(path)
+    return os.path.isfile(path)
+
+
+def open_bytes(path: str) -> Any:
+    """As they are stored."""
+    if is_url(path):
+        from textfss.cluster.urls import open_url
+
+        return open_url(path)
+    return io.FileIO(0, closefd=False) if path == STDIN else io.FileIO(path)
+
+
+def open_source(path: str) -> Source:
+    source = Source(open_bytes(path), path)
+    if compression := compression_in(source.peek(10)):
+        raw, source = source, Source(codec_stream(source, compression, "rb"), path, compression)
+        source.raw = raw
+    return source
+
+
+def compression_in(head: bytes) -> str | None:
+    found = _ANY_MAGIC.match(head)
+    return found.lastgroup if found else None
+
+
+def codec_stream(stream: Any, compression: str, mode: str) -> Any:
+    if compression == "zstd":
+        return (pa.CompressedInputStream if mode == "rb" else pa.CompressedOutputStream)(
+            stream, "zstd"
+        )
+    if compression == "gzip":
+        return import_module("isal.igzip").IGzipFile("", mode, fileobj=stream, mtime=0)
+    return import_module("lzma" if compression == "xz" else "bz2").open(stream, mode)

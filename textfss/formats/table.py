@@ -1,0 +1,287 @@
+"""A sheet as a table of numeric and nominal columns. It is held in memory: types need every row."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from textfss import notes
+from textfss.columns import Columns, positions
+from textfss.dataset import Batch, Dataset
+from textfss.errors import DataError, listed, shown
+from textfss.formats import numbers
+from textfss.formats.cells import GAP_MARKS, unguard
+from textfss.formats.options import ReadOptions
+from textfss.formats.retype import typed_roles
+from textfss.formats.roles import fitted_features, report_unseen
+from textfss.formats.rowkeys import declared_recipe, row_ids, row_labels
+from textfss.formats.sheet import Chunk, Sheet, UntypedChunk, is_own_export, single_strings
+from textfss.labels import Classes, tidy
+from textfss.native import Array
+from textfss.parallel import ordered_map
+from textfss.recipe import Recipe, Roles
+from textfss.sparse import Matrix
+
+MIN_ROWS_FOR_ID = 4
+MAX_SCALE = 12  # values in a column such as 2, 3, 4, more
+_FIGURES = "-0123456789., "
+_MEASURE = re.compile(r"-?\d[\d.,]* ?[^\d\s]{1,8}")
+_AMOUNT = re.compile(r"-?[$€£¥]\s?-?\d[\d.,]*|-?\d[\d.,\s]*[%$€£¥]")
+
+
+@dataclass(frozen=True)
+class _Nominal:
+    levels: list[str]  # sorted, so that row order does not matter
+    codes: Array  # NaN for a gap
+
+    def is_prose(self) -> bool:
+        filled = int(np.count_nonzero(~np.isnan(self.codes)))
+        sample = self.levels[:: len(self.levels) // 500 + 1]
+        return 2 * len(self.levels) > filled > 0 and sum(map(_words_in, sample)) >= 5 * len(sample)
+
+    def has_units(self) -> bool:
+        """Money, percentages, or more measures in one unit than a scale like 4 GB, 8 GB has."""
+        if len(self.levels) > MAX_SCALE and all(map(_MEASURE.fullmatch, self.levels)):
+            return len({level.lstrip(_FIGURES).casefold() for level in self.levels}) == 1
+        return bool(self.levels) and all(map(_AMOUNT.fullmatch, self.levels))
+
+    def is_id(self) -> bool:
+        """Names may have a few gaps and repeats, and would still pass for the best feature."""
+        distinct, rows = len(self.levels), len(self.codes)
+        return distinct == rows >= MIN_ROWS_FOR_ID or distinct >= max(0.8 * rows, MAX_SCALE + 1)
+
+
+def _words_in(text: str) -> int:
+    """Roughly. Bytes beyond ASCII count too, for scripts that are written without spaces."""
+    spaced = sum(word.lower() != word.upper() or not word.isascii() for word in text.split())
+    return spaced + (len(text.encode()) - len(text)) // 5
+
+
+def read_table(sheet: Sheet[UntypedChunk], roles: Roles, options: ReadOptions) -> Dataset:
+    roles = as_fitted(sheet, roles, options)
+    table = _Table(sheet, roles)
+    _refuse_stray_words(table, [name for name in roles.numeric if name in table.features])
+    # Our own exports and fitted columns need no guessing.
+    if not is_own_export(sheet.names) and options.fitted is None:
+        roles = _guess_roles(sheet, table, roles, options.no_label)
+    skipped = {roles.label, *roles.unused}
+    features = [name for name in table.features if name not in skipped]
+    nominal = {name: table.nominal(name) for name in features if table.has_words(name)}
+    columns = Columns(features, {name: column.levels for name, column in nominal.items()})
+    cells = table.cells(features, nominal, options.decimal)
+    return assemble(sheet, table.chunks, cells, columns, roles)
+
+
+def _guess_roles(sheet: Sheet[Chunk], table: "_Table", roles: Roles, no_label: bool) -> Roles:
+    """A column of words that nobody declared may be prose, a slip, an id or the label."""
+    declared = {*roles.nominal, *sheet.levels}
+    words = [name for name in table.features if table.has_words(name) and name not in declared]
+    _refuse_prose(sheet.name, [name for name in words if table.nominal(name).is_prose()])
+    if not (roles.label or no_label) and len(table.features) > 1:
+        roles = guess_label(sheet, roles, table.features[-1])
+    words = [name for name in words if name != roles.label]
+    _refuse_stray_words(table, [name for name in words if not table.is_categorical(name)])
+    if not (ids := [name for name in words if table.nominal(name).is_id()]):
+        return roles
+    notes.notice(
+        f"{sheet.name}: set aside as an id, since its rows mostly differ: {listed(ids)}; "
+        "--nominal keeps such a column"
+    )
+    return replace(roles, id=roles.id or ids[0], unused=roles.unused + ids)
+
+
+def _refuse_prose(source: str, names: list[str]) -> None:
+    if names:
+        subject = "column {} holds" if len(names) == 1 else "columns {} hold"
+        every = repr(",".join(names[:12]))
+        raise DataError(
+            f"{source}: {subject.format(listed(names))} long, mostly distinct strings; "
+            f"pass --text {every} for a corpus, or --ignore {every}"
+        )
+
+
+def _refuse_stray_words(table: "_Table", numeric: list[str]) -> None:
+    for name in filter(table.has_words, numeric):
+        place, cell = table.first_cell(name, numbers.WORD)
+        raise DataError(
+            f"{place}: {shown(cell)} in column {name!r} is not a number; mend it (or remove a row "
+            f"of titles, units or totals), or pass --nominal {name!r} or --ignore {name!r}"
+        )
+
+
+def as_fitted(sheet: Sheet[Chunk], roles: Roles, options: ReadOptions) -> Roles:
+    """New data gets the fitted types, and its other columns are left out."""
+    if (fitted := options.fitted) is None or not fitted_features(fitted):
+        return roles
+    numeric, nominal = (
+        [sheet.names[at] for at in positions(sheet.names, wanted) if at is not None]
+        for wanted in (fitted.numeric, fitted.nominal)
+    )
+    used = {*numeric, *nominal, roles.id, roles.label, *roles.unused}
+    others = [name for name in sheet.names if name not in used]
+    report_unseen(sheet.name, [name for name in others if name not in sheet.unnamed], fitted)
+    return replace(roles, numeric=numeric, nominal=nominal, unused=roles.unused + others)
+
+
+def guess_label(sheet: Sheet[Chunk], roles: Roles, guessed: str) -> Roles:
+    notes.notice(f"{sheet.name}: the label is the last column, {guessed!r}; --label names another")
+    return replace(roles, label=guessed)
+
+
+def assemble(
+    sheet: Sheet[Chunk],
+    chunks: Sequence[Chunk],
+    cells: list[Matrix],
+    columns: Columns,
+    roles: Roles,
+) -> Dataset:
+    if not len(columns):
+        raise DataError(
+            f"{sheet.name}: no column is left as a feature; "
+            f"pass --text NAME if one of {listed(sheet.names)} is text"
+        )
+    starts = np.cumsum([0, *map(len, chunks)]).tolist()
+    batches = [
+        Batch(row_ids(sheet, chunk, roles, start), row_labels(sheet, chunk, roles), values)
+        for chunk, values, start in zip(chunks, cells, starts, strict=False)
+    ]
+    declared = declared_recipe(sheet, roles)
+    classes = Classes(declared.classes)
+    for batch in batches:
+        classes.add(batch.labels)
+    dense = all(isinstance(values, np.ndarray) for values in cells)
+    recipe = Recipe(typed_roles(declared.roles, columns), classes.ordered())
+    return Dataset(sheet.name, "dense" if dense else "sparse", batches, columns, recipe)
+
+
+class _Table:
+    """The candidate features, parsed as numbers where they may be such."""
+
+    def __init__(self, sheet: Sheet[UntypedChunk], roles: Roles) -> None:
+        self._sheet = sheet
+        self._nominal: dict[str, _Nominal] = {}
+        skipped = {roles.id, roles.label, *roles.unused}
+        names = [name for name in sheet.names if name not in skipped]
+        words = {*roles.nominal, *sheet.levels, *sheet.strings} - set(roles.numeric)
+        parsed = [name for name in names if name not in words]
+        self._position = {name: position for position, name in enumerate(parsed)}
+
+        def parse(chunk: UntypedChunk) -> tuple[UntypedChunk, numbers.Numbers, Array]:
+            if None in (found := positions(sheet.names, chunk.names)):
+                new = chunk.names[found.index(None)]
+                raise DataError(f"{sheet.name}: field {new!r} is in none of the first rows")
+            result = chunk.numbers(parsed)
+            return chunk, result, result.tally()
+
+        wanted = [name for name in sheet.names if name not in roles.unused]
+        results = list(ordered_map(parse, sheet.chunks(wanted)))
+        self.chunks = [chunk for chunk, _, _ in results]
+        self._numbers = [result for _, result, _ in results]
+        nothing = np.zeros((len(parsed), numbers.KINDS), np.int64)
+        self._tally = sum((tally for _, _, tally in results), nothing)
+        # A delimiter at the end of every line makes a column of nothing.
+        self.features = [name for name in names if not self._is_nothing(name)]
+
+    def has_words(self, name: str) -> bool:
+        return name not in self._position or bool(self._tally[self._position[name], numbers.WORD])
+
+    def is_categorical(self, name: str) -> bool:
+        """Words are the rule in it, or it is a short scale like 2, 3, 4, more. `$5` is no word."""
+        if name not in self._position:
+            return True
+        counts = self._tally[self._position[name]]
+        words, figures = counts[numbers.WORD], counts[: numbers.GAP].sum()
+        scale = words >= max(3, figures / 10) and len(self.nominal(name).levels) <= MAX_SCALE
+        return bool(words > figures or scale) and not self.nominal(name).has_units()
+
+    def nominal(self, name: str) -> _Nominal:
+        if name not in self._nominal:
+            parts = [chunk.strings(name) for chunk in self.chunks]
+            if any(pa.types.is_list(part.type) for part in parts):
+                raise DataError(
+                    f"{self._sheet.name}: column {name!r} holds lists; "
+                    "name it with --label, --text or --ignore"
+                )
+            encoded = pa.chunked_array(parts, pa.string()).combine_chunks().fill_null("")
+            encoded = encoded.dictionary_encode()
+            written = pc.utf8_trim_whitespace(encoded.dictionary)
+            values = (unguard(written) if self._sheet.guarded else written).to_pylist()
+            gaps = ("",) if name in self._sheet.levels else GAP_MARKS
+            pairs = zip(written.to_pylist(), values, strict=True)
+            tidied = [None if cell in gaps else tidy(value) for cell, value in pairs]
+            levels = sorted({value for value in tidied if value})
+            code_of: dict[str | None, int] = {level: code for code, level in enumerate(levels)}
+            codes = np.array([code_of.get(value, np.nan) for value in tidied], float)
+            self._nominal[name] = _Nominal(levels, codes[encoded.indices.to_numpy()])
+        return self._nominal[name]
+
+    def cells(
+        self, features: list[str], nominal: dict[str, _Nominal], decimal: str | None
+    ) -> list[Matrix]:
+        numeric = [name for name in features if name not in nominal]
+        self._resolve_marks(numeric, decimal)
+        sources = [self._position.get(name, 0) for name in features]
+        as_parsed = sources == list(range(len(self._position)))
+        cells: list[Matrix] = []
+        start = 0
+        for chunk, parsed in zip(self.chunks, self._numbers, strict=True):
+            values = parsed.values
+            if not as_parsed:
+                values = (
+                    values.take(sources, axis=1)
+                    if numeric
+                    else np.empty((len(chunk), len(features)))
+                )
+            for position, name in enumerate(features):
+                if name in nominal:
+                    values[:, position] = nominal[name].codes[start : start + len(chunk)]
+            cells.append(values)
+            start += len(chunk)
+        return cells
+
+    def _resolve_marks(self, names: list[str], decimal: str | None) -> None:
+        """Decide whether `1,234` is about one or about a thousand: by its column, or the table."""
+        tally = self._tally[[self._position[name] for name in names]]
+        overall = tally.sum(axis=0)
+        usual = _decimal_mark(overall) or (None if overall[numbers.COMMA] else self._sheet.decimal)
+        for row in np.flatnonzero(tally[:, numbers.COMMA : numbers.GAP].any(axis=1)):
+            name, counts = names[row], tally[row]
+            mark = decimal or _decimal_mark(counts) or (None if counts[numbers.COMMA] else usual)
+            has_commas = counts[numbers.COMMA] or counts[numbers.COMMA_OR_GROUP]
+            # To take 1.234 for a thousand needs more than the delimiter's word.
+            by_table = overall[numbers.COMMA] and not self._sheet.has_numbers
+            if mark == "," and not (decimal or has_commas or by_table):
+                mark = None
+            doubtful = numbers.COMMA if counts[numbers.COMMA] else numbers.COMMA_OR_GROUP
+            if counts[doubtful] and (mark is None or (mark == "." and doubtful == numbers.COMMA)):
+                place, cell = self.first_cell(name, doubtful)
+                raise DataError(
+                    f"{place}: is the comma in {shown(cell)}, column {name!r}, a decimal mark? "
+                    "Write the column's numbers alike, or pass --decimal , or --decimal ."
+                )
+            grouped = numbers.POINT_OR_GROUP if mark == "," else numbers.COMMA_OR_GROUP
+            for parsed in self._numbers if counts[grouped] else []:
+                at = parsed.kinds[:, self._position[name]] == grouped, self._position[name]
+                parsed.values[at] = np.rint(parsed.values[at] * 1000)
+
+    def _is_nothing(self, name: str) -> bool:
+        if name not in self._sheet.unnamed or name not in self._position:
+            return False
+        counts = self._tally[self._position[name]]
+        return bool(counts.sum() == counts[numbers.GAP])
+
+    def first_cell(self, name: str, kind: int) -> tuple[str, str]:
+        """The place and text of the column's first cell of this kind."""
+        return next(
+            (chunk.place(int(row)), single_strings(chunk, name)[row].as_py())
+            for chunk, parsed in zip(self.chunks, self._numbers, strict=True)
+            for row in np.flatnonzero(parsed.kinds[:, self._position[name]] == kind)
+        )
+
+
+def _decimal_mark(counts: Array) -> str | None:
+    point, comma = counts[numbers.POINT], counts[numbers.COMMA]
+    return "." if point and not comma else "," if comma and not point else None

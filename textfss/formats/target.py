@@ -1,0 +1,217 @@
+"""Outputs that appear whole or not at all, and never in the place of an input."""
+
+import errno
+import io
+import os
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
+from functools import cache
+from types import TracebackType
+from typing import Any
+
+from textfss import drafts
+from textfss.errors import DataError
+from textfss.formats.endings import compression_of
+from textfss.formats.source import STDIN, codec_stream, is_url
+
+STDOUT = "-"
+
+
+class Target(io.RawIOBase):
+    """A file being written. It has no name until it is complete, where the system allows that."""
+
+    def __init__(self, path: str, outputs: "Outputs") -> None:
+        self.path = path
+        self.name = "standard output" if path == STDOUT else path
+        self._outputs = outputs
+        self._final = os.path.realpath(path)  # write through a link, as the shell does
+        self._draft = drafts.reserve(os.path.dirname(self._final))
+        self._draft_exists = False
+        # A device or a pipe cannot be replaced, so it is written as we go.
+        self.is_stream = _is_stream(path)
+        with self._explained():
+            self._file = self._open()
+        compression = None if self.is_stream else compression_of(path)
+        self._sink = (
+            codec_stream(_Unclosed(self._file), compression, "wb") if compression else self._file
+        )
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        view = memoryview(data)
+        if view.nbytes:
+            with self._explained():
+                self._sink.write(view.cast("B"))
+        return view.nbytes
+
+    def companion(self, ending: str) -> "Target":
+        return self._outputs.open(self.path + ending)
+
+    def finish(self) -> None:
+        """Everything that can still fail for lack of room."""
+        with self._explained():
+            if self._sink is not self._file:
+                self._sink.close()
+            self._file.flush()
+            if not self.is_stream:
+                with suppress(FileNotFoundError):
+                    mode = stat.S_IMODE(os.stat(self._final).st_mode)
+                    os.chmod(self._draft if self._draft_exists else self._file.fileno(), mode)
+                if not self._draft_exists:
+                    self._draft_exists = True
+                    os.link(str(self._file.fileno()), self._draft, src_dir_fd=_open_files())
+            self._file.close()
+
+    def publish(self) -> None:
+        if not self.is_stream:
+            with self._explained():
+                os.replace(self._draft, self._final)
+        self.discard()
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self._file.raw.close()  # without a flush, which might block or fail again
+        drafts.remove(self._draft)
+
+    def _open(self) -> io.BufferedWriter:
+        if self.path == STDOUT:
+            _widen_pipe(1)
+            return io.BufferedWriter(io.FileIO(1, "w", closefd=False))
+        if self.is_stream:
+            return io.BufferedWriter(io.FileIO(self.path, "a"))
+        if self.path.endswith(os.sep) or os.path.isdir(self._final):
+            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if os.path.exists(self._final) and not os.access(self._final, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        if sys.platform == "linux":
+            with suppress(OSError):  # not every file system has nameless files
+                _open_files()
+                folder = os.path.dirname(self._final)
+                nameless = os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+                return io.BufferedWriter(io.FileIO(nameless, "w"))
+        self._draft_exists = True
+        return io.BufferedWriter(io.FileIO(self._draft, "x"))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except BrokenPipeError:
+            # A reader that has seen enough ends the run, but not before its files are written.
+            if not self._outputs.has_files:
+                raise
+        except OSError as error:
+            cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
+            raise DataError(f"{self.name}: cannot write it: {cause or error}") from None
+
+
+class _Unclosed(io.RawIOBase):
+    """Keeps a compressor from closing the file under it."""
+
+    def __init__(self, file: io.BufferedWriter) -> None:
+        self._file = file
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        return 0 if self._file.closed else self._file.write(data)
+
+
+class Outputs:
+    """A set of targets. They take their names together when the `with` block succeeds."""
+
+    def __init__(self, inputs: Sequence[str] = ()) -> None:
+        self._inputs = inputs
+        self._targets: list[Target] = []
+
+    @property
+    def has_files(self) -> bool:
+        """Whether any is still waiting for its name."""
+        return not all(target.is_stream for target in self._targets)
+
+    def open(self, path: str) -> Target:
+        self._refuse_input(path)
+        if path == STDOUT or not _is_stream(path):
+            for other in self._targets:
+                if os.path.realpath(other.path) == os.path.realpath(path):
+                    raise DataError(f"{other.name}: two outputs would go there; name another file")
+        if is_url(path):
+            from textfss.cluster.urls import Upload
+
+            self._targets.append(Upload(path, self))
+        else:
+            self._targets.append(Target(path, self))
+        return self._targets[-1]
+
+    def __enter__(self) -> "Outputs":
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+        try:
+            if error is None:
+                self.commit()
+        finally:
+            for target in self._targets:
+                target.discard()
+
+    def commit(self, but: Target | None = None) -> None:
+        """Latest first, so that a file's companions are in place before it is."""
+        ready = [target for target in reversed(self._targets) if target is not but]
+        for target in ready:
+            target.finish()
+        for target in ready:
+            target.publish()
+            self._targets.remove(target)
+
+    def _refuse_input(self, path: str) -> None:
+        if is_url(path) and any(path == name or fnmatchcase(path, name) for name in self._inputs):
+            raise DataError(f"{path}: it is also an input, which we never overwrite")
+        output = _status(1 if path == STDOUT else path)
+        if output is None or not stat.S_ISREG(output.st_mode):
+            return
+        for name in self._inputs:
+            source = _status(0 if name == STDIN else name)
+            inside = source and stat.S_ISDIR(source.st_mode) and path != STDOUT
+            inside = inside and os.path.realpath(path).startswith(os.path.realpath(name) + os.sep)
+            if inside or (source and os.path.samestat(source, output)):
+                shown = "standard output" if path == STDOUT else path
+                raise DataError(f"{shown}: it is also an input, which we never overwrite")
+
+
+def _status(file: str | int) -> os.stat_result | None:
+    try:
+        return os.stat(file)
+    except OSError:
+        return None
+
+
+def _is_stream(path: str) -> bool:
+    if path == STDOUT or path.startswith(("/dev/fd/", "/dev/stdout", "/dev/stderr")):
+        return True
+    status = _status(path)
+    return status is not None and not stat.S_ISREG(status.st_mode)
+
+
+def _open_files() -> int:
+    """Linux lists our open files here, and linking to an entry names a nameless file."""
+    return _folder_of_open_files(os.getpid())
+
+
+@cache
+def _folder_of_open_files(process: int) -> int:
+    return os.open("/proc/self/fd", os.O_RDONLY)
+
+
+def _widen_pipe(descriptor: int) -> None:
+    """The default of 64 kB makes two stages take turns far too often."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, 1 << 20)

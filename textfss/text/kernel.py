@@ -1,0 +1,137 @@
+"""The loops that touch every byte and every token. They know nothing about language."""
+
+import numpy as np
+import pyarrow as pa
+
+from textfss.native import Array, kernel
+from textfss.native.primitives import count_ones, match_mask, signed, trailing_zeros
+from textfss.sparse import Sparse
+from textfss.string_table import StringTable
+from textfss.strings import buffers
+
+ONE, ALL_BITS = np.uint64(1), np.uint64(2**64 - 1)
+
+
+def cut_pieces(texts: pa.Array, byte_table: Array) -> tuple[pa.Array, Array, Array]:
+    """Cut texts at the bytes that the table maps to 0.
+
+    Returns the distinct pieces, every piece's number in order, and each text's offset into those.
+    """
+    data, offsets = buffers(texts)
+    data, offsets = data[offsets[0] : offsets[-1]], offsets - offsets[0]
+    folded = np.empty(len(data) + 64, np.uint8)
+    _fold(data, byte_table, folded)
+    edges = np.empty(len(data) + len(texts) + 64, np.int32)
+    starts = np.zeros(len(offsets), np.int32)
+    found = _find_edges(folded, offsets, edges, starts)
+    table = StringTable(expected=found // 24)
+    numbers = table.add_spans(folded, edges[:found])
+    return table.view(), numbers, starts
+
+
+def occurrences(numbers: Array, size: int) -> Array:
+    counts = np.zeros(size, np.int32)
+    _tally(numbers.view(np.uint32), counts)
+    return counts
+
+
+def expand(
+    pieces: Array, starts: Array, offsets: Array, terms: Array, total: int
+) -> tuple[Array, Array]:
+    """Replace each piece p by `terms[offsets[p]:offsets[p + 1]]`, which makes `total` tokens."""
+    lengths = np.diff(offsets)
+    # One lookup settles the usual piece: its term, or -1 for none, or -2 for several.
+    only = np.where(lengths == 1, np.append(terms, 0)[offsets[:-1]], -1 - (lengths > 1))
+    tokens, token_starts = np.empty(total + 1, np.int32), np.zeros_like(starts)
+    unsigned = pieces.view(np.uint32), starts.view(np.uint32)
+    _expand(*unsigned, only.astype(np.int32), offsets, terms, tokens, token_starts)
+    return tokens[:total], token_starts
+
+
+def count_tokens(tokens: Array, starts: Array, width: int) -> Sparse:
+    """Each row lists its terms in the order of their first appearance in it."""
+    indptr = np.zeros_like(starts)
+    indices, counts = np.empty((2, len(tokens) + 1), np.int32)
+    unsigned = tokens.view(np.uint32), starts.view(np.uint32)
+    stored = _count(*unsigned, np.zeros(width, np.int32), indptr, indices.view(np.uint32), counts)
+    return Sparse(indptr, indices[:stored], counts[:stored], width)
+
+
+@kernel
+def _fold(data: Array, table: Array, folded: Array) -> None:
+    for at in range(len(data)):
+        folded[at] = table[data[at]]
+
+
+@kernel
+def _find_edges(folded: Array, offsets: Array, edges: Array, starts: Array) -> int:
+    """Write each piece's start and end, 64 bytes at a time. Both arrays need 64 to spare."""
+    found = np.uint64(0)
+    for text in range(len(offsets) - 1):
+        end = signed(offsets[text + 1])
+        carry = np.uint64(0)
+        for at in range(offsets[text], end + 1, 64):
+            inside = ~match_mask(folded, at, 0)
+            if end - at < 64:
+                inside &= ~(ALL_BITS << np.uint64(end - at))
+            changes = inside ^ (inside << ONE | carry)
+            carry = inside >> np.uint64(63)
+            slot = found
+            found += np.uint64(count_ones(changes))
+            while slot < found:
+                # Writing a fixed number, some of them rubbish, beats a loop that mispredicts.
+                for _ in range(14):
+                    edges[slot] = at + trailing_zeros(changes)
+                    changes &= changes - ONE
+                    slot += ONE
+        starts[text + 1] = found >> ONE
+    return int(found)
+
+
+@kernel
+def _tally(numbers: Array, counts: Array) -> None:
+    for at in range(len(numbers)):
+        counts[numbers[at]] += 1
+
+
+@kernel
+def _expand(
+    pieces: Array,
+    starts: Array,
+    only: Array,
+    offsets: Array,
+    terms: Array,
+    tokens: Array,
+    token_starts: Array,
+) -> None:
+    made = np.uint64(0)
+    for text in range(len(starts) - 1):
+        for at in range(starts[text], starts[text + 1]):
+            piece = pieces[at]
+            term = only[piece]
+            tokens[made] = term
+            made += np.uint64(term >= 0)
+            if term == -2:
+                for entry in range(offsets[piece], offsets[piece + 1]):
+                    tokens[made] = terms[entry]
+                    made += ONE
+        token_starts[text + 1] = made
+
+
+@kernel
+def _count(
+    tokens: Array, starts: Array, seen: Array, indptr: Array, indices: Array, counts: Array
+) -> int:
+    stored = np.uint64(0)
+    for text in range(len(starts) - 1):
+        first = stored
+        for at in range(starts[text], starts[text + 1]):
+            term = tokens[at]
+            indices[stored] = term
+            stored += np.uint64(seen[term] == 0)
+            seen[term] += 1
+        for cell in range(first, stored):
+            counts[cell] = seen[indices[cell]]
+            seen[indices[cell]] = 0
+        indptr[text + 1] = stored
+    return int(stored)

@@ -1,0 +1,262 @@
+"""Pass 2: keep the terms with the best corpus Tf*IDF, and say how their counts are weighed."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import Stemmer
+
+from textfss import notes
+from textfss.align import align
+from textfss.columns import Columns, Scheme, Terms
+from textfss.dataset import Batch, Dataset, Shards
+from textfss.errors import DataError, counted, listed
+from textfss.labels import Classes
+from textfss.native import Array
+from textfss.order import ROUNDING, best_first
+from textfss.recipe import Recipe, Step
+from textfss.registry import DEFAULT_VOCAB
+from textfss.string_table import StringTable
+from textfss.strings import string_array, take_strings
+from textfss.text.presence import Presence
+from textfss.text.symbols import Census, Symbols
+from textfss.text.tokenize import Tokenize, require_text, require_tokens
+
+DocumentLimit = int | Fraction  # a count of documents, or a share of them
+
+
+@dataclass(frozen=True)
+class TfidfOptions:
+    vocab: int = DEFAULT_VOCAB
+    min_docs: DocumentLimit = 1
+    max_docs: DocumentLimit = Fraction(1)
+    keep: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    weight: Scheme = "tfidf"
+    normalize: bool = True
+
+
+@dataclass(frozen=True)
+class Tfidf(Step):
+    kind = "tfidf"
+
+    columns: Columns
+    keep: list[str]  # terms that later cuts must leave in
+
+    def __post_init__(self) -> None:
+        if self.columns.terms is None:
+            raise ValueError("the columns are not terms")
+
+    def describe(self) -> str:
+        terms = self.columns.terms
+        assert terms
+        rows = "unit rows" if terms.normalize else "not normalised"
+        fitted = counted(terms.documents, "document")
+        return f"{counted(len(self.columns), 'term')} of {fitted}, weight {terms.weight}, {rows}"
+
+    def check(self, recipe: Recipe) -> None:
+        """Stems change between releases. The fitted spellings show whether ours did."""
+        assert self.columns.terms
+        settings = tokenizer_of(recipe)
+        words, terms = (
+            pc.split_pattern(string_array(names), " ").flatten()
+            for names in (self.columns.terms.words, self.columns.names)
+        )
+        stems = settings.analyser().stem(words)
+        if not stems.equals(terms):
+            pairs = zip(words.to_pylist(), terms.to_pylist(), stems.to_pylist(), strict=False)
+            word, then, now = next((p for p in pairs if p[1] != p[2]), ("", "", ""))
+            raise DataError(
+                f"the recipe's stemmer (PyStemmer {settings.stemmer_version}) made {then!r} of "
+                f"{word!r}, but the installed {Stemmer.version()} makes {now!r}; "
+                "install that version, or fit again"
+            )
+
+    def transform(self, dataset: Dataset) -> Dataset:
+        require_text(dataset)
+        if dataset.has_columns:
+            return replace(align(dataset, self.columns), columns=self.columns)
+        table = StringTable.of(string_array(self.columns.names))
+
+        def cut(batch: Batch) -> Batch:
+            assert batch.vocabulary
+            new_column = table.find(batch.vocabulary.terms)
+            return batch.with_cells(batch.cells.remap(new_column, len(table)))
+
+        return dataset.map(cut, kind="sparse", columns=self.columns)
+
+    def apply_to_new(self, dataset: Dataset) -> Dataset:
+        """Also report how much of the text lies outside the fitted terms."""
+        if dataset.kind != "counts" or isinstance(dataset.batches, Shards):
+            return self.apply(dataset)
+        table = StringTable.of(string_array(self.columns.names))
+
+        def watched() -> Iterator[Batch]:
+            tokens = unseen = 0
+            for batch in dataset.batches:
+                assert batch.vocabulary
+                outside = table.find(batch.vocabulary.terms) < 0
+                tokens += int(batch.cells.data.sum())
+                unseen += int(np.sum(batch.cells.data * outside[batch.cells.indices]))
+                yield batch
+            if unseen:
+                notes.notice(
+                    f"{dataset.name}: {unseen:,} of {counted(tokens, 'token')} "
+                    f"({unseen / tokens:.1%}) are unseen: not among the fitted vocabulary"
+                )
+
+        return self.apply(replace(dataset, batches=watched()))
+
+
+def tokenizer_of(recipe: Recipe) -> Tokenize:
+    for step in recipe.steps:
+        if isinstance(step, Tokenize):
+            return step
+    raise DataError("the recipe has terms but no tokeniser")
+
+
+def find_terms(dataset: Dataset, terms: StringTable, words: Sequence[str], option: str) -> Array:
+    """The numbers in `terms` of a word list's entries, matched after stemming."""
+    if not words:
+        return np.zeros(0, np.int32)
+    named = tokenizer_of(dataset.recipe).terms_of(list(words))
+    numbers = [terms.find(string_array(entry)) for entry in named]
+    found = zip(words, numbers, strict=True)
+    if absent := [word for word, own in found if not len(own) or (own < 0).any()]:
+        notes.notice(f"{option}: stopped, or not among the terms: {listed(absent)}")
+    return np.setdiff1d(np.concatenate(numbers), [-1])
+
+
+@dataclass(frozen=True)
+class _Corpus:
+    documents: int
+    tokens: int
+
+    def tfidf(self, symbols: Symbols) -> Array:
+        """Corpus Tf*IDF (Menzies and Marcus 2008): share of all tokens, times ln(N / docs)."""
+        share = symbols.occurrences / max(self.tokens, 1)
+        return share * np.log(max(self.documents, 1) / np.maximum(symbols.docs, 1))
+
+
+@dataclass(frozen=True)
+class _Cut:
+    corpus: _Corpus
+    options: TfidfOptions
+    keep: pa.Array
+    drop: pa.Array
+
+    def shortlist(self, symbols: Symbols) -> Symbols:
+        """Those that `choose` might need, whatever other terms the corpus has."""
+        scores, keep = self._scores(symbols)
+        wanted, top = scores > -np.inf, self.options.vocab
+        if np.count_nonzero(wanted) > top:
+            threshold = -np.partition(-scores, top)[top]
+            # No score passes ln(N), so none that is further below could tie.
+            wanted = scores >= threshold - 2 * ROUNDING * math.log(self.corpus.documents)
+            for score in np.unique(scores[wanted & (scores <= threshold)]):
+                tied = np.flatnonzero(scores == score)
+                if len(tied) > top + 1:
+                    first = pc.bottom_k_unstable(take_strings(symbols.terms, tied), top + 1)
+                    wanted[np.delete(tied, first.to_numpy())] = False
+        wanted[keep] = True
+        return symbols.where(wanted)
+
+    def choose(self, symbols: Symbols) -> Array:
+        scores, keep = self._scores(symbols)
+        return best_first(scores, symbols.terms, self.options.vocab, keep)
+
+    def _scores(self, symbols: Symbols) -> tuple[Array, Array]:
+        """With -inf for a term that is ruled out; and the positions of those that must stay."""
+        least, most = (
+            limit * self.corpus.documents if isinstance(limit, Fraction) else limit
+            for limit in (self.options.min_docs, self.options.max_docs)
+        )
+        allowed = (symbols.docs >= max(math.ceil(least), 1)) & (symbols.docs <= math.floor(most))
+        keep, drop = (_positions(symbols.terms, named) for named in (self.keep, self.drop))
+        allowed[drop] = False
+        allowed[keep] = True
+        return np.where(allowed, self.corpus.tfidf(symbols), -np.inf), keep
+
+
+def _positions(terms: pa.Array, wanted: pa.Array) -> Array:
+    return np.flatnonzero(StringTable.of(wanted).find(terms) >= 0 if len(wanted) else False)
+
+
+def tfidf(counts: Dataset, options: TfidfOptions) -> Dataset:
+    counts, corpus, census = _tabulate(counts)
+    require_tokens(counts.name, corpus.documents, corpus.tokens)
+    keep = _named(counts, census, options.keep, "--keep")
+    drop = _named(counts, census, options.drop, "--drop")
+    if both := sorted(set(keep) & set(drop)):
+        raise DataError(f"--keep and --drop both hold {listed(both)}")
+    cut = _Cut(corpus, options, string_array(keep), string_array(drop))
+    best = census.sift(cut.shortlist)
+    if not len(best):
+        raise DataError(f"{counts.name}: no term is left after --min-docs, --max-docs and --drop")
+    chosen = cut.choose(best)
+    notes.tally(distinct_terms=census.distinct, terms_kept=len(chosen))
+    columns = _columns(counts, corpus, census, best, chosen, options)
+    return Tfidf(columns, keep).apply(counts)
+
+
+def every_term(counts: Dataset) -> Dataset:
+    """Raw counts as one matrix, with a column for each term in the order of their names."""
+    counts, corpus, census = _tabulate(counts)
+    symbols, raw = census.whole(), TfidfOptions(weight="count", normalize=False)
+    chosen = pc.sort_indices(symbols.terms).to_numpy()
+    notes.tally(distinct_terms=len(chosen))
+    return Tfidf(_columns(counts, corpus, census, symbols, chosen, raw), []).transform(counts)
+
+
+def _tabulate(counts: Dataset) -> tuple[Dataset, _Corpus, Census]:
+    require_text(counts)
+    counts = counts.stored()
+    classes, fixed = Classes(counts.recipe.classes), string_array(counts.columns.names)
+
+    def symbols() -> Iterator[Symbols]:
+        for batch in counts.batches:
+            classes.add(batch.labels)
+            yield Symbols.of(batch, fixed)
+
+    if isinstance(counts.batches, Shards):
+        classes.absorb(Presence.of(counts, width=0).classes)
+        census = Census.of_shards(counts.batches, fixed)
+    else:
+        census = Census.of(symbols())
+    corpus = _Corpus(classes.rows, census.tokens)
+    notes.tally(
+        documents=classes.rows, tokens=census.tokens, rows_without_a_label=classes.unlabelled
+    )
+    return replace(counts, recipe=replace(counts.recipe, classes=classes.ordered())), corpus, census
+
+
+def _named(counts: Dataset, census: Census, words: Sequence[str], option: str) -> list[str]:
+    """The corpus's terms that a word list names."""
+    if not words:
+        return []
+    named = tokenizer_of(counts.recipe).terms_of(list(words))
+    terms = census.among(term for entry in named for term in entry).terms
+    return sorted(terms.take(find_terms(counts, StringTable.of(terms), words, option)).to_pylist())
+
+
+def _columns(
+    counts: Dataset,
+    corpus: _Corpus,
+    census: Census,
+    symbols: Symbols,
+    chosen: Array,
+    options: TfidfOptions,
+) -> Columns:
+    names = symbols.terms.take(chosen).to_pylist()
+    if fitted := counts.columns.terms:
+        word_of = dict(zip(counts.columns.names, fitted.words, strict=True))
+        words = [word_of[name] for name in names]
+    else:
+        words = census.words(names)
+    docs, scores = symbols.docs[chosen].tolist(), corpus.tfidf(symbols)[chosen].tolist()
+    terms = Terms(words, docs, scores, corpus.documents, options.weight, options.normalize)
+    return Columns(names, terms=terms)

@@ -1,0 +1,1 @@
+"""New axes: LSI, PCA, LDA and FastMap. Each is a linear map, which one recipe step applies."""

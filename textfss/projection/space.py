@@ -1,0 +1,119 @@
+"""A dataset's rows as points, to be passed over many times without holding them in memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from textfss.dataset import Batch, Dataset
+from textfss.encoding import Encoding
+from textfss.errors import DataError
+from textfss.native import Array
+from textfss.parallel import ordered_map, slices
+from textfss.products import times, transposed_times
+from textfss.sparse import Sparse
+from textfss.spool import Spool
+
+Result = TypeVar("Result")
+PART_CELLS = 1 << 18
+_HELD_CELLS = 1 << 22  # more than these wait in a temporary file
+
+
+@dataclass(frozen=True)
+class Space:
+    """A point is `(encoded row - shift) * factors`.
+
+    Dense rows are shifted to their mean, for precision. Sparse rows are not, and stay sparse.
+    """
+
+    dataset: Dataset
+    encoding: Encoding
+    shift: Array
+    factors: Array
+    variances: Array  # of the points
+    rows: int
+    cells: int
+
+    @classmethod
+    def fit(cls, dataset: Dataset, standardize: bool) -> "Space":
+        dataset = dataset.stored()
+        values = dataset.map(lambda batch: batch.with_cells(dataset.values(batch))).batches
+        encoding = Encoding.fit(dataset.columns.level_counts(), (batch.cells for batch in values))
+        means = encoding.fill
+
+        def measure(batch: Batch) -> tuple[int, int, Array]:
+            cells = encoding.encode(dataset.values(batch))
+            with np.errstate(over="ignore", invalid="ignore"):
+                return len(cells), len(cells.data), cells.deviations(means) ** 2 * len(cells)
+
+        rows, cells, squares = 0, 0, np.zeros(len(means))
+        for own_rows, own_cells, own_squares in ordered_map(measure, dataset.batches):
+            rows, cells, squares = rows + own_rows, cells + own_cells, squares + own_squares
+        if not rows:
+            raise DataError(f"{dataset.name}: it has no rows")
+        if not (np.abs(means).max() < 1e100 and squares.max() < 1e200):
+            raise DataError(f"{dataset.name}: its numbers are too large to square; rescale them")
+        variances = np.where(squares > rows * (1e-14 * means) ** 2, squares / rows, 0)
+        shift = means if dataset.kind == "dense" else np.zeros(len(means))
+        factors = np.ones(len(means))
+        if standardize:
+            factors = np.where(variances > 0, 1 / np.sqrt(np.where(variances > 0, variances, 1)), 0)
+        return cls(dataset, encoding, shift, factors, variances * factors**2, rows, cells)
+
+    @property
+    def width(self) -> int:
+        return len(self.shift)
+
+    @property
+    def mean(self) -> Array:
+        return (self.encoding.fill - self.shift) * self.factors
+
+    @property
+    def origin(self) -> Array:
+        """Where a row of true zeros would lie."""
+        return (-self.encoding.offsets - self.shift) * self.factors
+
+    def points_of(self, batch: Batch) -> Sparse:
+        cells = self.encoding.encode(self.dataset.values(batch))
+        if self.shift.any():
+            return Sparse.from_dense((cells.dense() - self.shift) * self.factors)
+        return cells.with_data(cells.data * self.factors[cells.indices])
+
+    def parts(self, dtype: type) -> Iterable[Batch]:
+        """The points, in parts that share well among threads."""
+        # Each part costs a result as long as the columns, so wide data has larger parts.
+        size = max(PART_CELLS, 16 * self.width) * self.rows // max(self.cells, self.rows)
+
+        def convert(batch: Batch) -> Batch:
+            points = self.points_of(batch)
+            return batch.with_cells(points.with_data(points.data.astype(dtype, copy=False)))
+
+        def even() -> Iterator[Batch]:
+            for batch in filter(len, self.dataset.batches):
+                count = max(round(len(batch) / max(size, 1)), 1)
+                yield from (batch[rows] for rows in slices(len(batch), -(-len(batch) // count)))
+
+        parts = ordered_map(convert, even())
+        return list(parts) if self.cells <= _HELD_CELLS else Spool(parts)
+
+    def of_rows(self, keep: Callable[[Batch], Array]) -> "Space":
+        """The same space, with some of the rows."""
+        return replace(self, dataset=self.dataset.map(lambda batch: batch.take(keep(batch))))
+
+
+def scatter_times(parts: Iterable[Batch], centre: Array, basis: Array) -> Array:
+    """`X.T @ X @ basis` in one pass, where X is the points less `centre`."""
+    start = (-centre @ basis).astype(basis.dtype)
+
+    def product(part: Batch) -> tuple[Array, Array]:
+        coordinates = times(part.cells, basis, start)
+        return transposed_times(part.cells, coordinates), coordinates.sum(axis=0, dtype=float)
+
+    total, sums = np.zeros_like(basis), np.zeros(basis.shape[1])
+    for own_total, own_sums in ordered_map(product, parts):
+        total += own_total
+        sums += own_sums
+    if centre.any():
+        total -= np.outer(centre.astype(basis.dtype), sums.astype(basis.dtype))
+    return total

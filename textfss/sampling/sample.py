@@ -1,0 +1,114 @@
+"""The stage that keeps fewer rows. It holds the matrix in memory."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from textfss import notes
+from textfss.dataset import Batch, Dataset
+from textfss.errors import DataError, counted
+from textfss.features import Features
+from textfss.folds import rank_in_class
+from textfss.labels import first_labels, labels_per_row
+from textfss.native import Array
+from textfss.order import row_order
+from textfss.problem import Labelled, Problem
+from textfss.recipe import Step
+from textfss.registry import DEFAULT_SEED, SAMPLERS
+from textfss.sampling.samplers import MadeUp
+from textfss.sparse import Sparse
+from textfss.strings import string_array
+
+DEFAULT_SHARE = Fraction(1, 10)
+_NEED_LABELS = "balanced", "cliff"
+_ROWS_ALONE = "random", "prototypes"  # they keep real rows, and can do without classes
+
+
+@dataclass(frozen=True)
+class Sample(Step):
+    """It drops no new row. A centroid of terms has weights and no counts, so new rows get those."""
+
+    kind = "sample"
+
+    by: str
+    rows: int
+    of: int
+
+    @property
+    def uses_labels(self) -> bool:
+        return self.by not in ("random", "balanced")
+
+    def describe(self) -> str:
+        return f"{self.rows:,} of {counted(self.of, 'row')} by {self.by}"
+
+    def transform(self, dataset: Dataset) -> Dataset:
+        if self.by != "centroids" or not dataset.columns.terms:
+            return dataset
+
+        def weighed(batch: Batch) -> Batch:
+            weights = Features(dataset.columns, dataset.values(batch)).by_row
+            return batch.with_cells(weights.without_zeros())
+
+        return dataset.map(weighed, columns=dataset.columns.plain())
+
+
+def sample(
+    dataset: Dataset,
+    by: str = "random",
+    rows: int | Fraction | None = None,
+    seed: int = DEFAULT_SEED,
+) -> Dataset:
+    """Real rows keep their ids and their order. Rows without a label are a class of their own."""
+    whole = dataset.whole()
+    data = Labelled(replace(dataset, batches=[whole]), seed)
+    order = row_order(whole, seed)
+    if by in _NEED_LABELS:
+        data.require_classes()
+        order = order[labels_per_row(whole.labels)[order] > 0]
+    ordered = whole.take(order)
+    classes, y = np.unique(_strata(data, ordered, by), return_inverse=True)
+    features = Features(dataset.columns, dataset.values(ordered))
+    problem = Problem.of(features, y.astype(np.int32), classes.tolist())
+    default = Fraction(1) if by == "balanced" else DEFAULT_SHARE
+    found = SAMPLERS[by](problem, _size(dataset.name, rows or default, len(y)), seed)
+    if isinstance(found, MadeUp):
+        kept = _made_up_rows(found, problem, ordered)
+        dataset = replace(dataset, columns=dataset.columns.plain())
+    else:
+        kept = whole.take(np.sort(order[found]))
+    notes.tally(rows=len(whole), rows_kept=len(kept))
+    cells = len(kept.cells.data) if isinstance(kept.cells, Sparse) else kept.cells.size
+    batches = kept.split(cells / len(kept))
+    return Sample(by, len(kept), len(whole)).apply(replace(dataset, batches=batches))
+
+
+def _strata(data: Labelled, rows: Batch, by: str) -> Array:
+    """For each row, the name of the group whose share the sample keeps."""
+    roles = data.dataset.recipe.roles
+    is_quantity = roles.label not in roles.nominal and data.is_continuous()
+    if not (data.multilabel or is_quantity):
+        return np.array(first_labels(rows.labels).fill_null("").to_pylist())
+    # Most such groups would be tiny, and a row from each would leave no room for the common ones.
+    if by in _ROWS_ALONE:
+        return np.full(len(rows), "")
+    cause = "rows have several labels" if data.multilabel else "the label is a quantity"
+    raise DataError(
+        f"{data.dataset.name}: --by {by} needs one label in each row, a class, and here {cause}; "
+        f"use --by {' or '.join(_ROWS_ALONE)}"
+    )
+
+
+def _size(name: str, wanted: int | Fraction, rows: int) -> int:
+    size = math.floor(wanted * rows + Fraction(1, 2)) if isinstance(wanted, Fraction) else wanted
+    if size > rows:
+        notes.notice(f"{name}: it has only {counted(rows, 'row')} to choose from")
+    return min(max(size, 1), rows)
+
+
+def _made_up_rows(found: MadeUp, problem: Problem, source: Batch) -> Batch:
+    numbered = zip(found.y.tolist(), rank_in_class(found.y).tolist(), strict=True)
+    ids = [f"centroid:{problem.classes[label]}:{number + 1}" for label, number in numbered]
+    example_of_class = np.unique(problem.y, return_index=True)[1]
+    return Batch(string_array(ids), source.labels.take(example_of_class[found.y]), found.values)

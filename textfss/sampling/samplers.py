@@ -1,0 +1,120 @@
+"""The ways to choose rows. Each takes a problem and a size, and keeps the classes' shares."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from textfss import notes
+from textfss.encoding import Encoding
+from textfss.features import Features, is_thin
+from textfss.folds import rank_in_class, stratified_sample
+from textfss.native import Array
+from textfss.problem import Problem
+from textfss.products import times
+from textfss.rules.ranges import Likelihoods
+from textfss.sampling.kmeans import Clusters, kmeans
+from textfss.sparse import Matrix, Sparse, stack
+
+MAX_CLUSTERS = 2_000  # at a time, since k-means costs rows times clusters
+
+
+@dataclass(frozen=True)
+class MadeUp:
+    values: Matrix
+    y: Array
+
+
+def random_rows(problem: Problem, size: int, seed: int) -> Array:
+    return stratified_sample(problem.y, size)
+
+
+def balanced(problem: Problem, size: int, seed: int) -> Array:
+    """The same number from each class, so no more than the smallest has."""
+    each, smallest = max(size // len(problem.classes), 1), int(problem.sizes.min())
+    if each > smallest and size < len(problem.y):
+        name = problem.classes[problem.sizes.argmin()]
+        notes.notice(f"class {name!r} has only {smallest:,} rows, so every class gives that many")
+    return np.flatnonzero(rank_in_class(problem.y) < min(each, smallest))
+
+
+def cliff(problem: Problem, size: int, seed: int) -> Array:
+    """After Peters and Menzies: the rows whose ranges have the most B-squared for their class."""
+    coding, y = problem.coding, problem.y
+    scores = Likelihoods.of(problem.tables).b_squared() * coding.reportable(absent=False)
+    unmarked = scores[:, coding.unmarked]
+    marks = problem.marks.with_data(np.ones(len(problem.marks.data)))
+    powers = times(marks, (scores - unmarked[:, coding.feature_of]).T, unmarked.sum(axis=1))
+    order = np.argsort(-np.round(powers[np.arange(len(y)), y], 12), kind="stable")
+    return order[rank_in_class(y[order]) < _quotas(problem, size)[y[order]]]
+
+
+def prototypes(problem: Problem, size: int, seed: int) -> Array:
+    clustered = _clusters(problem, size, seed)
+    return np.concatenate([rows[found.nearest_rows()] for rows, found in clustered])
+
+
+def centroids(problem: Problem, size: int, seed: int) -> MadeUp:
+    parts, y = [], []
+    for rows, found in _clusters(problem, size, seed):
+        parts.append(_typical(problem.features.take_rows(rows), found.of_row))
+        y += [problem.y[rows[0]]] * len(parts[-1])
+    return MadeUp(stack(parts), np.array(y))
+
+
+def _quotas(problem: Problem, size: int) -> Array:
+    chosen = problem.y[stratified_sample(problem.y, size)]
+    return np.bincount(chosen, minlength=len(problem.classes))
+
+
+def _groups(problem: Problem, size: int) -> Iterator[tuple[Array, int]]:
+    """Rows to cluster together, and their number of clusters. A very large class is dealt out."""
+    for label, quota in enumerate(_quotas(problem, size).tolist()):
+        rows, parts = np.flatnonzero(problem.y == label), math.ceil(quota / MAX_CLUSTERS)
+        for part in range(parts):
+            yield rows[part::parts], len(range(part, quota, parts))
+
+
+def _clusters(problem: Problem, size: int, seed: int) -> Iterator[tuple[Array, Clusters]]:
+    """Rows of one class, and their clusters. A table's numbers are scaled to a range of 1."""
+    features = problem.features
+    values = features.by_row if features.columns.terms else features.scaled
+    cells = Encoding.fit(features.level_counts, [values]).encode(values)
+    with notes.progress("clustering", len(cells), "row") as advance:
+        for number, (rows, count) in enumerate(_groups(problem, size)):
+            own = cells[rows]
+            own = own.take_columns(np.union1d(own.indices, [0]))
+            random = np.random.default_rng([seed, number])
+            yield rows, kmeans(own if is_thin(own) else own.dense(), count, random)
+            advance(len(rows))
+
+
+def _typical(features: Features, of_row: Array) -> Matrix:
+    """For each cluster, the mean of each number and the commonest of each nominal's values."""
+    cells, sizes = features.by_row, np.bincount(of_row)
+    # A place is a cluster and a column, and only those that hold some cell are listed.
+    keys = of_row[cells.row_of_cells()] * cells.width + cells.indices
+    places, place_of = np.unique(keys, return_inverse=True)
+    clusters, columns = np.divmod(places, cells.width)
+    gaps = np.isnan(cells.data)
+    known = sizes[clusters] - np.bincount(place_of[gaps], minlength=len(places))
+    sums = np.bincount(place_of[~gaps], cells.data[~gaps], len(places))
+    typical = sums / np.where(known, known, np.nan)
+    nominal = (features.level_counts[cells.indices] >= 0) & ~gaps
+    at, levels = _commonest(place_of[nominal], cells.data[nominal].astype(int), known)
+    typical[at] = levels
+    indptr = np.searchsorted(clusters, np.arange(len(sizes) + 1)).astype(np.int32)
+    result = Sparse(indptr, columns.astype(np.int32), typical, cells.width).without_zeros()
+    return result if isinstance(features.values, Sparse) else result.dense()
+
+
+def _commonest(places: Array, levels: Array, known: Array) -> tuple[Array, Array]:
+    """Each place and its commonest level, the first of equals. Level 0 is the unlisted rest."""
+    span = levels.max(initial=0) + 1
+    pairs, counts = np.unique(places * span + levels, return_counts=True)
+    places, levels = np.divmod(pairs, span)
+    unlisted = known - np.bincount(places, counts, len(known))
+    order = np.lexsort((-counts, places))
+    best = order[np.unique(places[order], return_index=True)[1]]
+    return places[best], np.where(counts[best] > unlisted[places[best]], levels[best], 0)

@@ -1,0 +1,1 @@
+"""Feature selection: scores for single features, criteria for subsets, and searches."""

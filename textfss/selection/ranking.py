@@ -1,0 +1,156 @@
+"""Ranks a dataset's columns, or finds the best subset of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import zip_longest
+
+import numpy as np
+
+from textfss import notes
+from textfss.columns import positions
+from textfss.dataset import Dataset
+from textfss.errors import DataError, UsageError, counted, listed
+from textfss.method import Method
+from textfss.native import Array
+from textfss.order import best_first
+from textfss.problem import Labelled, Problem
+from textfss.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SCORES
+from textfss.report import Report, stacked
+from textfss.string_table import StringTable
+from textfss.strings import string_array
+from textfss.text.tfidf import Tfidf, find_terms
+
+_COSTLY = "relieff", "forest", "wrapper", "friedman-rafsky", "mst", "mst-weighted"
+_FEW_RUNS = 10
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Columns of `data` by position, best first. Under a criterion, a score is a prefix's merit."""
+
+    data: Labelled
+    chosen: Array
+    scores: Array
+    classes: list[str] | None = None  # for whom each was chosen, if not for all
+    trace: Report = field(default_factory=dict)
+
+    def report(self) -> Report:
+        columns = self.data.columns.take(self.chosen.tolist())
+        report: Report = {
+            "rank": list(range(1, len(columns) + 1)),
+            "feature": columns.names,
+            "score": self.scores.tolist(),
+        }
+        if terms := columns.terms:
+            report["word"] = terms.words
+            report["class"] = self.data.favoured_classes(self.chosen)
+            report["docs"], report["tfidf"] = terms.docs, terms.tfidf
+        return report if self.classes is None else report | {"class": self.classes}
+
+
+def rank(
+    dataset: Dataset, method: Method, top: int | None = None, keep: Sequence[str] = ()
+) -> list[Ranking]:
+    """One ranking, or one for each class. A criterion gives the order of forward selection."""
+    return _rankings(dataset, method, top, keep, in_order=True)
+
+
+def choose(
+    dataset: Dataset, method: Method, top: int | None = None, keep: Sequence[str] = ()
+) -> Ranking:
+    """The `top` columns. Without it, a search stops by itself. Per class, they take turns."""
+    top = top or (None if method.by in CRITERIA else DEFAULT_TOP)
+    rankings = _rankings(dataset, method, top, keep, in_order=False)
+    if not method.per_class:
+        return rankings[0]
+    turns = (
+        zip(r.chosen.tolist(), r.scores.tolist(), r.classes or (), strict=True) for r in rankings
+    )
+    first: dict[int, tuple[int, float, str]] = {}
+    for turn in zip_longest(*turns):
+        for entry in sorted(filter(None, turn), key=lambda entry: -entry[1]):
+            first.setdefault(entry[0], entry)
+    features, scores, classes = map(np.array, zip(*first.values(), strict=True))
+    kept = np.isin(features, kept_columns(dataset, keep, top))
+    taken = kept | (np.cumsum(~kept) <= (top or len(kept)) - kept.sum())
+    trace = stacked([ranking.trace for ranking in rankings])
+    return Ranking(rankings[0].data, features[taken], scores[taken], classes[taken].tolist(), trace)
+
+
+def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Array:
+    """The columns that `keep` names, and those that pass 2 was told to keep."""
+    names = dataset.columns.names
+    if dataset.columns.terms:
+        table = StringTable.of(string_array(names))
+        earlier = [t for step in dataset.recipe.steps if isinstance(step, Tfidf) for t in step.keep]
+        own = find_terms(dataset, table, keep, "--keep")
+        kept = np.setdiff1d(np.append(own, table.find(string_array(earlier))), [-1])
+    else:
+        found = positions(names, keep)
+        if missing := [name for name, at in zip(keep, found, strict=True) if at is None]:
+            raise DataError(f"{dataset.name}: --keep names no such columns: {listed(missing)}")
+        kept = np.unique(np.array(found, int))
+    if top is not None and len(kept) > top:
+        notes.notice(f"--keep holds {counted(len(kept), 'feature')}, more than --top; all stay")
+    return kept
+
+
+def _rankings(
+    dataset: Dataset, method: Method, top: int | None, keep: Sequence[str], in_order: bool
+) -> list[Ranking]:
+    _check(dataset, method)
+    data = Labelled(dataset, method.seed, method.bins)
+    kept = kept_columns(dataset, keep, top)
+    if method.by != "tfidf":
+        data.require_classes(otherwise="--by tfidf" if dataset.columns.terms else "")
+    runs = len(data.class_numbers(method.target)) if data.multilabel or method.per_class else 1
+    if runs > _FEW_RUNS and method.by in _COSTLY:
+        notes.notice(
+            f"{method.by} runs once for each of {runs:,} classes, which may take long; "
+            "name a few with --target, or use --by infogain or cfs"
+        )
+
+    def ranked(problems: Callable[[], list[Problem]]) -> Ranking:
+        if method.by in CRITERIA:
+            from textfss.selection import subsets
+
+            search = subsets.forward_order if in_order else subsets.search
+            found = search(problems(), method, top, kept)
+            return Ranking(data, found.chosen, found.merits, trace=found.trace)
+        if method.by in ORDERINGS:
+            return Ranking(data, *ORDERINGS[method.by](problems(), method, top, kept))
+        if method.by == "tfidf" and dataset.columns.terms:
+            scores = np.array(dataset.columns.terms.tfidf)
+        else:
+            each = problems()
+            scores = np.divide(sum(SCORES[method.by](one, method) for one in each), len(each))
+        chosen = best_first(scores, string_array(dataset.columns.names), top, kept)
+        return Ranking(data, chosen, scores[chosen])
+
+    if not method.per_class:
+        return [ranked(lambda: data.problems(method.target))]
+    rankings, names = [], [data.classes[number] for number in data.class_numbers(method.target)]
+    with notes.progress("each class", len(names), "class") as advance:
+        for name in names:
+            own = ranked(partial(data.problems, [name]))
+            trace = own.trace and own.trace | {"class": [name] * len(own.trace["step"])}
+            rankings.append(replace(own, classes=[name] * len(own.chosen), trace=trace))
+            advance(1)
+    return rankings
+
+
+def _check(dataset: Dataset, method: Method) -> None:
+    if method.by == "tfidf" and not dataset.columns.terms:
+        raise UsageError(f"--by tfidf scores terms, and {dataset.name} is a table")
+    if method.by == "tfidf" and (method.per_class or method.target):
+        raise UsageError(
+            "--by tfidf takes no notice of classes, so --per-class and --target do not apply"
+        )
+    if method.by not in CRITERIA and (
+        method.search or (method.shortlist and method.by not in ORDERINGS)
+    ):
+        option = "--search" if method.search else "--shortlist"
+        raise UsageError(f"{option} needs a subset criterion, such as --by cfs, not {method.by}")
+    if method.learner and method.by != "wrapper":
+        raise UsageError("--learner is for --by wrapper")

@@ -1,0 +1,1 @@
+"""Experiments: which method, and how many features?"""

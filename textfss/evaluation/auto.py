@@ -1,0 +1,58 @@
+"""Picks the number of features by cross-validation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from textfss import notes
+from textfss.dataset import Dataset
+from textfss.errors import UsageError
+from textfss.evaluation.scoring import Record
+from textfss.evaluation.splits import by_folds, in_memory
+from textfss.evaluation.trial import Fold
+from textfss.method import Method
+from textfss.passes import TextOptions
+from textfss.problem import Labelled
+from textfss.registry import CRITERIA, DEFAULT_FOLDS, ORDERINGS
+
+EVERY_SIZE = 40  # up to so many columns, each number is tried
+LADDER = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
+MAX_ORDERED = 300  # where each pick costs more than the last
+MAX_COSTLY = 30  # for a criterion that is slow to rank many
+
+
+def auto_top(
+    dataset: Dataset, method: Method, keep: Sequence[str] = (), grouped: bool = False
+) -> int:
+    """The number of features on which the learner does best; the least of equals.
+
+    The ranking is made again inside each fold. A criterion ranks by forward selection.
+    """
+    dataset = in_memory(dataset)
+    data = Labelled(dataset, method.seed)
+    data.require_classes()
+    if data.multilabel or method.per_class or method.target:
+        raise UsageError("--top auto needs one label in each row, and no --per-class or --target")
+    sizes = _sizes(len(dataset.columns), method)
+    method = replace(method, search=None) if method.by in CRITERIA else method
+    records = {size: Record(len(data.classes)) for size in sizes}
+    with notes.progress("choosing --top", DEFAULT_FOLDS, "fold") as advance, notes.muted():
+        for split in by_folds(dataset, DEFAULT_FOLDS, 1, method.seed, grouped):
+            fold = Fold(split, data.classes, TextOptions(keep=keep), method.seed)
+            for size, outcome in zip(sizes, fold.outcomes(method, sizes), strict=True):
+                records[size].add(outcome, fold.truth, 0)
+            advance(1)
+    top = max(sizes, key=lambda size: records[size].accuracy()[0])
+    accuracy, top = records[top].accuracy()[0], max(top, len(fold.kept))
+    notes.notice(f"--top auto chose {top:,}, with {accuracy:.1%} right in the folds")
+    return top
+
+
+def _sizes(columns: int, method: Method) -> list[int]:
+    if columns <= EVERY_SIZE:
+        return list(range(1, columns + 1))
+    most = MAX_ORDERED if method.by in ORDERINGS else LADDER[-1]
+    if method.by in CRITERIA:
+        from textfss.selection.subsets import criterion_type
+
+        most = most if criterion_type(method).columns is None else MAX_COSTLY
+    return sorted({min(size, columns, most) for size in LADDER})

@@ -1,0 +1,147 @@
+"""Farah's experiment: how well does each subset criterion agree with a classifier?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from time import perf_counter
+
+import numpy as np
+
+from textfss import notes
+from textfss.contingency import Tables
+from textfss.folds import Limit
+from textfss.method import Method
+from textfss.native import Array
+from textfss.order import ROUNDING, best_first, tied_for_best
+from textfss.problem import Labelled, Problem
+from textfss.registry import CRITERIA, DEFAULT_SUBSETS
+from textfss.report import Report, from_rows
+from textfss.selection.criterion import Subset
+from textfss.selection.subsets import criterion_type
+from textfss.strings import string_array
+
+ROWS = Limit(2_000, 1_000)
+COLUMNS = Limit(40, 20)
+MAX_DRAWN_SIZE = 10
+LEARNER = "knn"
+BEST = "best"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Subsets of the problem's columns, smallest first, and what each judge makes of them."""
+
+    problem: Problem
+    subsets: list[Subset]
+    accuracies: Array
+    merits: dict[str, Array]
+    seconds: dict[str, float]
+
+    def report(self) -> Report:
+        """A row for each criterion, and one for the subset that the classifier does best on."""
+        rows = []
+        for name, merits in (self.merits | {BEST: self.accuracies}).items():
+            pick = self.pick(merits)
+            members = ", ".join(self.problem.columns.names[column] for column in self.subsets[pick])
+            accuracy, seconds = float(self.accuracies[pick]), round(self.seconds[name], 3)
+            lost = round(float(self.accuracies.max()) - accuracy, 12)
+            rows.append(
+                (
+                    name,
+                    spearman(merits, self.accuracies),
+                    members,
+                    accuracy,
+                    seconds,
+                    len(self.subsets[pick]),
+                    lost,
+                )
+            )
+        return from_rows(
+            ("criterion", "spearman", "subset", "accuracy", "seconds", "size", "shortfall"), rows
+        )
+
+    @staticmethod
+    def pick(merits: Array) -> int:
+        return int(tied_for_best(merits)[0])
+
+
+def compare(
+    data: Labelled,
+    method: Method,
+    by: Sequence[str] = (),
+    size: int | None = None,
+    count: int = DEFAULT_SUBSETS,
+) -> Comparison:
+    """Over all subsets, or all of one size; or `count` drawn at random, if there are more."""
+    data.require_classes()
+    problem = narrowed(data.single(), method)
+    subsets = subsets_to_try(len(problem.columns), size, count, np.random.default_rng(method.seed))
+    return judged(problem, method, by, subsets)
+
+
+def narrowed(problem: Problem, method: Method) -> Problem:
+    """The rows and columns that every judge gets. Columns come by name."""
+    names = string_array(problem.columns.names)
+    chosen = np.arange(len(names))
+    if (width := method.shortlist or COLUMNS.of(len(names))) < len(names):
+        notes.notice(
+            f"subsets are of the best {width:,} of {len(names):,} columns by InfoGain; "
+            "--shortlist changes that"
+        )
+        chosen = best_first(problem.scored(Tables.information), names, width)
+    problem = problem.take_columns(sorted(chosen.tolist(), key=problem.columns.names.__getitem__))
+    return problem.sampled(method.rows, ROWS, "the comparison")
+
+
+def judged(
+    problem: Problem, method: Method, by: Sequence[str], subsets: list[Subset]
+) -> Comparison:
+    names = list(by) or [name for name in CRITERIA if name != "wrapper"]
+    judges = {name: replace(method, by=name, learner=None) for name in names}
+    judges[BEST] = replace(method, by="wrapper", learner=method.learner or LEARNER)
+    merits, seconds = {}, {}
+    with notes.progress("comparing", len(judges) * len(subsets), "subset") as advance:
+        for name, own in judges.items():
+            started = perf_counter()
+            criterion, merits[name] = criterion_type(own)(problem, own), np.empty(len(subsets))
+            for position, subset in enumerate(subsets):
+                merits[name][position] = criterion.merit(subset)
+                advance(1)
+            seconds[name] = perf_counter() - started
+    notes.tally(subsets=len(subsets))
+    return Comparison(problem, subsets, merits.pop(BEST), merits, seconds)
+
+
+def spearman(one: Array, other: Array) -> float | None:
+    """None where either is constant."""
+    ranks = [_centred_ranks(values) for values in (one, other)]
+    scale = math.sqrt((ranks[0] @ ranks[0]) * (ranks[1] @ ranks[1]))
+    return float(ranks[0] @ ranks[1] / scale) if scale else None
+
+
+def _centred_ranks(values: Array) -> Array:
+    """Values that differ only by rounding share their mean rank."""
+    order = np.argsort(values)
+    rises = np.diff(values[order]) > ROUNDING * np.abs(values[order][1:])
+    tier = np.append(0, np.cumsum(rises))
+    sizes, ranks = np.bincount(tier), np.empty(len(values))
+    ranks[order] = (np.cumsum(sizes) - sizes / 2)[tier]
+    return ranks - len(values) / 2
+
+
+def subsets_to_try(
+    columns: int, size: int | None, count: int, random: np.random.Generator
+) -> list[Subset]:
+    sizes = [min(size, columns)] if size else list(range(1, columns + 1))
+    if sum(math.comb(columns, own) for own in sizes[:64]) <= count:
+        return [subset for own in sizes for subset in combinations(range(columns), own)]
+    if not size and sum(math.comb(columns, own) for own in sizes[:MAX_DRAWN_SIZE]) > 2 * count:
+        sizes = sizes[:MAX_DRAWN_SIZE]
+    notes.notice(f"a sample of {count:,} subsets is compared; --subsets changes that")
+    drawn: set[Subset] = set()
+    while len(drawn) < count:
+        drawn.add(
+            tuple(sorted(random.choice(columns, random.choice(sizes), replace=False).tolist()))
+        )
+    return sorted(drawn, key=lambda subset: (len(subset), subset))

@@ -1,0 +1,218 @@
+"""Accuracy against the number of features. All that is fitted is fitted inside each fold."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from textfss import notes
+from textfss.dataset import Dataset
+from textfss.errors import DataError, UsageError
+from textfss.evaluation import splits
+from textfss.evaluation.auto import auto_top
+from textfss.evaluation.scoring import Record, smallest_as_good
+from textfss.evaluation.splits import Split, in_memory
+from textfss.evaluation.trial import MAJORITY, NONE, Fold, Outcome
+from textfss.formats.options import ReadOptions
+from textfss.formats.roles import LABEL_NAMES
+from textfss.labels import labels_per_row
+from textfss.method import Method
+from textfss.passes import TextOptions, as_fitted, term_counts, with_columns
+from textfss.problem import Labelled
+from textfss.registry import (
+    AUTO,
+    CRITERIA,
+    DEFAULT_FOLDS,
+    DEFAULT_LEARNER,
+    ORDERINGS,
+    PROJECTIONS,
+    Names,
+)
+from textfss.report import Cell, Report, from_rows
+
+TERM_SIZES = (10, 25, 50, 100, 200)
+TABLE_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
+SELF = "search"  # the size at which a search stops by itself
+_SHORTLISTING = Names(CRITERIA, ORDERINGS)
+Size = int | str
+Key = tuple[str, str, Size]  # the method, the learner and the size
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With `split` or `group`, the dataset's ids hold that column."""
+
+    by: Sequence[str] = ("infogain",)
+    top: Sequence[Size] = ()
+    learners: Sequence[str] = (DEFAULT_LEARNER,)
+    folds: int | None = None
+    repeats: int | None = None
+    group: str | None = None
+    split: str | None = None
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """That column takes the place of the ids, which an evaluation never shows."""
+        if not (column := self.split or self.group):
+            return options
+        option = "--split" if self.split else "--group"
+        labels = [options.label] if options.label else LABEL_NAMES
+        if column.lower() in {name.lower() for name in (*labels, *(options.text or ["text"]))}:
+            raise UsageError(
+                f"{option} {column!r} is the label or the text; name another column, "
+                "or move that role with --label or --text"
+            )
+        ignored = [*options.ignore, *([options.id] if options.id and options.id != column else [])]
+        return replace(options, id=column, id_option=option, ignore=ignored)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    classes: list[str]
+    records: dict[Key, Record]
+
+    def picks(self) -> list[Key]:
+        """For each method and learner with several sizes, the smallest that is as good as any."""
+        curves: dict[tuple[str, str], dict[int, Record]] = defaultdict(dict)
+        for (by, learner, size), record in self.records.items():
+            if isinstance(size, int):
+                curves[by, learner][size] = record
+        return [(*key, smallest_as_good(own)) for key, own in curves.items() if len(own) > 1]
+
+    def report(self, per_class: bool = False) -> Report:
+        header = ["method", "top", "accuracy", "macro_f1", "accuracy_sd", "macro_f1_sd", "learner"]
+        header += ["features", "seconds", "pick"]
+        rows: list[list[Cell]] = []
+        picks = self.picks()
+        for (by, learner, size), record in self.records.items():
+            (accuracy, accuracy_sd), (f1, f1_sd) = record.accuracy(), record.macro_f1()
+            features = round(float(np.mean(record.features)), 1)
+            top = round(features) if by in (NONE, MAJORITY) else size
+            row: list[Cell] = [by, top, accuracy, f1, accuracy_sd, f1_sd, learner, features]
+            row += [round(record.seconds, 3), "yes" if (by, learner, size) in picks else None]
+            figures = zip(self.classes, *(part.tolist() for part in record.by_class()), strict=True)
+            rows += [[*row, *own] for own in figures] if per_class else [row]
+        return from_rows(header + ["class", "precision", "recall", "f1", "rows"] * per_class, rows)
+
+
+def evaluate(
+    dataset: Dataset, plan: Plan, method: Method, text: TextOptions, test: Dataset | None = None
+) -> Evaluation:
+    """By folds, by the plan's split, or on `test`. `method` has the settings that all share."""
+    _check_options(plan, method, test is not None)
+    if test is None:
+        _check_recipe(dataset)
+    # Pass 1 fits nothing, so it runs once for all the folds.
+    dataset = in_memory(
+        with_columns(dataset, text) if dataset.has_columns else term_counts(dataset, text)
+    )
+    text = replace(text, **dict.fromkeys(text.first_pass()))
+    data = Labelled(dataset, method.seed)
+    data.require_classes()
+    classes = data.single().classes
+    parts: Iterable[Split]
+    if test is None and not plan.split:
+        count, repeats = plan.folds or DEFAULT_FOLDS, plan.repeats or 1
+        parts = splits.by_folds(dataset, count, repeats, method.seed, bool(plan.group))
+        total = count * repeats
+    else:
+        only, classes = _with_labels(_fixed_split(dataset, plan, test), classes)
+        parts, total = [only], 1
+    records: dict[Key, Record] = defaultdict(lambda: Record(len(classes)))
+    sizes: dict[str, list[Size]] = {}
+    with notes.progress("evaluating", total, "fold") as advance:
+        for number, split in enumerate(parts):
+            with notes.muted(notices=number > 0):  # later folds would say the same again
+                fold = Fold(split, classes, text, method.seed)
+                sizes = sizes or {by: _sizes(by, plan, fold) for by in (MAJORITY, *plan.by)}
+                for by, own_sizes in sizes.items():
+                    for learner in [""] if by == MAJORITY else dict.fromkeys(plan.learners):
+                        own = replace(method, by=by, learner=learner)
+                        for size, outcome in _outcomes(fold, own, own_sizes, plan).items():
+                            records[by, learner, size].add(outcome, fold.truth, split.repeat)
+            advance(1)
+    result = Evaluation(classes, dict(records))
+    if picks := [f"{size:,} for {by} with {learner}" for by, learner, size in result.picks()]:
+        notes.tally(smallest_size_as_good_as_the_best=", ".join(picks))
+    return result
+
+
+def _check_options(plan: Plan, method: Method, has_test: bool) -> None:
+    given: dict[str, object] = {"--test": has_test, "--split": plan.split, "--group": plan.group}
+    given |= {"--folds": plan.folds, "--repeats": plan.repeats}
+    names = [name for name, value in given.items() if value]
+    if len(names) > 1 and names[0] in ("--test", "--split"):
+        raise UsageError(f"{names[0]} fixes the test rows, so {names[1]} does not apply")
+    for option, value, takers in (
+        ("--search", method.search, CRITERIA),
+        ("--shortlist", method.shortlist, _SHORTLISTING),
+    ):
+        if value and not any(by in takers for by in plan.by):
+            raise UsageError(f"{option} needs a subset criterion, such as --by cfs")
+
+
+def _check_recipe(dataset: Dataset) -> None:
+    for step in dataset.recipe.steps:
+        if step.uses_labels:
+            raise DataError(
+                f"{dataset.name}: its {step.kind} step has seen the labels of every row, which "
+                "would flatter the result; pass the raw data"
+            )
+    if any(step.kind in ("tfidf", "discretize", "project") for step in dataset.recipe.steps):
+        notes.notice(
+            f"{dataset.name}: its columns were fitted on all its rows; raw data is a stricter test"
+        )
+
+
+def _fixed_split(dataset: Dataset, plan: Plan, test: Dataset | None) -> Split:
+    if test is None:
+        return splits.by_ids(dataset, plan.split or "")
+    return Split(dataset, in_memory(as_fitted(test, dataset)))
+
+
+def _with_labels(split: Split, classes: list[str]) -> tuple[Split, list[str]]:
+    """Without the test rows that have no label, and with the classes that only test rows have."""
+    for side, part in ("training", split.train), ("test", split.test):
+        if not any(len(batch.labels.flatten()) for batch in part.batches):
+            raise DataError(f"{part.name}: no {side} row has a label")
+    known = [
+        batch.take(np.flatnonzero(labels_per_row(batch.labels))) for batch in split.test.batches
+    ]
+    test = in_memory(replace(split.test, batches=known))
+    with notes.muted():
+        own = Labelled(test).single().classes
+    return replace(split, test=test), sorted({*classes, *own})
+
+
+def _sizes(by: str, plan: Plan, fold: Fold) -> list[Size]:
+    if by in (NONE, MAJORITY) or (by in CRITERIA and not plan.top):
+        return [SELF]
+    columns = fold.train.columns
+    most = len(columns)
+    if by in PROJECTIONS:  # they see a column for each value of a nominal
+        most += sum(len(levels) - 1 for levels in columns.levels.values())
+    if by == "lda":
+        most = min(most, max(len(fold.data.classes) - 1, 1))
+    wanted = plan.top or (TERM_SIZES if columns.terms else TABLE_SIZES)
+    return list(
+        dict.fromkeys(min(size, most) if isinstance(size, int) else size for size in wanted)
+    )
+
+
+def _outcomes(fold: Fold, method: Method, sizes: list[Size], plan: Plan) -> dict[Size, Outcome]:
+    method = method if method.by in CRITERIA else replace(method, search=None)
+    method = method if method.by in _SHORTLISTING else replace(method, shortlist=None)
+    numbers = [size for size in sizes if isinstance(size, int)]
+    found: dict[Size, Outcome] = {}
+    if numbers:
+        found.update(zip(numbers, fold.outcomes(method, numbers), strict=True))
+    if SELF in sizes:
+        found[SELF] = fold.outcomes(method, [None])[0]
+    if AUTO in sizes:
+        started, top = perf_counter(), 1
+        if len(fold.data.classes) > 1:
+            with notes.muted():
+                top = auto_top(fold.train, method, fold.keep, bool(plan.group))
+        found[AUTO] = replace(fold.outcomes(method, [top])[0], seconds=perf_counter() - started)
+    return {size: found[size] for size in sizes}

@@ -1,0 +1,133 @@
+"""One method on one split: fit it on the training rows, and classify the test rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from textfss import notes
+from textfss.columns import unit_rows
+from textfss.dataset import Dataset
+from textfss.errors import DataError, TooManyAxes
+from textfss.evaluation.splits import Split, in_memory
+from textfss.features import Features
+from textfss.method import Method
+from textfss.native import Array
+from textfss.passes import TextOptions, with_columns
+from textfss.problem import Labelled, Problem
+from textfss.registry import DEFAULT_LEARNER, LEARNERS, PROJECTIONS
+from textfss.selection.ranking import choose, kept_columns, rank
+from textfss.sparse import Sparse
+from textfss.string_table import StringTable
+from textfss.strings import string_array
+
+NONE, MAJORITY = "none", "majority"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    features: int
+    predicted: Array  # positions among all the classes
+    seconds: float
+
+
+class Fold:
+    """A split after the text passes, which saw its training rows alone."""
+
+    def __init__(self, split: Split, classes: list[str], text: TextOptions, seed: int) -> None:
+        self.train = _with_terms(split.train, text)
+        self.keep, self._seed = text.keep or (), seed
+        with notes.muted():
+            self.kept = set(kept_columns(self.train, self.keep, None).tolist())
+        self._test = self._like(self.train, split.test)
+        self.data = Labelled(self.train, seed)
+        numbers = StringTable.of(string_array(classes))
+        self._numbers = numbers.find(string_array(self.data.classes))
+        self.truth = numbers.find(self._test.whole().labels.flatten())
+        self._test_features = _features(self._test)
+
+    def outcomes(self, method: Method, sizes: Sequence[int | None]) -> list[Outcome]:
+        """For each number of features. None lets a search stop by itself, or else takes all."""
+        if method.by == MAJORITY or len(self.data.classes) == 1:
+            guess = np.full(len(self.truth), self._numbers[self.data.sizes.argmax()])
+            return [Outcome(0, guess, 0.0)] * len(sizes)
+        if len(sizes) > 1 and (method.search or None in sizes):
+            return [self.outcomes(method, [size])[0] for size in sizes]
+        started = perf_counter()
+        problem, test = self._reduced(method, max(sizes, key=lambda size: size or 0))
+        fitting = perf_counter() - started
+        least, most = 0 if method.by in PROJECTIONS else len(self.kept), len(problem.columns)
+        counts = [min(max(size or most, least), most) for size in sizes]
+        found, started = [], perf_counter()
+        for count, predicted in zip(
+            counts, _classified(problem, test, method, counts), strict=True
+        ):
+            found.append(
+                Outcome(count, self._numbers[predicted], fitting + perf_counter() - started)
+            )
+            started = perf_counter()
+        return found
+
+    def _reduced(self, method: Method, size: int | None) -> tuple[Problem, Features]:
+        """The training and the test rows, on at most so many features, best first."""
+        if method.by == NONE:
+            return self.data.single(), self._test_features
+        if method.by in PROJECTIONS:
+            try:
+                axes = PROJECTIONS[method.by](self.train, size, seed=self._seed)
+            except TooManyAxes as error:
+                axes = PROJECTIONS[method.by](self.train, error.most, seed=self._seed)
+            return Labelled(axes, self._seed).single(), _features(self._like(axes, self._test))
+        method = selecting(method)
+        if method.search or size is None:
+            ranking = choose(self.train, method, size, self.keep)
+        else:
+            ranking = rank(self.train, method, size, self.keep)[0]
+        # With the kept ones first, each prefix is what `select` would give.
+        chosen = sorted(ranking.chosen.tolist(), key=lambda column: column not in self.kept)
+        return self.data.single().take_columns(chosen), self._test_features.take_columns(chosen)
+
+    @staticmethod
+    def _like(fitted: Dataset, dataset: Dataset) -> Dataset:
+        for step in fitted.recipe.steps[len(dataset.recipe.steps) :]:
+            dataset = step.apply(dataset)
+        return in_memory(dataset)
+
+
+def selecting(method: Method) -> Method:
+    """As a selector takes it: the learner that judges the result is also the wrapper's."""
+    return method if method.by == "wrapper" else replace(method, learner=None)
+
+
+def _with_terms(train: Dataset, text: TextOptions) -> Dataset:
+    try:
+        return train if train.has_columns else in_memory(with_columns(train, text))
+    except DataError as error:
+        raise DataError(f"{error} (counting only the rows that are fitted on)") from None
+
+
+def _features(dataset: Dataset) -> Features:
+    return Features(dataset.columns, dataset.values(dataset.whole()))
+
+
+def _classified(
+    problem: Problem, test: Features, method: Method, counts: list[int]
+) -> Iterator[Array]:
+    """Predictions from the first so many columns, for each count."""
+    learner = LEARNERS[method.learner or DEFAULT_LEARNER]
+    if hasattr(learner, "predict_with_first"):
+        model = learner(problem, method)
+        yield from (model.predict_with_first(test, count) for count in counts)
+        return
+    for count in counts:
+        own = problem.with_rows(_first(problem.features, count), problem.y)
+        yield learner(own, method).predict(_first(test, count))
+
+
+def _first(features: Features, count: int) -> Features:
+    """As `select` would leave them: term rows have unit length over the columns that are left."""
+    features, terms = features.take_columns(list(range(count))), features.columns.terms
+    if terms and terms.normalize and isinstance(features.values, Sparse):
+        return Features(features.columns, unit_rows(features.values))
+    return features

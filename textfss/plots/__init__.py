@@ -1,0 +1,42 @@
+"""Figures. Each is a function from results to a matplotlib figure, listed in `registry.FIGURES`."""
+
+import io
+import warnings
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any
+
+from textfss import notes
+from textfss.errors import UsageError, import_extra
+from textfss.registry import FIGURES
+
+# Without dates, the same data gives the same bytes.
+_METADATA: dict[str, dict[str, None]] = {
+    "png": {},
+    "svg": {"Date": None},
+    "pdf": {"CreationDate": None},
+}
+
+
+def drawer(path: str) -> Callable[..., bytes]:
+    """A function of a figure's name and its data, which gives the bytes for this file."""
+    format = PurePath(path).suffix.lower()[1:]
+    if format not in _METADATA:
+        raise UsageError(f"{path}: a plot must end in .png, .svg or .pdf")
+    matplotlib = import_extra("matplotlib", "plot", "--plot")
+
+    def draw(name: str, *data: Any) -> bytes:
+        from textfss.plots.style import settings
+
+        file = io.BytesIO()
+        with matplotlib.rc_context(settings()), warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            figure = FIGURES[name](*data)
+            figure.savefig(file, format=format, metadata=_METADATA[format], bbox_inches="tight")
+        if format != "svg" and any("missing from font" in str(w.message) for w in caught):
+            notes.notice(
+                f"{path}: no installed font has some of its letters; an .svg can show them"
+            )
+        return file.getvalue()
+
+    return draw

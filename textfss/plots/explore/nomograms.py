@@ -1,0 +1,49 @@
+"""The page's nomograms. It adds up points, and reads the probability off a ruler made here."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from textfss.errors import DataError
+from textfss.method import Method
+from textfss.plots.explore.html import Content, rounded
+from textfss.problem import Labelled
+from textfss.rules.nomogram import Chart, Nomogram, nomogram
+
+MAX_CHARTS = 30  # for the largest classes
+_LOG_ODDS = np.linspace(-10, 10, 251)  # between these, a straight line errs by under 0.0001
+
+
+def charts(data: Labelled, method: Method) -> Content:
+    numbers = [n for n in data.class_numbers(method.target) if data.sizes[n] < data.rows]
+    largest = sorted(numbers, key=lambda number: -data.sizes[number])[:MAX_CHARTS]
+    # Of two classes, the rarer is the one of interest.
+    ordered = largest[::-1] if len(largest) == 2 else sorted(largest)
+    targets = [data.classes[number] for number in ordered]
+    try:
+        model = nomogram(data, replace(method, by="lor", target=targets))[0]
+    except DataError as error:  # the rest of the page is still of use
+        return {"charts": [], "note": str(error)}
+    note = f"Only the {MAX_CHARTS} largest classes are offered." if numbers[MAX_CHARTS:] else ""
+    return {"charts": [_chart(model, chart) for chart in model.charts], "note": note}
+
+
+def _chart(model: Nomogram, chart: Chart) -> Content:
+    inputs, totals = model.inputs, _LOG_ODDS - np.log(chart.prior / (1 - chart.prior))
+    return {
+        "target": chart.target,
+        "prior": chart.prior,
+        "lines": [
+            {
+                "name": (inputs.words or inputs.columns.names)[line.column],
+                "ranges": inputs.ranges(line.column),
+                "points": [rounded(score * chart.scale) for score in line.scores],
+            }
+            for line in chart.lines
+        ],
+        "ruler": {
+            "low": totals[0] * chart.scale,
+            "high": totals[-1] * chart.scale,
+            "probabilities": list(map(rounded, chart.probability(totals).tolist())),
+        },
+    }

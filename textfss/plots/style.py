@@ -1,0 +1,64 @@
+"""One look for all figures, and for the page, which needs no matplotlib."""
+
+from typing import Any
+
+from textfss.errors import printable
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ too.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+MARKERS = "os^Dv<>PX*"
+INK, FAINT = "#222222", "#BBBBBB"
+FONT_SIZE = 9
+HEADING: dict[str, Any] = {"x": 0.01, "ha": "left", "size": 10, "weight": "bold"}
+_FALLBACKS = (
+    "Noto Sans CJK",
+    "Source Han Sans",
+    "WenQuanYi",
+    "PingFang",
+    "Microsoft YaHei",
+    "Noto Sans",
+)
+
+
+def settings() -> dict[Any, Any]:
+    from matplotlib import font_manager
+
+    installed = sorted({font.name for font in font_manager.fontManager.ttflist})
+    others = [name for start in _FALLBACKS for name in installed if name.startswith(start)]
+    return {
+        "font.family": ["DejaVu Sans", *others[:40], "sans-serif"],
+        "font.size": FONT_SIZE,
+        "text.parse_math": False,  # users' text stays text
+        "text.usetex": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "textfss",
+        "savefig.dpi": 150,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": INK,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 10,
+        "axes.axisbelow": True,
+        "grid.color": "#E8E8E8",
+        "legend.frameon": False,
+    }
+
+
+def look(number: int) -> tuple[str, str]:
+    """A class's colour and marker. No two of the first 70 share both."""
+    return COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
+
+
+def short(text: str, limit: int = 40) -> str:
+    text = printable(text)
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
+
+
+def width_of(text: str, size: float = FONT_SIZE) -> float:
+    """In points."""
+    from matplotlib import rcParams
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(family=rcParams["font.family"], size=size)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]

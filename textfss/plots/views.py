@@ -1,0 +1,119 @@
+"""Where each row goes in a scatter plot. The figures and the page both draw these."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from textfss import notes
+from textfss.dataset import Batch, Dataset
+from textfss.features import Features
+from textfss.folds import stratified_sample
+from textfss.labels import Classes, first_labels, no_labels
+from textfss.method import Method
+from textfss.native import Array
+from textfss.order import row_order
+from textfss.problem import Labelled, Problem
+from textfss.projection.project import Project
+from textfss.projection.svd import pca
+from textfss.registry import DEFAULT_SEED
+from textfss.selection.trees import FriedmanRafsky
+from textfss.spanning import Tree, points_of
+
+MAX_MAP_ROWS = 200_000
+SPREAD = 0.28  # of the step between two levels
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    values: Array
+    levels: list[str] = field(default_factory=list)  # the names of 0, 1, 2 and so on
+
+
+@dataclass(frozen=True)
+class View:
+    axes: list[Axis]  # two or three
+    y: Array  # -1 for a row without a label
+    classes: list[str]
+    tree: Tree | None = None
+
+
+def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
+    """A projection's first two axes, or all of three. A row goes by its first label."""
+    step = placed.recipe.steps[-1]
+    assert isinstance(step, Project)
+    dims = len(step.names) if len(step.names) <= 3 else 2
+    whole = placed.take(list(range(dims))).whole()
+    whole = whole.take(row_order(whole, seed)[:MAX_MAP_ROWS])
+    found = Classes()
+    found.add(whole.labels)
+    numbers = {name: number for number, name in enumerate(sorted(found.names))}
+    y = np.array([numbers.get(label, -1) for label in first_labels(whole.labels).to_pylist()])
+    axes = [
+        Axis(f"{step.names[at]} ({step.shares[at]:.1%})", whole.cells[:, at]) for at in range(dims)
+    ]
+    if dims == 1:
+        axes.append(class_axis(y, list(numbers)))
+    return View(axes, y, list(numbers))
+
+
+def one_problem(data: Labelled, method: Method) -> Problem:
+    """Rows with one class each. Of several labels or targets, the commonest against the rest."""
+    if not data.classes:
+        whole = data.dataset.whole()
+        values = data.dataset.values(whole.take(row_order(whole, method.seed)))
+        return Problem.of(Features(data.columns, values), np.zeros(len(whole), int), ["no label"])
+    if not (data.multilabel or method.target):
+        return data.single()
+    return data.against_rest(max(data.class_numbers(method.target), key=data.sizes.__getitem__))
+
+
+def sampled(problem: Problem, rows: int) -> Problem:
+    return problem.take_rows(stratified_sample(problem.y, rows))
+
+
+def subset_view(problem: Problem) -> View:
+    """All the problem's columns, with the tree that the criteria see."""
+    width = len(problem.columns)
+    if width > 2:
+        axes = principal_axes(problem.features)
+    else:
+        axes = [column_axis(problem.features, column) for column in range(width)]
+        axes += [class_axis(problem.y, problem.classes)] * (width == 1)
+    tree = FriedmanRafsky(problem, Method()).tree(tuple(range(width)))
+    return View(axes, problem.y, problem.classes, tree)
+
+
+def column_axis(features: Features, column: int) -> Axis:
+    """A gap is at the mean, or is a level of its own, as it is for the tree."""
+    columns = features.columns
+    name, values = columns.names[column], features.by_column[column : column + 1].dense()[0]
+    gaps = np.isnan(values)
+    if (levels := columns.levels.get(name)) is not None:
+        codes = np.where(gaps, len(levels), values)
+        return Axis(name, _spread(codes, column), levels + ["?"] * bool(gaps.any()))
+    if gaps.any():
+        mean = 0 if gaps.all() else np.sum(values[~gaps] / np.count_nonzero(~gaps))
+        return Axis(f"{name} (gaps at the mean)", np.where(gaps, mean, values))
+    return Axis(columns.terms.words[column] if columns.terms else name, values)
+
+
+def class_axis(y: Array, classes: list[str]) -> Axis:
+    levels = classes + ["no label"] * bool((y < 0).any())
+    return Axis("class", _spread(np.where(y < 0, len(classes), y), -1), levels)
+
+
+def principal_axes(features: Features) -> list[Axis]:
+    """Of the columns as the tree scales them."""
+    rows = len(features)
+    cells = points_of(features) if features.columns.terms else features.scaled
+    batch = Batch(pa.nulls(rows, pa.string()), no_labels(rows), cells)
+    with notes.muted():
+        placed = pca(Dataset("the subset", "sparse", [batch], features.columns.plain()), 2, False)
+    return [Axis(f"principal axis {at + 1}", placed.whole().cells[:, at]) for at in range(2)]
+
+
+def _spread(codes: Array, column: int) -> Array:
+    """Rows at one level would hide each other. Each column spreads them in its own way."""
+    return codes + np.random.default_rng(column + 1).uniform(-SPREAD, SPREAD, len(codes))

@@ -1,0 +1,1 @@
+"""Explanations: ranges, nomograms and rules."""

@@ -1,0 +1,48 @@
+"""What it costs to inspect rows, and how soon an inspection finds a class."""
+
+import numpy as np
+
+from textfss.columns import Columns
+from textfss.errors import DataError
+from textfss.features import Features
+from textfss.formats.roles import find_column
+from textfss.native import Array
+from textfss.sparse import as_dense
+
+NEIGHBOURS = 0.15  # the share of the rows, on either side, that count as of like size
+
+
+def effort_column(columns: Columns, name: str) -> int:
+    if columns.terms:
+        raise DataError("--effort names a column of a table, and this is text")
+    return columns.names.index(find_column("the table", columns.names, name, "--effort"))
+
+
+def efforts(features: Features, name: str) -> Array:
+    column = effort_column(features.columns, name)
+    sizes = as_dense(features.take_columns([column]).values)[:, 0]
+    if features.level_counts[column] >= 0 or not (sizes >= 0).all() or not sizes.any():
+        raise DataError(f"--effort {name!r} must hold a size in every row, and none below 0")
+    return sizes
+
+
+class Inspection:
+    """Reading some rows, smallest first (Menzies et al. 2010). Rows come by rising size."""
+
+    def __init__(self, is_target: Array, sizes: Array, blur: float = 0) -> None:
+        """`blur` is the part of each find that is shared among the rows of like size."""
+        finds, reach = np.append(0, np.cumsum(is_target)), int(len(sizes) * NEIGHBOURS)
+        places = np.arange(len(sizes))
+        first, last = np.maximum(places - reach, 0), np.minimum(places + reach + 1, len(sizes))
+        self._finds = (1 - blur) * is_target + blur * (finds[last] - finds[first]) / (last - first)
+        self._sizes, self._total = sizes, sizes.sum()
+        self._oracle = self._area(is_target) or 1
+
+    def score(self, flagged: Array) -> float:
+        """The area under recall against the share read, over an oracle's."""
+        return self._area(flagged) / self._oracle
+
+    def _area(self, read: Array) -> float:
+        own = self._sizes[read]
+        # Each row found lifts the curve from the middle of its own stretch to the end.
+        return float((self._total - own.cumsum() + own / 2) @ self._finds[read])

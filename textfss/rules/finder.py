@@ -1,0 +1,62 @@
+"""What a rule learner is: a `Finder` of one class's rules, listed in `registry.RULE_LEARNERS`."""
+
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from textfss.native import Array
+from textfss.rules.conditions import Conditions, Ranges
+from textfss.rules.ranges import Likelihoods
+from textfss.rules.settings import RuleOptions
+
+
+class Finder:
+    """Tells the rows in `target` from the other `rows`. Both are bits, as in `Conditions`."""
+
+    is_ordered: ClassVar[bool] = False  # classes go rarest first, and each takes its rows away
+    describes_commonest: ClassVar[bool] = True  # of two classes; else that one is the default
+    negation: ClassVar[bool] = False
+    min_support: ClassVar[int] = 1
+    bins: ClassVar[int | None] = None  # cuts to try beside those of MDL
+    own_options: ClassVar[tuple[str, ...]] = ()  # those that only some learners take
+
+    def __init__(
+        self,
+        tests: Conditions,
+        rows: int,
+        target: int,
+        options: RuleOptions,
+        random: np.random.Generator,
+    ) -> None:
+        self.tests, self.rows, self.target, self.random = tests, rows, target & rows, random
+        self.options = options
+        self.support = options.min_support or self.min_support
+        self.trace: list[tuple[float, Ranges]] = []  # the best score and rule after each round
+
+    def find(self) -> list[Ranges]:
+        raise NotImplementedError
+
+    def split(self, rows: int) -> tuple[int, int]:
+        """How many of these rows have the class, and how many do not."""
+        right = (rows & self.target).bit_count()
+        return right, rows.bit_count() - right
+
+    def likelihoods(self, rows: int) -> Likelihoods:
+        """Of each test, among these rows."""
+        right, wrong = (np.full(len(self.tests), total) for total in self.split(rows))
+        passing = self.tests.count(rows & self.target, rows & ~self.target)
+        return Likelihoods(passing[0], right, passing[1], wrong)
+
+    @cached_property
+    def usable(self) -> Array:
+        """Which tests may be used: all, or as many as asked of the best by B-squared."""
+        usable = np.full(len(self.tests), not self.options.ranges)
+        if self.options.ranges:
+            likelihoods = self.likelihoods(self.rows)
+            scores = likelihoods.b_squared()
+            if self.tests.columns.terms:
+                scores[self.tests.is_negated | likelihoods.is_commonplace()] = 0
+            best = np.argsort(-scores, kind="stable")[: self.options.ranges]
+            usable[best] = scores[best] > 0
+        return usable

@@ -1,0 +1,202 @@
+"""Runs a rule learner on each class, and puts what it finds into one list."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from heapq import heappop, heappush
+
+import numpy as np
+
+from textfss import cuts, notes
+from textfss.best import targets
+from textfss.coding import Coding
+from textfss.cuts import Cuts
+from textfss.errors import DataError, UsageError
+from textfss.features import Features
+from textfss.learners import Learner
+from textfss.method import Method
+from textfss.native import Array
+from textfss.problem import Labelled, Problem
+from textfss.registry import RULE_LEARNERS
+from textfss.report import Report, from_rows
+from textfss.rules.conditions import Conditions, Ranges, as_bits
+from textfss.rules.effort import efforts
+from textfss.rules.finder import Finder
+from textfss.rules.model import Inputs
+from textfss.rules.ruleset import RuleSet, Test, Verdict, rule_text, smoothed
+from textfss.rules.settings import RuleOptions
+
+
+@dataclass(frozen=True)
+class _Found:
+    label: int
+    ranges: Ranges
+    rows: int  # those that it covers, as bits
+
+
+@dataclass(frozen=True)
+class Learned:
+    rules: RuleSet
+    columns: list[int]  # the positions of the rules' inputs in the problem
+    labels: Array  # the position of each rule's class in the problem
+    trace: Report
+
+    def predict(self, features: Features) -> Array:
+        codes = self.rules.inputs.codes(features.take_columns(self.columns))
+        return self.labels[self.rules.fired(codes)]
+
+
+class RuleLearner(Learner):
+    """The rule learner that `method.learner` names, with its defaults."""
+
+    def __init__(self, problem: Problem, method: Method) -> None:
+        method = replace(method, by=method.learner or "ripper")
+        self._learned = learn(problem, method, RuleOptions())
+
+    def predict(self, features: Features) -> Array:
+        return self._learned.predict(features)
+
+
+def rules(data: Labelled, method: Method, options: RuleOptions) -> Learned:
+    _check_options(method, options)
+    data.require_classes()
+    if data.multilabel and not method.target:
+        raise DataError(f"{data.dataset.name}: rows have several labels, so name one with --target")
+    problem = data.problems(targets(data.dataset, method.target))[0]
+    if options.effort and len(problem.classes) > 2:
+        raise DataError(f"{data.dataset.name}: --effort looks for one class; name it with --target")
+    learned = learn(problem, method, options)
+    count, right = len(learned.rules.rules) - 1, sum(rule.correct for rule in learned.rules.rules)
+    if not count:
+        notes.notice(
+            f"{method.by} found no rule that holds; `ranges` shows what sets a class apart"
+        )
+    notes.tally(rules=count, right_on_these_rows=f"{right / data.rows:.1%}")
+    return learned
+
+
+def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
+    kind: type[Finder] = RULE_LEARNERS[method.by]
+    keys = efforts(problem.features, options.effort) if options.effort else problem.y
+    order = np.argsort(keys, kind="stable")
+    negation = kind.negation if options.negation is None else options.negation
+    tests = Conditions(problem, _coding(problem, kind.bins, method.bins), order, negation)
+    y = problem.y[order]
+    classes = [as_bits(y == label) for label in range(len(problem.classes))]
+    described = _described(problem, kind)
+
+    found: list[_Found] = []
+    traces, rows = {}, tests.everything
+    with notes.progress(method.by, len(described), "class") as advance:
+        for label in described:
+            random = np.random.default_rng([method.seed, label])
+            finder = kind(tests, rows, classes[label], options, random)
+            for ranges in finder.find() if finder.target else ():
+                found.append(_Found(label, ranges, tests.within(ranges, tests.everything)))
+                if kind.is_ordered:
+                    rows &= ~found[-1].rows
+            traces[problem.classes[label]] = finder.trace
+            advance(1)
+
+    listed, rest = _listed(found, classes, tests.everything, kind.is_ordered)
+    listed.append(_Found(_default(problem, classes, described, rest), {}, rest))
+    wording = _Wording(problem, tests.coding, (rule.ranges for rule in listed))
+    verdicts = [_verdict(problem, classes, rule, wording.tests(rule.ranges)) for rule in listed]
+    model, labels = RuleSet(wording.inputs, method.by, verdicts), [rule.label for rule in listed]
+    return Learned(model, wording.columns, np.array(labels), _trace_report(problem, tests, traces))
+
+
+def _check_options(method: Method, options: RuleOptions) -> None:
+    takers: dict[str, list[str]] = {}
+    for by in RULE_LEARNERS:
+        for name in RULE_LEARNERS[by].own_options:
+            takers.setdefault(name, []).append(by)
+    for name, own in takers.items():
+        if getattr(options, name) is not None and method.by not in own:
+            raise UsageError(f"--{name} is for --by {'|'.join(own)}")
+    if options.objective == "effort" and not options.effort:
+        raise UsageError("--objective effort needs --effort COLUMN")
+    if len(method.target) > 1:
+        raise UsageError("rules take one --target, or none for every class")
+
+
+def _described(problem: Problem, kind: type[Finder]) -> list[int]:
+    """The classes to find rules for, rarest first."""
+    if problem.has_target:
+        return [1]
+    labels = [c for c in np.argsort(problem.sizes, kind="stable").tolist() if problem.sizes[c]]
+    spares_commonest = kind.is_ordered or (len(labels) == 2 and not kind.describes_commonest)
+    return labels[:-1] if spares_commonest or len(labels) == 1 else labels
+
+
+def _listed(
+    found: list[_Found], classes: list[int], rows: int, is_ordered: bool
+) -> tuple[list[_Found], int]:
+    """The rules in order, each with the rows that reach it; and the rows left.
+
+    Unordered rules go surest first. One that no row of its class reaches is left out.
+    """
+
+    def priority(at: int) -> tuple[float, int]:
+        reached = found[at].rows & rows
+        correct = (reached & classes[found[at].label]).bit_count()
+        return 0 if is_ordered else -smoothed(correct, reached.bit_count()), at
+
+    listed, waiting = [], sorted(map(priority, range(len(found))))
+    while waiting:
+        before = heappop(waiting)
+        rule = found[before[1]]
+        if (now := priority(before[1])) > before:  # earlier rules took its better rows
+            heappush(waiting, now)
+        elif rows & rule.rows & classes[rule.label]:
+            listed.append(replace(rule, rows=rows & rule.rows))
+            rows &= ~rule.rows
+    return listed, rows
+
+
+def _default(problem: Problem, classes: list[int], described: list[int], rest: int) -> int:
+    """The commonest class of the rows left. A class that alone has rules is set against it."""
+    choices = [label for label in range(len(classes)) if [label] != described]
+    return max(choices, key=lambda c: ((rest & classes[c]).bit_count(), problem.sizes[c]))
+
+
+def _verdict(problem: Problem, classes: list[int], rule: _Found, tests: list[Test]) -> Verdict:
+    correct = (rule.rows & classes[rule.label]).bit_count()
+    return Verdict(problem.classes[rule.label], tests, rule.rows.bit_count(), correct)
+
+
+class _Wording:
+    """Restates rules over only the columns that they use, as a model holds them."""
+
+    def __init__(self, problem: Problem, coding: Coding, rules: Iterable[Ranges]) -> None:
+        self.columns = sorted({feature for ranges in rules for feature in ranges}) or [0]
+        self.inputs = Inputs.of(problem, coding, self.columns)
+        self._places = {feature: place for place, feature in enumerate(self.columns)}
+
+    def tests(self, ranges: Ranges) -> list[Test]:
+        return [Test(self._places[feature], sorted(codes)) for feature, codes in ranges.items()]
+
+
+def _trace_report(
+    problem: Problem, tests: Conditions, traces: dict[str, list[tuple[float, Ranges]]]
+) -> Report:
+    wording = _Wording(
+        problem, tests.coding, (ranges for trace in traces.values() for _, ranges in trace)
+    )
+    rows = [
+        (label, number, score, rule_text(wording.inputs, wording.tests(ranges)))
+        for label, trace in traces.items()
+        for number, (score, ranges) in enumerate(trace, 1)
+    ]
+    return from_rows(("class", "round", "score", "rule"), rows)
+
+
+def _coding(problem: Problem, more_bins: int | None, bins: int | None) -> Coding:
+    """The problem's own ranges, and finer ones for a learner that picks among them itself."""
+    coding = problem.coding
+    if coding.cuts is None or bins or not more_bins:
+        return coding
+    finer = cuts.by_frequency(problem.features, more_bins)
+    merged = [
+        sorted({*coding.cuts[column], *finer[column]}) for column in range(len(problem.columns))
+    ]
+    return Coding.of_table(problem.features, Cuts.of(merged))

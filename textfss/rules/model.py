@@ -1,0 +1,147 @@
+"""What nomograms and rule sets share: they read each row as ranges, and they predict."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textfss import notes
+from textfss.align import align
+from textfss.coding import Coding, bin_codes
+from textfss.columns import Columns, positions
+from textfss.cuts import Cuts
+from textfss.dataset import Batch, Dataset
+from textfss.discretize import Discretize, check_cuts, range_names
+from textfss.errors import DataError
+from textfss.features import Features
+from textfss.formats.cells import write_labels
+from textfss.native import Array
+from textfss.parallel import ordered_map
+from textfss.passes import as_fitted
+from textfss.problem import Problem
+from textfss.recipe import Step
+from textfss.report import Report
+
+TERM_RANGES = ["absent", "present"]
+DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The columns that a model reads, and their ranges."""
+
+    columns: Columns
+    cuts: list[list[float]]  # for each column; only a numeric one has any
+    words: list[str] | None  # the columns are terms, with these spellings
+
+    def __post_init__(self) -> None:
+        check_cuts(self.columns, self.cuts)
+        if self.words and len(self.words) != len(self.columns):
+            raise ValueError("the words do not fit the columns")
+
+    @classmethod
+    def of(cls, problem: Problem, coding: Coding, chosen: list[int]) -> "Inputs":
+        own = problem.columns.take(chosen)
+        cuts = [_readable(coding.cuts_of(column), problem, column) for column in chosen]
+        return cls(own.plain(), cuts, own.terms.words if own.terms else None)
+
+    def ranges(self, column: int) -> list[str]:
+        if self.words:
+            return TERM_RANGES
+        return self.columns.levels.get(self.columns.names[column]) or range_names(self.cuts[column])
+
+    def range_counts(self) -> dict[int, int]:
+        return {column: len(self.ranges(column)) for column in range(len(self.columns))}
+
+    def codes(self, features: Features) -> Array:
+        """Columns by rows: each cell's position among its column's ranges, or -1 for a gap."""
+        cells, cuts = features.by_row, Cuts.of(self.cuts)
+        codes = np.repeat(cuts.range_of_zero()[:, None], len(cells), axis=1).astype(np.int32)
+        own = (
+            1
+            if self.words
+            else np.nan_to_num(bin_codes(cells, features.level_counts, cuts), nan=-1)
+        )
+        codes[cells.indices, cells.row_of_cells()] = own
+        return codes
+
+
+@dataclass(frozen=True)
+class Model(Step):
+    """The last step of a recipe that `predict` can run."""
+
+    inputs: Inputs
+
+    @property
+    def uses_labels(self) -> bool:
+        return True
+
+    def transform(self, dataset: Dataset) -> Dataset:
+        return align(dataset, self.inputs.columns)
+
+    def classify(self, codes: Array) -> Report:
+        """`predicted`, `probability`, and whatever explains them."""
+        raise NotImplementedError
+
+    def saved(self, dataset: Dataset) -> Dataset:
+        """The whole recipe, without the rows."""
+        return replace(self.apply(replace(dataset, batches=[])), batches=[])
+
+
+def model_of(fitted: Dataset) -> Model:
+    steps = fitted.recipe.steps
+    if not steps or not isinstance(steps[-1], Model):
+        raise DataError(f"{fitted.name}: it holds no classifier; --save one with rules or nomogram")
+    return steps[-1]
+
+
+def predictions(fitted: Dataset, raw: Dataset) -> Iterator[Report]:
+    """The report on new rows, in parts."""
+    model = model_of(fitted)
+    dataset = as_fitted(raw, fitted if raw.recipe.steps else _narrowed(fitted, model))
+
+    def classify(batch: Batch) -> Report:
+        found = model.classify(model.inputs.codes(Features(dataset.columns, dataset.values(batch))))
+        return {
+            "id": batch.ids.to_pylist(),
+            **found,
+            "label": write_labels(batch.labels).to_pylist(),
+        }
+
+    empty = model.classify(np.zeros((len(dataset.columns), 0), np.int32))
+    yield {"id": [], **empty, "label": []}
+    parts = (part for batch in dataset.batches for part in batch.split(len(dataset.columns) / 8))
+    rows = 0
+    for report in ordered_map(classify, parts):
+        rows += len(report["id"])
+        yield report
+    notes.tally(rows=rows)
+
+
+def _narrowed(fitted: Dataset, model: Model) -> Dataset:
+    """A recipe that works column by column needs only the columns that its model reads."""
+    steps, columns = list[Step](), model.inputs.columns
+    for step in fitted.recipe.steps[:-1]:
+        if isinstance(step, Discretize):
+            used = [at for at in positions(step.columns.names, columns.names) if at is not None]
+            cuts = [step.cuts[at] for at in used]
+            steps.append(replace(step, columns=step.columns.take(used), cuts=cuts))
+        elif step.kind in ("best", "sample"):
+            steps.append(step)
+        elif step.kind != "select":
+            return fitted
+    return replace(fitted, recipe=replace(fitted.recipe, steps=(*steps, model)))
+
+
+def _readable(points: list[float], problem: Problem, column: int) -> list[float]:
+    """Each cut with fewer digits, as far as it stays well inside the space between two values."""
+    if all(point == float(f"{point:.{DIGITS}g}") for point in points):
+        return points
+    values = np.append(problem.features.by_column[column : column + 1].data, 0)
+
+    def shortened(point: float) -> float:
+        room = np.nanmin(np.abs(values / 2 - point / 2))
+        choices = (float(f"{point:.{digits}g}") for digits in range(DIGITS, 17))
+        return next((choice for choice in choices if abs(choice - point) < room), point)
+
+    return [shortened(point) for point in points]

@@ -1,0 +1,247 @@
+"""Nomograms (Možina et al. 2004): naive Bayes as points to add up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from textfss import notes
+from textfss.best import targets
+from textfss.columns import positions
+from textfss.discretize import Discretize, range_names
+from textfss.errors import DataError, UsageError, listed
+from textfss.formats.numbers import parse_numbers
+from textfss.labels import tidy
+from textfss.method import Method
+from textfss.native import Array
+from textfss.order import best_first
+from textfss.problem import Labelled, Problem
+from textfss.recipe import Recipe
+from textfss.registry import DEFAULT_FEATURES
+from textfss.report import Cell, Report, from_rows
+from textfss.rules.model import Inputs, Model
+from textfss.rules.ranges import Likelihoods
+from textfss.strings import string_array
+from textfss.text.tfidf import tokenizer_of
+
+_PRESENCE = {"present": 1, "yes": 1, "true": 1, "1": 1, "absent": 0, "no": 0, "false": 0, "0": 0}
+
+
+@dataclass(frozen=True)
+class Line:
+    column: int
+    scores: list[float]  # for each of its ranges
+
+
+@dataclass(frozen=True)
+class Chart:
+    """One class against the rest. The lines come in order of influence."""
+
+    target: str
+    rest: str
+    prior: float
+    lines: list[Line]
+
+    @cached_property
+    def scale(self) -> float:
+        """The points for a score of 1."""
+        return 100 / (max((abs(s) for line in self.lines for s in line.scores), default=0) or 1)
+
+    def probability(self, total: Array | float) -> Array:
+        """From a sum of log odds ratios."""
+        return np.exp(-np.logaddexp(0, -np.log(self.prior / (1 - self.prior)) - total))
+
+
+@dataclass(frozen=True)
+class Fact:
+    column: int
+    code: int  # its range, or -1 for a value that was never seen
+    value: str
+
+
+@dataclass(frozen=True)
+class Nomogram(Model):
+    kind = "nomogram"
+
+    by: str
+    charts: list[Chart]
+
+    def __post_init__(self) -> None:
+        lines = [line for chart in self.charts for line in chart.lines]
+        sizes = self.inputs.range_counts()
+        fits = all(len(line.scores) == sizes.get(line.column) for line in lines)
+        if not (fits and self.charts and all(0 < chart.prior < 1 for chart in self.charts)):
+            raise ValueError("the nomogram does not fit the columns")
+
+    def describe(self) -> str:
+        targets = listed([chart.target for chart in self.charts])
+        return f"for {targets}, on {len(self.inputs.columns):,} features"
+
+    def classify(self, codes: Array) -> Report:
+        chances = []
+        for chart in self.charts:
+            scores = (np.append(line.scores, 0)[codes[line.column]] for line in chart.lines)
+            chances.append(chart.probability(sum(scores, np.zeros(codes.shape[1]))))
+        names = [chart.target for chart in self.charts]
+        extra: Report = {}
+        if len(self.charts) == 1:
+            extra = {"target_probability": chances[0].tolist()}
+            names, chances = [*names, self.charts[0].rest], [chances[0], 1 - chances[0]]
+        predicted = np.array(names, object)[np.argmax(chances, axis=0)].tolist()
+        return {"predicted": predicted, "probability": np.max(chances, axis=0).tolist(), **extra}
+
+    def table(self) -> Report:
+        """Each range's points, and the probability where nothing else is known."""
+        rows = [
+            self._row(chart, line.column, name, score, score)
+            for chart in self.charts
+            for line in chart.lines
+            for name, score in zip(self.inputs.ranges(line.column), line.scores, strict=True)
+        ]
+        return from_rows(self._header(), rows)
+
+    def what_if(self, facts: Sequence[Fact]) -> Report:
+        """The probability after each fact in turn, and what that fact gained."""
+        rows = []
+        for chart in self.charts:
+            lines, total = {line.column: [*line.scores, 0.0] for line in chart.lines}, 0.0
+            for fact in facts:
+                score = lines[fact.column][fact.code]
+                gain = chart.probability(total + score) - chart.probability(total)
+                total += score
+                name = [*self.inputs.ranges(fact.column), fact.value][fact.code]
+                more = float(gain) if self.by == "lor" else None, total * chart.scale
+                rows.append([*self._row(chart, fact.column, name, score, total), *more])
+        return from_rows([*self._header(), "gain", "total_points"], rows)
+
+    def _header(self) -> list[str]:
+        return [
+            "feature",
+            "range",
+            "points",
+            "probability",
+            "class",
+            self.by,
+            *["word"] * bool(self.inputs.words),
+        ]
+
+    def _row(self, chart: Chart, column: int, name: str, score: float, total: float) -> list[Cell]:
+        probability = float(chart.probability(total)) if self.by == "lor" else None
+        word = self.inputs.words[column : column + 1] if self.inputs.words else []
+        return [
+            self.inputs.columns.names[column],
+            name,
+            score * chart.scale,
+            probability,
+            chart.target,
+            score,
+            *word,
+        ]
+
+
+def nomogram(
+    data: Labelled, method: Method, top: int | None = None, given: Sequence[str] = ()
+) -> tuple[Nomogram, list[Fact]]:
+    """On the `top` features by InfoGain, and those that the facts name.
+
+    Without a target it is for the rarer of two classes, or for each of many.
+    """
+    data.require_classes()
+    named = targets(data.dataset, method.target)
+    numbers = data.class_numbers(named)
+    if not named and len(numbers) == 2 and not data.multilabel:
+        numbers = [int(1 - data.sizes[::-1].argmin())]
+        notes.notice(f"the target is the rarer class, {data.classes[numbers[0]]!r}; see --target")
+    if (data.sizes[numbers] == data.rows).any():
+        raise DataError(
+            f"{data.dataset.name}: every row has the target class; name another --target"
+        )
+    asked = dict(_feature_and_value(data, fact) for fact in given)
+    if len(asked) < len(given):
+        raise UsageError("--given names a feature twice")
+    # All charts of a table must read it by the same cuts.
+    shared = (
+        data.against_rest(numbers[0]) if len(numbers) == 1 or data.multilabel else data.single()
+    )
+    fitted = [
+        _chart(data, number, shared, method.by, top or DEFAULT_FEATURES, list(asked))
+        for number in numbers
+    ]
+    used = sorted({line.column for chart in fitted for line in chart.lines})
+    if not used:
+        raise DataError(
+            f"{data.dataset.name}: no feature tells the target from the rest; try --bins 4"
+        )
+    inputs = Inputs.of(shared, shared.coding, used)
+    places = {column: place for place, column in enumerate(used)}
+    charts = [
+        replace(chart, lines=[Line(places[line.column], line.scores) for line in chart.lines])
+        for chart in fitted
+    ]
+    if len(charts) == 1:
+        notes.tally(prior=f"{charts[0].prior:.4g}")
+    facts = [
+        _fact(inputs, places[column], value, data.dataset.recipe) for column, value in asked.items()
+    ]
+    return Nomogram(inputs, method.by, charts), facts
+
+
+def _chart(
+    data: Labelled, number: int, shared: Problem, by: str, top: int, asked: list[int]
+) -> Chart:
+    problem = data.against_rest(number)
+    tables = problem.tables if data.columns.terms else shared.tables_for(problem.y, 2)
+    coding, gains = tables.coding, tables.information()
+    scores, names = Likelihoods.of(tables)[1].scores(by), string_array(data.columns.names)
+    best = best_first(np.where(gains > 0, gains, -np.inf), names, top)
+    chosen = np.union1d(best, asked).astype(int)
+    lines = [
+        Line(f, scores[coding.starts[f] : coding.starts[f + 1] - coding.has_gap[f]].tolist())
+        for f in chosen.tolist()
+    ]
+    spans = np.array([np.ptp(line.scores) for line in lines])
+    lines = [lines[at] for at in best_first(spans, names.take(chosen))]
+    return Chart(
+        data.classes[number], data.rest_of(number), float(data.sizes[number] / data.rows), lines
+    )
+
+
+def _feature_and_value(data: Labelled, fact: str) -> tuple[int, str]:
+    """A name and a value may both hold `=`. For a term, the value may be left out."""
+    names, terms = data.columns.names, data.columns.terms
+    splits = [(fact[:at], fact[at + 1 :]) for at, mark in enumerate(fact) if mark == "="]
+    for name, value in splits or ([(fact, "present")] if terms else []):
+        wanted = [tidy(name)]
+        if terms and wanted[0] not in names:
+            wanted = tokenizer_of(data.dataset.recipe).terms_of(wanted)[0]
+        if len(wanted) == 1 and (column := positions(names, wanted)[0]) is not None:
+            return column, tidy(value)
+    if terms:
+        raise UsageError(f"--given {fact!r} is not one of the terms, which are {listed(names)}")
+    raise UsageError(f"--given {fact!r} is not FEATURE=VALUE with one of {listed(names)}")
+
+
+def _fact(inputs: Inputs, column: int, value: str, recipe: Recipe) -> Fact:
+    name, ranges = inputs.columns.names[column], inputs.ranges(column)
+    code = _PRESENCE.get(value.lower()) if inputs.words else positions(ranges, [value])[0]
+    if code is None and (cuts := _cuts_of(inputs, column, recipe)) is not None:
+        number = parse_numbers(string_array([value])).values[0, 0]
+        if not np.isnan(number):
+            code = ranges.index(range_names(cuts)[np.searchsorted(cuts, number)])
+    if code is None:
+        notes.notice(f"{name!r} has no value {value!r}, so it adds 0; it has {listed(ranges)}")
+    elif len(ranges) == 1:
+        notes.notice(f"{name!r} has only one range, so it adds 0 points; --bins cuts numbers")
+    return Fact(column, -1 if code is None else code, value)
+
+
+def _cuts_of(inputs: Inputs, column: int, recipe: Recipe) -> list[float] | None:
+    """For a column of numbers, which an earlier stage may have cut."""
+    name = inputs.columns.names[column]
+    if not inputs.words and name not in inputs.columns.levels:
+        return inputs.cuts[column]
+    for step in reversed(recipe.steps):
+        if isinstance(step, Discretize) and name not in step.columns.levels:
+            return dict(zip(step.columns.names, step.cuts, strict=True)).get(name)
+    return None

@@ -1,0 +1,130 @@
+"""Scores for a feature's ranges: how much more often a class has one than the other classes do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textfss import notes
+from textfss.best import targets
+from textfss.contingency import Tables
+from textfss.method import Method
+from textfss.native import Array
+from textfss.order import best_first
+from textfss.problem import Labelled, Problem
+from textfss.report import Report, stacked
+from textfss.rules.model import Inputs
+from textfss.strings import string_array
+
+TOP_TERMS = 100
+
+
+@dataclass(frozen=True)
+class Likelihoods:
+    """Classes by values: the rows that have the value, of those where its feature is known."""
+
+    count: Array
+    total: Array
+    rest_count: Array
+    rest_total: Array
+
+    @classmethod
+    def of(cls, tables: Tables) -> "Likelihoods":
+        coding, counts = tables.coding, tables.counts.copy()
+        totals = np.tile(tables.sizes[:, None], len(coding.unmarked))
+        totals[:, coding.has_gap] -= counts[:, coding.gaps]
+        totals, counts[:, coding.gaps] = totals[:, coding.feature_of], 0
+        return cls(counts, totals, counts.sum(axis=0) - counts, totals.sum(axis=0) - totals)
+
+    def __getitem__(self, at: int | slice | Array) -> "Likelihoods":
+        return Likelihoods(self.count[at], self.total[at], self.rest_count[at], self.rest_total[at])
+
+    def shares(self) -> tuple[Array, Array]:
+        """P(value | class), and P(value | the rest)."""
+        best = self.count / np.maximum(self.total, 1)
+        return best, self.rest_count / np.maximum(self.rest_total, 1)
+
+    def b_squared(self) -> Array:
+        best, rest = self.shares()
+        return np.divide(best**2, best + rest, out=np.zeros(best.shape), where=best > rest)
+
+    def log_odds_ratio(self) -> Array:
+        """Where either count is 0, one more row is shared between the two sides by their sizes."""
+        known = (self.total > 0) & (self.rest_total > 0)
+        extra = (self.count * self.rest_count == 0) / np.maximum(self.total + self.rest_total, 1)
+        best = (self.count + extra * self.total) * self.rest_total
+        rest = (self.rest_count + extra * self.rest_total) * self.total
+        seen = known & (self.count + self.rest_count > 0)
+        return np.log(np.divide(best, rest, out=np.ones(best.shape), where=seen))
+
+    def is_commonplace(self) -> Array:
+        """Common among the other classes, and not half as common again in this one.
+
+        Like the absence of a rare word, such a word has a B-squared of up to 0.5 and says nothing.
+        """
+        common = self.rest_count >= np.maximum(self.rest_total / 10, 50)
+        return common & (self.count * self.rest_total < 1.5 * self.rest_count * self.total)
+
+    def scores(self, by: str) -> Array:
+        return self.b_squared() if by == "b2" else self.log_odds_ratio()
+
+    def report(self) -> Report:
+        return {name: counts.astype(int).tolist() for name, counts in vars(self).items()}
+
+
+def b_squared(problem: Problem, method: Method) -> Array:
+    return _best_range(problem, "b2")
+
+
+def log_odds_ratio(problem: Problem, method: Method) -> Array:
+    return _best_range(problem, "lor")
+
+
+def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool = False) -> Report:
+    """For each target class, its ranges by falling score. Terms need only one streaming pass."""
+    data.require_classes()
+    columns, reports = data.columns, []
+    names = string_array(columns.names)
+    for number in data.class_numbers(targets(data.dataset, method.target)):
+        problem = data.against_rest(number)
+        coding, likelihoods = problem.tables.coding, Likelihoods.of(problem.tables)[1]
+        scores = np.where(coding.reportable(absent), likelihoods.scores(method.by), -np.inf)
+        if columns.terms and method.by == "b2" and not absent:
+            commonplace = likelihoods.is_commonplace() & (scores > -np.inf)
+            if scores[commonplace].any():
+                notes.notice("left out terms that are common in every class; --absent lists them")
+            scores[commonplace] = -np.inf
+        values = best_first(
+            scores, names.take(coding.feature_of), top or (TOP_TERMS if columns.terms else None)
+        )
+        features = coding.feature_of[values]
+        used, places = np.unique(features, return_inverse=True)
+        inputs = Inputs.of(problem, coding, used.tolist())
+        named = [inputs.ranges(place) for place in range(len(used))]
+        codes = values - coding.starts[features]
+        report: Report = {
+            "class": [data.classes[number]] * len(values),
+            "feature": [inputs.columns.names[place] for place in places],
+            "range": [named[place][code] for place, code in zip(places, codes, strict=True)],
+            "score": scores[values].tolist(),
+        }
+        report |= likelihoods[values].report()
+        if inputs.words is not None:
+            report["word"] = [inputs.words[place] for place in places]
+        reports.append(report)
+    if not any(report["score"] for report in reports):
+        notes.notice(
+            f"{data.dataset.name}: no column has ranges that differ by class; try --bins 4"
+        )
+    return stacked(reports)
+
+
+def _best_range(problem: Problem, by: str) -> Array:
+    """A feature's best range for the target, or for any class."""
+    coding, likelihoods = problem.tables.coding, Likelihoods.of(problem.tables)
+    likelihoods = likelihoods[1:] if problem.has_target else likelihoods
+    scores = likelihoods.scores(by)
+    if problem.columns.terms and by == "b2":
+        scores[likelihoods.is_commonplace()] = 0
+    best = np.where(coding.reportable(absent=False), scores.max(axis=0), -np.inf)
+    best = np.maximum.reduceat(best, coding.starts[:-1])
+    return np.where(best > -np.inf, best, 0)

@@ -1,0 +1,131 @@
+"""A list of rules as a model: how it reads, and how it classifies."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from textfss.discretize import number_text
+from textfss.errors import counted
+from textfss.native import Array
+from textfss.report import Report, from_rows
+from textfss.rules.model import Inputs, Model
+
+OTHERWISE = "otherwise"
+_SYNTAX = re.compile(r"\s(and|or|[!<>]?=|[<>])\s")
+
+
+@dataclass(frozen=True)
+class Test:
+    column: int
+    allowed: list[int]  # positions among its ranges, rising
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A rule. Its counts are of the training rows for which it is the first to fire."""
+
+    label: str
+    tests: list[Test]
+    covered: int
+    correct: int
+
+    @property
+    def probability(self) -> float:
+        return smoothed(self.correct, self.covered)
+
+
+@dataclass(frozen=True)
+class RuleSet(Model):
+    """The first rule whose tests all pass decides. The last has no test."""
+
+    kind = "rules"
+
+    by: str
+    rules: list[Verdict]
+
+    def __post_init__(self) -> None:
+        sizes = self.inputs.range_counts()
+        tests = [test for rule in self.rules for test in rule.tests]
+        fits = all(
+            t.allowed and 0 <= min(t.allowed) <= max(t.allowed) < sizes.get(t.column, 0)
+            for t in tests
+        )
+        has_default = self.rules and not self.rules[-1].tests
+        if not (fits and has_default and all(0 <= r.correct <= r.covered for r in self.rules)):
+            raise ValueError("the rules do not fit the columns")
+
+    def describe(self) -> str:
+        return f"{counted(len(self.rules) - 1, 'rule')} by {self.by}, and a default"
+
+    def fired(self, codes: Array) -> Array:
+        """For each row, the position of the rule that decides."""
+        fired, waiting = np.zeros(codes.shape[1], int), np.arange(codes.shape[1])
+        for position, rule in enumerate(self.rules):
+            rows = waiting
+            for test in rule.tests:
+                passes = np.zeros(test.allowed[-1] + 2, bool)  # the last is for gaps and the rest
+                passes[test.allowed] = True
+                rows = rows[passes[np.minimum(codes[test.column, rows], len(passes) - 1)]]
+            fired[rows] = position + 1
+            waiting = waiting[fired[waiting] == 0] if len(rows) else waiting
+        return fired - 1
+
+    def classify(self, codes: Array) -> Report:
+        columns = self._outcomes[:, self.fired(codes)].tolist()
+        return dict(zip(("predicted", "probability", "rule"), columns, strict=True))
+
+    @cached_property
+    def _outcomes(self) -> Array:
+        table = self.table()
+        return np.array([table["class"], table["probability"], table["rule"]], object)
+
+    def table(self) -> Report:
+        rows = [
+            (r.label, rule_text(self.inputs, r.tests), r.covered, r.correct, r.probability)
+            for r in self.rules
+        ]
+        return from_rows(("class", "rule", "covered", "correct", "probability"), rows)
+
+
+def smoothed(correct: int, covered: int) -> float:
+    """Precision with Laplace's correction."""
+    return (correct + 1) / (covered + 2)
+
+
+def rule_text(inputs: Inputs, tests: list[Test]) -> str:
+    choices = [_alternatives(inputs, test) for test in tests]
+    enclosed = "({})" if len(tests) > 1 else "{}"
+    parts = (own[0] if len(own) == 1 else enclosed.format(" or ".join(own)) for own in choices)
+    return " and ".join(parts) or OTHERWISE
+
+
+def _alternatives(inputs: Inputs, test: Test) -> list[str]:
+    name, allowed = inputs.columns.names[test.column], test.allowed
+    if inputs.words:
+        return [f'{"has" if allowed == [1] else "lacks"} "{inputs.words[test.column]}"']
+    shown = _quoted(name)
+    if levels := inputs.columns.levels.get(name):
+        others = sorted(set(range(len(levels))).difference(allowed))
+        if len(others) < len(allowed) and others:
+            return [" and ".join(f"{shown} != {_quoted(levels[code])}" for code in others)]
+        return [f"{shown} = {_quoted(levels[code])}" for code in allowed]
+    bounds = [None, *map(number_text, inputs.cuts[test.column]), None]
+    runs = (
+        [code for _, code in run] for _, run in groupby(enumerate(allowed), lambda p: p[1] - p[0])
+    )
+    return [_interval(shown, bounds[run[0]], bounds[run[-1] + 1]) for run in runs]
+
+
+def _quoted(text: str) -> str:
+    """In quotes where it could be taken for a part of the rule."""
+    return json.dumps(text, ensure_ascii=False) if _SYNTAX.search(text) else text
+
+
+def _interval(name: str, low: str | None, high: str | None) -> str:
+    if low and high:
+        return f"{low} < {name} <= {high}"
+    return f"{name} > {low}" if low else f"{name} <= {high}" if high else f"{name} is known"

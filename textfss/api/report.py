@@ -1,0 +1,70 @@
+"""What a report command gives in Python."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from textfss import report
+from textfss.errors import UsageError
+from textfss.formats.reports import render_report
+from textfss.formats.target import Outputs
+from textfss.formats.writing import report_format
+from textfss.report import Cell
+
+if TYPE_CHECKING:
+    from textfss.api.data import Data
+
+FilePath = str | os.PathLike[str]
+
+
+class Report(dict[str, Sequence[Cell]]):
+    """Columns by name, so `pandas.DataFrame(report)` and `polars.DataFrame(report)` work."""
+
+    def __init__(
+        self,
+        columns: report.Report,
+        figure: tuple[Any, ...] = (),
+        data: "Data | None" = None,
+        trace: report.Report | None = None,
+    ) -> None:
+        super().__init__(columns)
+        self._figure = figure
+        self._data = data
+        self.trace = Report(trace) if trace else None
+        """The path of a search, or of WHICH."""
+
+    @property
+    def data(self) -> "Data":
+        """After `reduce`, the matrix. After `rules` or `nomogram`, the model, to `predict` with."""
+        if self._data is None:
+            raise UsageError("only reduce, rules and a nomogram of log odds give data")
+        return self._data
+
+    def rows(self) -> list[dict[str, Cell]]:
+        return [dict(zip(self, row, strict=True)) for row in zip(*self.values(), strict=True)]
+
+    def save(self, path: FilePath) -> None:
+        """As TSV, CSV or JSON Lines, by the file's ending."""
+        save_bytes(path, render_report(self, report_format(os.fspath(path), None) or "tsv"))
+
+    def plot(self, path: FilePath) -> None:
+        """What `--plot` draws, as PNG, SVG or PDF."""
+        save_figure(path, self._figure)
+
+    def __str__(self) -> str:
+        return render_report(self, "aligned").decode().rstrip("\n")
+
+    __repr__ = __str__
+
+
+def save_bytes(path: FilePath, content: bytes) -> None:
+    with Outputs() as outputs:
+        outputs.open(os.fspath(path)).write(content)
+
+
+def save_figure(path: FilePath, figure: tuple[Any, ...]) -> None:
+    from textfss.plots import drawer
+
+    if not figure:
+        raise UsageError("this result has no plot")
+    save_bytes(path, drawer(os.fspath(path))(*figure))

@@ -1,0 +1,229 @@
+"""Paths, lists, arrays and data frames as datasets that can be read many times."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from textfss import notes
+from textfss.api.arguments import Reading, checked
+from textfss.api.labels import with_labels
+from textfss.columns import Columns
+from textfss.dataset import Batch, Dataset, Kind
+from textfss.errors import DataError, UsageError, listed
+from textfss.formats.interpret import interpret
+from textfss.formats.options import ReadOptions
+from textfss.formats.reading import read
+from textfss.formats.retype import adjust, typed_roles
+from textfss.formats.roles import LABEL_NAMES
+from textfss.formats.rowkeys import numbered_ids
+from textfss.formats.sheet import ArrowChunk, name_columns, typed_sheet
+from textfss.formats.source import open_source
+from textfss.labels import no_labels
+from textfss.parallel import slices
+from textfss.recipe import Recipe, Roles
+from textfss.sparse import Sparse
+from textfss.strings import string_array
+
+Source = Any
+_FRAME_ROWS = 1 << 15
+
+
+@dataclass(frozen=True)
+class Files:
+    """A corpus on disk. Each pass reads it again, which is cheaper than keeping a copy."""
+
+    paths: list[str]
+    open: Callable[[], Dataset]
+
+    def __iter__(self) -> Iterator[Batch]:
+        return iter(self.open().batches)
+
+
+def dataset_of(
+    source: Source, labels: Any, given: Mapping[str, Any], fitted: Roles | None = None
+) -> Dataset:
+    given = checked(given, Reading)
+    columns = given.pop("columns", None)
+    options = ReadOptions(**given, fitted=fitted)
+    if type(source).__name__ == "LazyFrame":
+        source = source.collect()
+    options = options if labels is None else _beside_labels(source, labels, options)
+    if paths := _paths(source):
+        _refuse({"columns": columns}, "files")
+        dataset = _from_paths(paths, options)
+    elif hasattr(source, "tocsr"):
+        _check_array(source)
+        dataset = _from_numbers(Sparse.from_scipy(source.tocsr(copy=True)), columns, options)
+    elif hasattr(source, "columns") or isinstance(source, Mapping):
+        _refuse({"columns": columns}, "a frame")
+        dataset = _from_frame(source, options)
+    elif _is_matrix(values := _listed(source)):
+        dataset = _from_numbers(_floats(values), columns, options)
+    else:
+        _refuse(given | {"columns": columns}, "a list of texts; for files, pass pathlib.Paths")
+        dataset = _from_texts(values)
+    return finished(dataset if labels is None else with_labels(dataset, labels))
+
+
+def _beside_labels(source: Source, labels: Any, options: ReadOptions) -> ReadOptions:
+    """A frame's column that the labels came from, or that is named like one, is no feature."""
+    own = str(getattr(labels, "name", None) or "")
+    names = getattr(source, "column_names", getattr(source, "columns", ()))
+    found = [
+        str(name) for name in names if (own and name == own) or str(name).lower() in LABEL_NAMES
+    ]
+    ignored = [name for name in found if name not in (*options.ignore, options.label)]
+    if ignored:
+        notes.notice(f"the frame: left out {listed(ignored)}, since the labels are given")
+    return replace(options, no_label=True, ignore=[*options.ignore, *ignored])
+
+
+def _refuse(options: Mapping[str, Any], source: str) -> None:
+    for name, value in options.items():
+        if value:
+            raise UsageError(f"{name}= does not apply to {source}")
+
+
+def _listed(source: Source) -> Any:
+    if isinstance(source, bytes) or not isinstance(source, Iterable):
+        raise UsageError(
+            f"cannot read {type(source).__name__!r}; pass a path, texts, an array or a frame"
+        )
+    return source if hasattr(source, "__len__") else list(source)
+
+
+def _is_matrix(values: Any) -> bool:
+    first = next(iter(values), "")
+    return getattr(values, "ndim", 1) == 2 or isinstance(first, list | tuple | np.ndarray)
+
+
+def finished(dataset: Dataset) -> Dataset:
+    """With any stream that can be read only once read to its end, so that its errors come now."""
+    stored = dataset.stored()
+    for _ in stored.batches if stored is not dataset else ():
+        pass
+    return stored
+
+
+def _paths(source: Source) -> list[str]:
+    if isinstance(source, str | os.PathLike):
+        return [os.fspath(source)]
+    are_paths = isinstance(source, list | tuple) and source and isinstance(source[0], os.PathLike)
+    return list(map(os.fspath, source)) if are_paths else []
+
+
+def _from_paths(paths: list[str], options: ReadOptions) -> Dataset:
+    with ExitStack() as files:
+
+        def opened(path: str) -> Any:
+            files.callback((file := open_source(path)).close)
+            return file
+
+        dataset = read(paths, options, opened)
+        if dataset.kind == "corpus" and all(map(_can_reread, paths)):
+            return replace(dataset, batches=Files(paths, lambda: read(paths, options)))
+        return finished(dataset)
+
+
+def _can_reread(path: str) -> bool:
+    return os.path.isfile(path) or os.path.isdir(path)
+
+
+def _from_texts(texts: Any) -> Dataset:
+    if hasattr(texts, "to_arrow"):  # a polars series
+        texts = texts.to_arrow()
+    try:
+        try:
+            array = pa.array(texts, pa.large_string(), from_pandas=True)
+        except UnicodeEncodeError:  # lone surrogates
+            mended = (t.encode(errors="replace") if isinstance(t, str) else t for t in texts)
+            array = pa.array(mended, pa.large_string(), from_pandas=True)
+    except (pa.ArrowException, TypeError, ValueError) as error:
+        raise DataError(
+            f"the texts must be strings, or the rows of a 2-D array ({error})"
+        ) from None
+    options = ReadOptions(text=["text"], fitted=Roles(text=["text"]))
+    return replace(
+        _from_frame(pa.table({"text": array}), options), name="the texts", recipe=Recipe()
+    )
+
+
+def _from_frame(frame: Any, options: ReadOptions) -> Dataset:
+    try:
+        if hasattr(frame, "iloc"):
+            table = _from_pandas(frame)
+        else:  # left to itself, polars gives string views, which Arrow's functions lack
+            table = frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
+    except (pa.ArrowException, TypeError, ValueError) as error:
+        raise DataError(f"the frame: {error}") from None
+    table = table.rename_columns(name_columns(table.column_names)[0])
+
+    def chunks(wanted: list[str]) -> Iterator[ArrowChunk]:
+        for rows in slices(len(table), _FRAME_ROWS):
+            yield ArrowChunk(table.select(wanted)[rows], "the frame", rows.start + 1)
+
+    dataset = interpret(typed_sheet("the frame", "row", table.schema, chunks), options)
+    return replace(dataset, batches=list(dataset.batches))
+
+
+def _from_pandas(frame: Any) -> pa.Table:
+    """An index other than plain row numbers is the id."""
+    columns = [_from_series(column) for _, column in frame.items()]
+    table = pa.Table.from_arrays(columns, list(map(str, frame.columns)))
+    if isinstance(frame.index, sys.modules["pandas"].RangeIndex) and not frame.index.name:
+        return table
+    return table.add_column(0, "__index_level_0__", string_array(list(map(str, frame.index))))
+
+
+def _from_series(column: Any) -> Any:
+    column = column.sparse.to_dense() if hasattr(column, "sparse") else column
+    try:
+        return pa.array(column, from_pandas=True)
+    except (pa.ArrowInvalid, pa.ArrowTypeError):  # numbers among words, as a file may have them
+        return pa.array(column.map(str, na_action="ignore"), from_pandas=True)
+
+
+def _check_array(values: Any) -> None:
+    if getattr(values, "ndim", 2) != 2 or np.iscomplexobj(values):
+        raise DataError("the array must have two dimensions, and real numbers")
+
+
+def _floats(values: Any) -> Any:
+    try:
+        _check_array(values)
+        if hasattr(values, "mask") and hasattr(values, "filled"):
+            values = values.astype(float).filled(np.nan)
+        return np.array(values, float, order="C")
+    except (TypeError, ValueError) as error:
+        raise DataError(f"the array must hold numbers; for words, pass a frame ({error})") from None
+
+
+def _from_numbers(cells: Any, names: Sequence[str] | None, options: ReadOptions) -> Dataset:
+    """Columns are named by number from 1, as in svmlight, unless they are given names."""
+    is_sparse, fitted = isinstance(cells, Sparse), options.fitted or Roles()
+    if (
+        len(cells.shape) != 2
+        or not cells.shape[1]
+        or np.isinf(cells.data if is_sparse else cells).any()
+    ):
+        raise DataError("the array must have rows and columns, and no infinite number")
+    rows, width = cells.shape
+    if names is None and not fitted.nominal and len(fitted.numeric) == width:
+        names = fitted.numeric
+    names = [str(number + 1) for number in range(width)] if names is None else list(names)
+    if len(set(names)) != len(names) or len(names) != width:
+        raise UsageError(f"columns must be {width:,} distinct names")
+    columns = Columns(names)
+    batches = Batch(numbered_ids("row", np.arange(1, rows + 1)), no_labels(rows), cells).split(
+        len(cells.data) / max(rows, 1) if is_sparse else width
+    )
+    kind: Kind = "sparse" if is_sparse else "dense"
+    dataset = Dataset("the array", kind, batches, columns, Recipe(typed_roles(Roles(), columns)))
+    nominal = [*options.nominal, *(name for name in fitted.nominal if name in names)]
+    return adjust(dataset, replace(options, nominal=nominal, no_label=False, fitted=None))

@@ -1,0 +1,27 @@
+from textfss.cli.command import STAGES, command
+from textfss.cli.job import Job
+from textfss.cli.options import CLUSTER, DEDUPE, FITTED_INPUT, RUNNING, dataset_output, own
+
+
+@command(
+    STAGES,
+    own(DEDUPE),
+    FITTED_INPUT,
+    CLUSTER,
+    dataset_output(),
+    RUNNING,
+    examples="""
+    textfss select bugs.csv --top 20 -o top.tfss
+    textfss apply top.tfss new-bugs.csv -o new.mtx
+    """,
+)
+def apply(job: Job, dedupe: bool | None) -> None:
+    """Run a .tfss file's recipe on new data.
+
+    The new rows get the columns and weights of FITTED, matched by name. They need no labels. Text
+    streams.
+    """
+    from textfss.passes import as_fitted
+
+    fitted = job.read_fitted()
+    job.write_dataset(as_fitted(job.read(fitted.recipe.roles), fitted, bool(dedupe)))

@@ -1,0 +1,23 @@
+import click
+
+from textfss.cli.command import command
+from textfss.cli.job import Job
+from textfss.cli.options import own
+
+
+@command(
+    "Other",
+    own(click.Argument(["shell"], type=click.Choice(["bash", "zsh", "fish"]))),
+    examples="textfss completion bash > textfss.bash",
+)
+def completion(job: Job, shell: str) -> None:
+    """Print a script for tab completion.
+
+    Save it, and source it from your shell's start-up file.
+    """
+    from click.shell_completion import get_completion_class
+
+    program = click.get_current_context().find_root().command
+    script = get_completion_class(shell)
+    assert script
+    click.echo(script(program, {}, "textfss", "_TEXTFSS_COMPLETE").source())

@@ -1,0 +1,40 @@
+from typing import TYPE_CHECKING
+
+from textfss.cli.command import STAGES, command, option
+from textfss.cli.job import Job
+from textfss.cli.options import INPUT, PLOT, RUNNING, STANDARDIZE, dataset_output, own, text_passes
+from textfss.cli.values import COUNT
+from textfss.registry import DEFAULT_DIMS
+
+if TYPE_CHECKING:
+    from textfss.passes import TextOptions
+
+
+@command(
+    STAGES,
+    own(
+        option(
+            "--dims",
+            type=COUNT,
+            metavar="N",
+            help=f"How many axes. Default: {DEFAULT_DIMS['fastmap']}.",
+        ),
+        STANDARDIZE,
+        PLOT,
+    ),
+    text_passes(),
+    INPUT,
+    dataset_output(),
+    RUNNING,
+    examples="""
+    textfss select bugs.csv --top 50 | textfss fastmap --dims 3 -o map.csv
+    """,
+)
+def fastmap(
+    job: Job, dims: int | None, standardize: bool | None, plot: str | None, text: "TextOptions"
+) -> None:
+    """Quick axes that run between far-apart rows.
+
+    It takes two passes for each axis, and holds two numbers for each row.
+    """
+    job.write_projection("fastmap", text, plot, dims=dims, standardize=standardize)

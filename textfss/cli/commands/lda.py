@@ -1,0 +1,42 @@
+from typing import TYPE_CHECKING
+
+from textfss.cli import values
+from textfss.cli.command import STAGES, command, option
+from textfss.cli.job import Job
+from textfss.cli.options import INPUT, PLOT, RUNNING, dataset_output, own, text_passes
+from textfss.cli.values import COUNT, Parsed
+
+if TYPE_CHECKING:
+    from textfss.passes import TextOptions
+
+
+@command(
+    STAGES,
+    own(
+        option(
+            "--dims",
+            type=COUNT,
+            metavar="N",
+            help="How many axes. Default: one fewer than the classes.",
+        ),
+        option(
+            "--shrinkage",
+            type=Parsed("0..1", values.proportion),
+            help="Steadies the covariance. Default: 0, or 0.5 for wide data.",
+        ),
+        PLOT,
+    ),
+    text_passes(),
+    INPUT,
+    dataset_output(),
+    RUNNING,
+    examples="textfss lda builds.csv | textfss info",
+)
+def lda(
+    job: Job, dims: int | None, shrinkage: float | None, plot: str | None, text: "TextOptions"
+) -> None:
+    """Fisher's linear discriminant: the axes that part the classes.
+
+    It works in passes over a temporary file.
+    """
+    job.write_projection("lda", text, plot, dims=dims, shrinkage=shrinkage)

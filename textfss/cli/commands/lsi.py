@@ -1,0 +1,41 @@
+from typing import TYPE_CHECKING
+
+from textfss.cli.command import STAGES, command, option
+from textfss.cli.job import Job
+from textfss.cli.options import INPUT, PLOT, RUNNING, STANDARDIZE, dataset_output, own, text_passes
+from textfss.cli.values import COUNT
+from textfss.registry import DEFAULT_DIMS
+
+if TYPE_CHECKING:
+    from textfss.passes import TextOptions
+
+
+@command(
+    STAGES,
+    own(
+        option(
+            "--dims",
+            type=COUNT,
+            metavar="N",
+            help=f"How many axes. Default: {DEFAULT_DIMS['lsi']}.",
+        ),
+        STANDARDIZE,
+        PLOT,
+    ),
+    text_passes(),
+    INPUT,
+    dataset_output(),
+    RUNNING,
+    examples="""
+    textfss tfidf bugs.csv | textfss lsi --dims 20 -o lsi.tfss
+    textfss info lsi.tfss
+    """,
+)
+def lsi(
+    job: Job, dims: int | None, standardize: bool | None, plot: str | None, text: "TextOptions"
+) -> None:
+    """Latent semantic indexing: the truncated SVD.
+
+    It works in passes over a temporary file, so memory is set by columns times axes.
+    """
+    job.write_projection("lsi", text, plot, dims=dims, standardize=standardize)

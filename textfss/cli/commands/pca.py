@@ -1,0 +1,48 @@
+from typing import TYPE_CHECKING
+
+from textfss.cli import values
+from textfss.cli.command import STAGES, command, option
+from textfss.cli.job import Job
+from textfss.cli.options import INPUT, PLOT, RUNNING, STANDARDIZE, dataset_output, own, text_passes
+from textfss.cli.values import Parsed
+from textfss.registry import DEFAULT_DIMS
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from textfss.passes import TextOptions
+
+
+@command(
+    STAGES,
+    own(
+        option(
+            "--dims",
+            type=Parsed("N|N%", values.amount),
+            help=f"How many axes, or the share of the variance to keep. "
+            f"Default: {DEFAULT_DIMS['pca']}.",
+        ),
+        STANDARDIZE,
+        PLOT,
+    ),
+    text_passes(),
+    INPUT,
+    dataset_output(),
+    RUNNING,
+    examples="""
+    textfss pca builds.csv --dims 95% -o pca.csv
+    """,
+)
+def pca(
+    job: Job,
+    dims: "int | Fraction | None",
+    standardize: bool | None,
+    plot: str | None,
+    text: "TextOptions",
+) -> None:
+    """Principal components.
+
+    Sparse data is centred without being made dense. It works in passes over a temporary file, so
+    memory is set by columns times axes.
+    """
+    job.write_projection("pca", text, plot, dims=dims, standardize=standardize)

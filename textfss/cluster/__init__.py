@@ -1,0 +1,1 @@
+"""The `cluster` extra: the text passes on Dask, and files at URLs. Imported only when asked for."""

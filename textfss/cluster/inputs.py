@@ -1,0 +1,113 @@
+"""Cuts the inputs into shards that workers can read by themselves."""
+
+import io
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from textfss.dataset import Batch, Dataset
+from textfss.errors import UsageError
+from textfss.formats.blocks import is_utf8
+from textfss.formats.endings import format_of
+from textfss.formats.options import ReadOptions
+from textfss.formats.reading import id_prefixes, read, sized
+from textfss.formats.rowkeys import numbered_ids
+from textfss.formats.source import STDIN, Source, is_url, open_bytes, open_source
+
+PART_BYTES = 64 << 20
+_SEARCH_BYTES = 1 << 16
+_UNNUMBERED = "\0"  # starts an id whose number counts from the start of a part, not of its file
+
+
+@dataclass(frozen=True)
+class Shard:
+    path: str  # in full, since a worker is in another folder
+    name: str
+    id_prefix: str
+    start: int = 0
+    end: int | None = None  # with an end, just the records that begin from `start` up to there
+
+    def read(self, options: ReadOptions) -> Dataset | None:
+        """None for a part in which no record begins."""
+        if os.path.isdir(self.path):
+            return read([self.path], options)
+        if self.end is None:
+            source = open_source(self.path)
+        else:
+            source = Source(_Part(open_bytes(self.path), self.start, self.end), self.path)
+            if not source.peek(1):
+                source.close()
+                return None
+        source.name, source.id_prefix = self.name, self.id_prefix
+        if self.start:
+            source.name = f"{self.name} after byte {self.start:,}"
+            source.id_prefix = _UNNUMBERED + self.id_prefix
+        return read([self.path], options, lambda path: source)
+
+    def renumbered(self, batch: Batch, rows_before: int) -> Batch:
+        """With the ids that reading the whole file gives."""
+        is_own = pc.starts_with(batch.ids, _UNNUMBERED)
+        digits = pc.replace_substring_regex(pc.if_else(is_own, batch.ids, "0"), "(?s)^.*:", "")
+        numbers = digits.cast(pa.int64()).to_numpy() + rows_before
+        ids = pc.if_else(is_own, numbered_ids(self.id_prefix, numbers), batch.ids)
+        return replace(batch, ids=ids)
+
+
+def plan(paths: Sequence[str], options: ReadOptions) -> list[Shard]:
+    if STDIN in paths:
+        raise UsageError("--scheduler needs files that the workers can read, not standard input")
+    paths, sizes = sized(paths)
+    shards = []
+    for name, size, prefix in zip(paths, sizes, id_prefixes(paths), strict=True):
+        path = name if is_url(name) else os.path.abspath(name)
+        if not (is_url(path) or os.path.isfile(path) or os.path.isdir(path)):
+            raise UsageError(f"{name}: --scheduler needs a file that the workers can read")
+        if size > PART_BYTES and _has_a_record_on_each_line(path, options):
+            count = math.ceil(size / PART_BYTES)
+            cuts = (size * number // count for number in range(count + 1))
+            shards += [Shard(path, name, prefix, start, end) for start, end in pairwise(cuts)]
+        else:
+            shards.append(Shard(path, name, prefix))
+    return shards
+
+
+def _has_a_record_on_each_line(path: str, options: ReadOptions) -> bool:
+    """In other formats, only reading from the start tells where a row begins."""
+    if (options.format or format_of(path)) != "jsonl" or not is_utf8(options.encoding):
+        return False
+    with open_bytes(path) as file:
+        return file.read(4).removeprefix(b"\xef\xbb\xbf").startswith(b"{")
+
+
+class _Part(io.RawIOBase):
+    def __init__(self, file: Any, start: int, end: int) -> None:
+        self._file = file
+        end, start = self._next_record(end), start and self._next_record(start)
+        self._left = end - start
+        file.seek(start)
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._file.readinto(buffer[: self._left]) if self._left else 0
+        self._left -= count
+        return count
+
+    def close(self) -> None:
+        super().close()
+        self._file.close()
+
+    def _next_record(self, at: int) -> int:
+        """The first brace from `at` on that starts a line, or else the end."""
+        while True:
+            self._file.seek(at - 1)
+            data = self._file.read(_SEARCH_BYTES)
+            if (found := data.find(b"\n{")) >= 0:
+                return at + found
+            if len(data) < 2:
+                return at - 1 + len(data)
+            at += len(data) - 1

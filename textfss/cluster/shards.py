@@ -1,0 +1,104 @@
+"""A dataset whose batches stay on the workers."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from textfss.cluster.inputs import Shard, plan
+from textfss.cluster.tasks import Cluster, Future
+from textfss.dataset import Batch, Dataset, Shards
+from textfss.errors import UsageError
+from textfss.formats.joining import checked, joint_name
+from textfss.formats.options import ReadOptions
+
+MAX_PILES = 64
+Change = Callable[[Batch], Batch]
+
+
+def read(cluster: Cluster, paths: Sequence[str], options: ReadOptions) -> Dataset:
+    """Like `reading.read`. The first shard gives the columns and the recipe."""
+    shards = plan(paths, options)
+
+    def head(shard: Shard) -> Dataset | None:
+        dataset = shard.read(options)
+        return dataset and replace(dataset, batches=[])
+
+    [first] = cluster.values(cluster.map(head, [shards[:1]]))
+    if not first.is_text:
+        raise UsageError(f"--scheduler is for text, and {first.name} is a table; see --text")
+
+    def batches(shard: Shard) -> Iterable[Batch]:
+        dataset = shard.read(options)
+        return checked(dataset, first).batches if dataset else ()
+
+    name = joint_name(first, sum(not shard.start for shard in shards))
+    return replace(first, name=name, batches=Spread(cluster, shards, batches))
+
+
+@dataclass(frozen=True)
+class Spread(Shards):
+    cluster: Cluster
+    sources: list[Any]  # for each shard, what to read, or else the future of its batches
+    read: Callable[[Any], Iterable[Batch]] | None = None  # of a source that is no future
+
+    def __iter__(self) -> Iterator[Batch]:
+        for batches in self.cluster.values(self.stored().sources, at_once=2):
+            yield from batches
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A function may take its dataset to a worker, for the columns. The batches stay out."""
+        return type(None), ()
+
+    def map(self, function: Change) -> "Spread":
+        read = self.read or iter
+        return replace(self, read=lambda source: map(function, read(source)))
+
+    def stored(self) -> "Spread":
+        if (read := self.read) is None:
+            return self
+
+        def hold(source: Any) -> tuple[int, list[Batch]]:
+            batches = list(read(source))
+            return sum(map(len, batches)), batches
+
+        sizes, held = self.cluster.spread(hold, [[source] for source in self.sources], 2)
+        are_files = isinstance(self.sources[0], Shard)
+        self.cluster.wait(sizes, "reading" if are_files else "cutting")
+        rows = list(self.cluster.values(sizes))
+        return Spread(self.cluster, self._renumbered(held, rows) if are_files else held)
+
+    def each(self, function: Callable[[int, list[Batch]], Any]) -> list[Future]:
+        """`function` of each shard's number and batches."""
+        return self.cluster.map(function, list(enumerate(self.stored().sources)))
+
+    def fold(self, summarise: Callable[[Iterable[Batch]], Any], merge: Callable[..., Any]) -> Any:
+        summaries = self.each(lambda number, batches: summarise(batches))
+        return next(self.cluster.values([self.cluster.merge(merge, summaries)]))
+
+    def fold_in_piles(
+        self,
+        summarise: Callable[[Iterable[Batch]], Any],
+        merge: Callable[..., Any],
+        split: Callable[[Any, int], Iterable[Any]],
+    ) -> Callable[[Callable[[Any], Any]], Iterable[Any]]:
+        cluster = self.cluster
+        # Neighbours merge before they are split, which saves the scheduler most of its tasks.
+        groups = cluster.merge_once(merge, self.each(lambda number, batches: summarise(batches)))
+        count = min(len(groups), MAX_PILES)
+        dealt = cluster.spread(lambda whole: split(whole, count), [[g] for g in groups], count)
+        piles = [[cluster.merge(merge, pile)] for pile in dealt]
+        return lambda function: cluster.values(cluster.map(function, piles), at_once=4)
+
+    def _renumbered(self, held: list[Future], rows: list[int]) -> list[Future]:
+        """Only now is it known how many rows come before each part of a file."""
+        later, before = {}, 0
+        for number, shard in enumerate(self.sources):
+            before = before + rows[number - 1] if shard.start else 0
+            if shard.start:
+                later[number] = held[number], shard, before
+        tasks = self.cluster.map(_renumber, list(later.values()))
+        return list((dict(enumerate(held)) | dict(zip(later, tasks, strict=True))).values())
+
+
+def _renumber(batches: list[Batch], shard: Shard, rows_before: int) -> list[Batch]:
+    return [shard.renumbered(batch, rows_before) for batch in batches]

@@ -1,0 +1,85 @@
+"""Runs what the documentation shows, in a folder that holds the fixtures.
+
+A page's ```sh blocks run in order, in one shell. Mark a block that must not run, such as a set-up
+command or a benchmark, as ```bash.
+"""
+
+import re
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+from scipy.io import mminfo
+
+from tests.cli.support import shell
+from tests.support import BUGS, ROOT, program, run
+from textfss.cli.main import EXAMPLES, commands_by_heading
+
+REFERENCE = ROOT / "docs/commands.md"
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COMMANDS = [command for own in commands_by_heading().values() for command in own]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
+
+
+SCRIPTS = {"--help": EXAMPLES} | {f"{c.name} --help": c.examples for c in COMMANDS}
+# The reference holds only the examples of --help.
+SCRIPTS |= {p.name: "".join(blocks(p, "sh")) for p in PAGES if p != REFERENCE and blocks(p, "sh")}
+
+
+@pytest.fixture
+def fixtures():
+    for folder in ".", "fixtures":
+        shutil.copytree(ROOT / "fixtures", folder, dirs_exist_ok=True)
+
+
+def succeeds(script):
+    result = shell(script)
+    assert result.returncode == 0, result.stderr
+    # Not by pipefail, under which `sort | head` may fail.
+    assert not re.search("textfss: error|Traceback|command not found", result.stderr), result.stderr
+
+
+@pytest.mark.usefixtures("fixtures")
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_examples_run(name):
+    succeeds(SCRIPTS[name])
+
+
+def test_every_command_has_an_example():
+    assert [c.name for c in COMMANDS if f"textfss {c.name}" not in c.examples] == []
+
+
+def test_the_reference_is_fresh():
+    fresh = runpy.run_path(ROOT / "scripts/reference.py")["reference"]()
+    is_fresh = REFERENCE.read_text("utf-8") == fresh
+    assert is_fresh, "run: python scripts/reference.py > docs/commands.md"
+
+
+def test_the_readme_shows_true_output():
+    shown = [line.split() for line in blocks(ROOT / "README.md", "text")[0].splitlines()[1:]]
+    scores = run("reduce", BUGS, "--top", len(shown)).scores
+    assert {row[1]: float(row[2]) for row in shown} == pytest.approx(scores, rel=1e-5)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.usefixtures("fixtures")
+def test_the_makefile():
+    program("make")
+    Path("Makefile").write_text(blocks(ROOT / "docs/pipelines.md", "make")[0])
+    succeeds("make -j2; make --question")
+    assert (mminfo("train.mtx")[:2], mminfo("test.mtx")[:2]) == ((200, 50), (30, 50))
+    assert len(Path("terms.tsv").read_text().splitlines()) == 51
+
+    fitted = Path("top.tfss").read_bytes()
+    Path("bugs.csv").write_text('label,text\na,"never closed\n')
+    assert shell("make -j2").returncode
+    assert Path("top.tfss").read_bytes() == fitted

@@ -1,0 +1,30 @@
+import json
+
+import numpy as np
+
+from tests.support import corpus, run
+from textfss.formats.options import ReadOptions
+from textfss.formats.reading import read
+from textfss.sparse import as_dense
+
+AS_WRITTEN = ("--stopwords", "none", "--stemmer", "none")
+
+
+def tokens(texts, *options):
+    """Each text's terms, in order."""
+    printed = run("tokenize", corpus(texts), "--to", "tokens", *options).out
+    return [line.split() for line in printed.split("\n")[:-1]]
+
+
+def matrix(path):
+    """A .tfss file's column names, values, ids and labels."""
+    dataset = read([str(path)], ReadOptions())
+    whole = dataset.whole()
+    values = np.asarray(as_dense(dataset.values(whole)), float)
+    return dataset.columns.names, values, whole.ids.to_pylist(), whole.labels.to_pylist()
+
+
+def report(*arguments):
+    """A report's rows by feature, with numbers as numbers."""
+    rows = map(json.loads, run(*arguments, "--to", "jsonl").out.splitlines())
+    return {row["feature"]: row for row in rows}

@@ -1,0 +1,23 @@
+"""Inputs in memory, for timings in process."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from textfss.formats.options import ReadOptions
+from textfss.formats.reading import read
+from textfss.passes import TextOptions, with_columns
+from textfss.sparse import Sparse
+
+
+def dataset(path, **text):
+    found = with_columns(read([str(path)], ReadOptions()), TextOptions(**text))
+    return replace(found, batches=list(found.batches))
+
+
+def arrays(data):
+    """The values and the classes, as scikit-learn takes them."""
+    whole = data.whole()
+    values, labels = data.values(whole), whole.labels.flatten().to_pylist()
+    y = np.unique(labels, return_inverse=True)[1]
+    return values.to_scipy() if isinstance(values, Sparse) else values, y

@@ -1,0 +1,83 @@
+"""`reduce` and `rank` as whole processes, on inputs of unusual shape, and how their times grow."""
+
+import json
+import re
+from itertools import cycle, islice
+
+import numpy as np
+import pandas as pd
+from bench.inputs import DATA, made_once, newsgroups, table
+from bench.timing import PEER, TEXTFSS
+
+
+def write_corpus(path, labelled_texts):
+    with open(path, "w", encoding="utf-8") as file:
+        for label, text in labelled_texts:
+            print(json.dumps({"label": label, "text": text}, ensure_ascii=False), file=file)
+
+
+@made_once("chinese-{}.jsonl")
+def chinese(path, documents):
+    """Each clause joins the start of one review's clause to the end of another's, so few recur."""
+    reviews = pd.read_csv(DATA / "text/waimai_10k.csv")
+    clauses = {
+        str(label): re.findall(r"\w{4,}", " ".join(group["review"]))
+        for label, group in reviews.groupby("label")
+    }
+    random = np.random.default_rng(0)
+
+    def text(own):
+        pairs = random.integers(len(own), size=(random.integers(2, 16), 2)).tolist()
+        return "，".join(own[a][:-1] + own[b][1:] for a, b in pairs) + "。"
+
+    write_corpus(path, ((n, text(own)) for n, own in islice(cycle(clauses.items()), documents)))
+
+
+@made_once("huge-documents-{}.jsonl")
+def huge_documents(path, posts):
+    """Four documents, each of this many posts from five newsgroups."""
+    records = newsgroups()
+    groups = sorted({record["label"] for record in records})
+    texts = ([r["text"] for r in records if r["label"] in groups[n::4]] for n in range(4))
+    joined = ("\n".join(islice(cycle(own), posts)) for own in texts)
+    write_corpus(path, zip("aabb", joined, strict=True))
+
+
+def paragraphs(count):
+    parts = ((r["label"], part) for r in newsgroups() for part in r["text"].split("\n\n"))
+    return enumerate(islice(cycle(part for part in parts if len(part[1]) > 80), count))
+
+
+@made_once("folder-of-{}")
+def folder(path, files):
+    for number, (label, text) in paragraphs(files):
+        (path / label).mkdir(parents=True, exist_ok=True)
+        (path / label / f"{number}.txt").write_text(text, "utf-8")
+
+
+@made_once("classes-{}.jsonl")
+def many_classes(path, classes):
+    """A class is a hundred paragraphs in a row."""
+    write_corpus(path, ((f"c{n // 100}", text) for n, (_, text) in paragraphs(100 * classes)))
+
+
+# The job, its command, its peer, the maker of its input, and that input's size and a tenth of it.
+CORNERS = [
+    ("Chinese, 100,000 documents", "reduce", "characters", chinese, [100_000], [10_000]),
+    ("four huge documents", "reduce", "sklearn", huge_documents, [10_000], [1000]),
+    ("a folder of 100,000 files", "reduce", "sklearn", folder, [100_000], [10_000]),
+    ("1,000 classes", "reduce", "sklearn", many_classes, [1000], [100]),
+    ("1,000,000 x 20", "rank", "anova", table, [1_000_000, 20], [100_000, 20]),
+    ("200 x 20,000", "rank", "anova", table, [200, 20_000], [200, 2000]),
+]
+
+
+def run(bench):
+    for corner, command, peer, make, size, tenth in CORNERS:
+        if bench.wants(job := f"`{command}`, {corner}"):
+            path = make(bench.work, *size)
+            peers = {
+                "scikit-learn": f"{PEER} {peer} {path}",
+                "a tenth of the input": f"{TEXTFSS} {command} {make(bench.work, *tenth)}",
+            }
+            bench.compare(job, f"{TEXTFSS} {command} {path}", peers, "1x; 0.1x for a tenth")

@@ -1,0 +1,60 @@
+"""`reduce --top 100`, as a whole process."""
+
+import tempfile
+from pathlib import Path
+
+from bench import inputs
+from bench.timing import PEER, PYTHON, TEXTFSS, Process
+
+BUGS = Path(__file__).parents[3] / "fixtures/bugs.csv"
+
+
+def reduce(path, options=""):
+    return f"{TEXTFSS} reduce {path} --top 100 {options}"
+
+
+def first_run():
+    with tempfile.TemporaryDirectory() as empty:
+        Process(f"TEXTFSS_CACHE={empty} {reduce(BUGS)}")()
+
+
+def run(bench):
+    work = bench.work
+    once, large = inputs.repeated(work, 1), inputs.repeated(work, 10)
+    peers = {
+        "scikit-learn": f"{PEER} sklearn {large}",
+        "polars, the job's counts": f"{PEER} polars {large} documents",
+        "DuckDB, the job's counts": f"{PEER} duckdb {large} documents",
+        "polars, word counts alone": f"{PEER} polars {large} words",
+        "DuckDB, word counts alone": f"{PEER} duckdb {large} words",
+        "`wc -w`": f"wc -w {large}",
+    }
+    target = "10x scikit-learn; 3x polars, DuckDB; 400 MB"
+    bench.compare("20 Newsgroups x 10 (387 MB)", reduce(large), peers, target)
+    thrice = reduce(inputs.repeated(work, 30))
+    target = "0.33x; memory within 10%"
+    bench.compare("20 Newsgroups x 30", thrice, {"x 10": reduce(large)}, target)
+    for job, path, options, target in [
+        ("20 Newsgroups once", once, "", "3x"),
+        ("Zipf corpus, 300 MB, 2 million words", inputs.zipf(work), "", "5x"),
+        ("Cyrillic, 200 MB", inputs.cyrillic(work), "--language russian", "5x"),
+        ("a million short messages", inputs.messages(work), "", "5x"),
+        ("20 Newsgroups x 10 as CSV", inputs.repeated_csv(work, 10), "", "5x"),
+        ("200 documents", BUGS, "", "2x"),
+    ]:
+        bench.compare(
+            job, reduce(path, options), {"scikit-learn": f"{PEER} sklearn {path}"}, target
+        )
+    click = {"`import click`": f"{PYTHON} -c 'import click'"}
+    bench.compare("`--help`", f"{TEXTFSS} --help", click, "0.33x")
+    matrix = work / "top.tfss"
+    pipe = f"{TEXTFSS} tokenize {large} | {TEXTFSS} tfidf | {TEXTFSS} select --top 100 -o {matrix}"
+    whole = {"`reduce --matrix`": reduce(large, f"--matrix {matrix}")}
+    bench.compare("the three-command pipe, x 10", pipe, whole, "0.67x")
+    parquet = reduce(inputs.repeated_parquet(work, 10))
+    bench.compare("20 Newsgroups x 10 as Parquet", parquet, {"JSON Lines": reduce(large)}, "1x")
+    for longest in 2, 3:
+        vectorizer = {"`CountVectorizer`": f"{PEER} ngrams {once} {longest}"}
+        ours = reduce(once, f"--ngrams {longest}")
+        bench.compare(f"`--ngrams {longest}`, 20 Newsgroups once", ours, vectorizer, "4x")
+    bench.compare("200 documents, first run (compiles kernels)", first_run)

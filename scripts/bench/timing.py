@@ -1,0 +1,94 @@
+"""Medians of alternating runs, printed as rows of a Markdown table."""
+
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+TEXTFSS = shlex.quote(str(Path(sys.executable).with_name("textfss")))
+PYTHON = shlex.quote(sys.executable)
+PEER = f"{PYTHON} {shlex.quote(str(Path(__file__).with_name('peers.py')))}"
+LONG = 5  # seconds; so long a job needs no warming up, and past four times that, no repeating
+
+
+class Seconds(float):
+    """What a job returns when it has timed itself."""
+
+
+class Process:
+    """A whole shell command as a job. It records the peak memory of its largest process."""
+
+    def __init__(self, command):
+        self.command = command
+        self.megabytes = 0
+
+    def __call__(self):
+        with tempfile.NamedTemporaryFile("r") as usage:
+            measured = ["time", "-f", "%M", "-o", usage.name, "bash", "-o", "pipefail", "-c"]
+            done = subprocess.run(
+                [*measured, self.command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            )
+            if done.returncode:
+                raise SystemExit(f"{self.command} failed:\n{done.stderr.decode()}")
+            self.megabytes = max(self.megabytes, int(usage.read()) / 1024)
+
+
+class Bench:
+    def __init__(self, work, runs, only):
+        self.work = work
+        self._runs = runs
+        self._only = only
+        self._header = (
+            "| job | textfss | peer | peer's time | ratio | target |\n" + "|---" * 6 + "|\n"
+        )
+
+    def _print(self, row):
+        print(self._header + row, flush=True)
+        self._header = ""
+
+    def wants(self, job):
+        return self._only in job
+
+    def once(self, job, ours):
+        """For a job without a peer, where the order of magnitude is what matters."""
+        if self.wants(job):
+            self._print(f"| {job} | {_shown(_timed(ours), ours)} | | | | |")
+
+    def compare(self, job, ours, peers=None, target=""):
+        """Each side is a function or a shell command. The ratio is the peer's time over ours."""
+        if not self.wants(job):
+            return
+        sides = {None: ours, **(peers or {})}
+        sides = {n: Process(s) if isinstance(s, str) else s for n, s in sides.items()}
+        times = {name: [] for name in sides}
+        for attempt in range(self._runs + 1):
+            for name, side in sides.items():
+                if min(times[name], default=0) < 4 * LONG and len(times[name]) < self._runs:
+                    seconds = _timed(side)
+                    if attempt or (name and seconds > LONG):
+                        times[name].append(seconds)
+        own = median(times[None])
+        cells = {name: _shown(median(times[name]), side) for name, side in sides.items()}
+        for name in peers or [None]:
+            against = (
+                f"{name} | {cells[name]} | {_ratio(median(times[name]) / own)}" if name else "| |"
+            )
+            self._print(f"| {job} | {cells[None]} | {against} | {target} |")
+
+
+def _timed(job):
+    start = time.perf_counter()
+    result = job()
+    return result if isinstance(result, Seconds) else time.perf_counter() - start
+
+
+def _ratio(ratio):
+    return f"{ratio:.3g}x" if ratio < 100 else f"{ratio:,.0f}x"
+
+
+def _shown(seconds, job):
+    text = f"{seconds:.3g} s" if seconds >= 0.1 else f"{seconds * 1000:.3g} ms"
+    return f"{text}, {job.megabytes:,.0f} MB" if isinstance(job, Process) else text

@@ -8,6 +8,7 @@ import numpy as np
 from textfss.cuts import Cuts
 from textfss.features import Features
 from textfss.native import Array, kernel
+from textfss.parallel import map_all
 from textfss.sparse import Sparse
 from textfss.strings import offsets_of
 
@@ -31,8 +32,7 @@ class Coding:
         return cls(starts, starts[:-1], np.zeros(count, bool), None)
 
     @classmethod
-    def of_table(cls, features: Features, cuts: Cuts) -> "Coding":
-        levels, has_gap = features.level_counts, features.has_gap
+    def of_table(cls, levels: Array, has_gap: Array, cuts: Cuts) -> "Coding":
         known = np.where(levels < 0, np.diff(cuts.offsets) + 1, np.maximum(levels, 1))
         starts = offsets_of(known + has_gap)
         return cls(starts, starts[:-1] + cuts.range_of_zero(), has_gap, cuts)
@@ -62,39 +62,22 @@ class Coding:
 
     def marks(self, features: Features) -> Sparse:
         """Rows by values. A gap in a feature that had none when it was coded is not marked."""
-        cells = features.by_row
-        if self.cuts is None:
-            return _flags(cells.indptr, 2 * cells.indices + 1, len(self))
-        indptr, marked = np.zeros_like(cells.indptr), np.empty(len(cells.data) + 1, np.int32)
-        codes = bin_codes(cells, features.level_counts, self.cuts)
+        if (cuts := self.cuts) is None:
+            return _flags(features.by_row.indptr, 2 * features.by_row.indices + 1, len(self))
         gap = np.where(self.has_gap, self.starts[1:] - 1, self.unmarked)
-        layout = self.starts, self.unmarked, gap
-        count = _mark(cells.indptr, cells.indices, codes, *layout, indptr, marked)
-        return _flags(indptr, marked[:count], len(self))
 
+        def mark(rows: slice) -> Sparse:
+            cells = Sparse.over(cuts.ranges_of(features.values[rows], features.level_counts))
+            indptr, marked = np.zeros_like(cells.indptr), np.empty(len(cells.data) + 1, np.int32)
+            layout = self.starts, self.unmarked, gap
+            count = _mark(cells.indptr, cells.indices, cells.data, *layout, indptr, marked)
+            return _flags(indptr, marked[:count], len(self))
 
-def bin_codes(cells: Sparse, level_counts: Array, cuts: Cuts) -> Array:
-    """Each stored number's range, from 0. Nominal values and gaps stay as they are."""
-    codes = cells.data.copy()
-    _bin(cells.indices, level_counts, cuts.offsets, cuts.points, codes)
-    return codes
+        return Sparse.stack(map_all(mark, features.parts()))
 
 
 def _flags(indptr: Array, indices: Array, width: int) -> Sparse:
     return Sparse(indptr, indices, np.ones(len(indices), bool), width)
-
-
-@kernel
-def _bin(columns: Array, level_counts: Array, offsets: Array, points: Array, codes: Array) -> None:
-    for cell in range(len(codes)):
-        column, value = columns[cell], codes[cell]
-        if level_counts[column] < 0 and not np.isnan(value):
-            low, high = offsets[column] + 0, offsets[column + 1] + 0
-            while low < high:
-                middle = (low + high) >> 1
-                above = value > points[middle]
-                low, high = (middle + 1 if above else low), (high if above else middle)
-            codes[cell] = low - offsets[column]
 
 
 @kernel

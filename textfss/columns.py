@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -22,7 +22,9 @@ def name_key(name: str) -> str:
 
 def positions(names: Sequence[str], wanted: Sequence[str]) -> list[int | None]:
     """Where each wanted name is: as spelled, or else the only one that differs in looks alone."""
-    exact = {name: position for position, name in enumerate(names)}
+    if names is wanted:
+        return list(range(len(names)))
+    exact = dict(zip(names, range(len(names)), strict=True))
     found = [exact.get(name) for name in wanted]
     if None not in found:
         return found
@@ -92,6 +94,10 @@ class Columns:
         names = _taken(self.names, chosen)
         levels = {name: self.levels[name] for name in names if name in self.levels}
         return Columns(names, levels, self.terms and self.terms.take(chosen))
+
+    def values(self, cells: Any) -> Matrix:
+        """The cells as methods and files see them. Terms are stored as counts and weighed here."""
+        return self.terms.weigh(cells) if self.terms else cells
 
     def plain(self) -> "Columns":
         """Names and levels alone, which is what a step must remember of its input."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from textfss.coding import Coding
 from textfss.native import Array, kernel
+from textfss.parallel import map_all
+from textfss.runs import GAP, Block, Runs
 from textfss.sparse import Sparse
 
 
@@ -24,6 +26,19 @@ class Tables:
         counts = marked.astype(float)
         counts[:, coding.unmarked] = sizes[:, None] - _by_feature(counts, coding)
         return cls(coding, counts)
+
+    @classmethod
+    def of_runs(cls, runs: Runs, level_counts: Array, coding: Coding) -> "Tables":
+        assert coding.cuts
+        marked = np.zeros((len(runs.sizes), len(coding)), np.int64)
+        layout = level_counts, coding.starts, coding.cuts.offsets, coding.cuts.points
+
+        def count(block: Block) -> None:
+            _add_runs(block.columns.start, *block.arrays, runs.class_of, *layout, marked)
+
+        map_all(count, runs.blocks)
+        marked[:, coding.unmarked] = 0
+        return cls.from_marked(coding, marked, runs.sizes)
 
     @classmethod
     def count(cls, coding: Coding, marks: Sparse, y: Array, classes: int) -> "Tables":
@@ -136,3 +151,29 @@ def _add_marks(
             own = counts[labels[at]]
             for cell in range(indptr[row], indptr[row + 1]):
                 own[indices[cell]] += 1
+
+
+@kernel
+def _add_runs(
+    first: int,
+    indptr: Array,
+    values: Array,
+    labels: Array,
+    weights: Array,
+    class_of: Array,
+    level_counts: Array,
+    starts: Array,
+    offsets: Array,
+    points: Array,
+    counts: Array,
+) -> None:
+    for column in range(first, first + len(indptr) - 1):
+        cuts, code = points[offsets[column] : offsets[column + 1]], 0
+        for run in range(indptr[column - first], indptr[column - first + 1]):
+            if values[run] == GAP:
+                code = starts[column + 1] - starts[column] - 1
+            elif level_counts[column] >= 0:
+                code = int(values[run])
+            while code < len(cuts) and values[run] > cuts[code]:
+                code += 1
+            counts[class_of[labels[run]], starts[column] + code] += weights[run]

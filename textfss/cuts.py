@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textfss.features import Features
+from textfss.features import extremes
 from textfss.native import Array, kernel
-from textfss.parallel import ordered_map
-from textfss.sparse import Sparse
+from textfss.parallel import map_all
+from textfss.runs import GAP, Block, Runs
+from textfss.sparse import Matrix, Sparse, cells_and_columns
 from textfss.strings import offsets_of
 
 _TIE = 1e-11  # bits per row; closer entropies differ by rounding alone
@@ -32,20 +33,28 @@ class Cuts:
     def __getitem__(self, column: int) -> list[float]:
         return self.points[self.offsets[column] : self.offsets[column + 1]].tolist()
 
+    def ranges_of(self, values: Matrix, level_counts: Array) -> Matrix:
+        """Each stored number's range, from 0. Nominal values and gaps stay as they are."""
+        cells, columns = cells_and_columns(values)
+        codes = np.empty_like(cells)
+        _bin(cells, columns, level_counts, self.offsets, self.points, codes)
+        return values.with_data(codes[0]) if isinstance(values, Sparse) else codes
 
-def by_entropy(features: Features, y: Array) -> Cuts:
+
+def by_entropy(runs: Runs, level_counts: Array) -> Cuts:
     """Fayyad and Irani's (1993) recursive cuts, stopped by minimum description length."""
-    return _between_neighbours(features, y, 0)
+    return _between_neighbours(runs, level_counts, 0)
 
 
-def by_frequency(features: Features, bins: int) -> Cuts:
+def by_frequency(runs: Runs, level_counts: Array, bins: int) -> Cuts:
     """Ranges with about equal numbers of rows. Equal values are never parted."""
-    return _between_neighbours(features, np.zeros(len(features), np.int32), bins)
+    return _between_neighbours(runs, level_counts, bins)
 
 
-def by_width(features: Features, bins: int) -> Cuts:
-    low, high = features.extremes
-    cut = (features.level_counts < 0) & (high > low)
+def by_width(parts: list[Matrix], level_counts: Array, bins: int) -> Cuts:
+    lows, highs = zip(*map_all(extremes, parts), strict=True)
+    low, high = np.fmin.reduce(lows), np.fmax.reduce(highs)
+    cut = (level_counts < 0) & (high > low)
     shares = np.arange(1, bins) / bins
     low, high = low[cut, None], high[cut, None]
     points = _tidied(low * (1 - shares) + high * shares, high / bins - low / bins)
@@ -55,23 +64,19 @@ def by_width(features: Features, bins: int) -> Cuts:
     return Cuts(offsets_of(counts), points[rising])
 
 
-def _between_neighbours(features: Features, y: Array, bins: int) -> Cuts:
-    sizes = np.bincount(y, minlength=1)
-    counts = np.arange(len(y) + 1)
-    xlogx = counts * np.log2(np.maximum(counts, 1))
+def _between_neighbours(runs: Runs, level_counts: Array, bins: int) -> Cuts:
+    counts = np.arange(1 if bins else runs.sizes.sum() + 1)
+    xlogx, classes = counts * np.log2(np.maximum(counts, 1)), len(runs.sizes)
 
-    def cut(block: tuple[slice, Sparse]) -> tuple[Array, Array]:
-        part, columns = block
-        room = int(np.diff(columns.indptr).max(initial=0)) + len(sizes) + 1
-        scratch = np.empty(room), np.empty((5, room), np.int32), np.empty((2, len(sizes)), int)
-        found = np.zeros(len(columns), int)
-        sides = np.empty((len(columns.data) + 1, 2))
-        numeric = features.level_counts[part] < 0
-        cells = columns.indptr, columns.indices, columns.data
-        total = _cut(*cells, numeric, y, sizes, bins, xlogx, *scratch, found, sides)
+    def cut(block: Block) -> tuple[Array, Array]:
+        room = int(np.diff(block.indptr).max(initial=0)) + classes + 1
+        scratch = np.empty(room), np.empty((5, room), np.int32), np.empty((2, classes), int)
+        found, sides = np.zeros(len(block.indptr) - 1, int), np.empty((len(block.values) + 1, 2))
+        given = *block.arrays, level_counts[block.columns] < 0, runs.class_of, runs.sizes
+        total = _cut(*given, bins, xlogx, *scratch, found, sides)
         return found, sides[:total].copy()
 
-    results = list(ordered_map(cut, features.sorted_columns))
+    results = map_all(cut, runs.blocks)
     below, above = np.concatenate([sides for _, sides in results]).T
     middle = _tidied(below / 2 + above / 2, above / 2 - below / 2)
     points = np.where((below <= middle) & (middle < above), middle, below)
@@ -87,24 +92,31 @@ def _tidied(points: Array, spacing: Array) -> Array:
 
 
 def _gather(
-    rows: Array, data: Array, y: Array, sizes: Array, zeros: Array, values: Array, items: Array
+    column: tuple[Array, Array, Array],
+    class_of: Array,
+    sizes: Array,
+    zeros: Array,
+    values: Array,
+    items: Array,
 ) -> int:
-    """List a sorted column's known cells as values, classes and weights, unstored zeros too."""
+    """List a column's known runs as values, classes and weights, with the zeros that it omits."""
+    data, labels, weights = column
     for label in range(len(sizes)):
         zeros[label] = sizes[label]
-    for row in rows:
-        zeros[y[row]] -= 1
+    for run in range(len(data)):
+        zeros[class_of[labels[run]]] -= weights[run]
     count, pending = 0, True
-    for cell in range(len(data) + 1):
-        if pending and (cell == len(data) or not data[cell] < 0):
+    for run in range(len(data) + 1):
+        if pending and (run == len(data) or data[run] >= 0):
             pending = False
             for label in range(len(sizes)):
                 if zeros[label]:
                     values[count], items[0, count], items[1, count] = 0.0, label, zeros[label]
                     count += 1
-        if cell == len(data) or np.isnan(data[cell]):
+        if run == len(data) or data[run] == GAP:
             break
-        values[count], items[0, count], items[1, count] = data[cell], y[rows[cell]], 1
+        values[count] = data[run]
+        items[0, count], items[1, count] = class_of[labels[run]], weights[run]
         count += 1
     return count
 
@@ -182,10 +194,11 @@ def _mark_by_frequency(values: Array, items: Array, count: int, bins: int) -> No
 @kernel
 def _cut(
     indptr: Array,
-    rows: Array,
     data: Array,
+    labels: Array,
+    weights: Array,
     numeric: Array,
-    y: Array,
+    class_of: Array,
     sizes: Array,
     bins: int,
     xlogx: Array,
@@ -199,8 +212,9 @@ def _cut(
     total = 0
     for column in range(len(found)):
         if numeric[column]:
-            cells = slice(indptr[column], indptr[column + 1])
-            count = _gather(rows[cells], data[cells], y, sizes, sides[0], values, items)
+            own = slice(indptr[column], indptr[column + 1])
+            runs = data[own], labels[own], weights[own]
+            count = _gather(runs, class_of, sizes, sides[0], values, items)
             for at in range(count):
                 items[2, at] = False
             if bins:
@@ -213,3 +227,20 @@ def _cut(
                     found[column] += 1
                     total += 1
     return total
+
+
+@kernel
+def _bin(
+    cells: Array, columns: Array, level_counts: Array, offsets: Array, points: Array, codes: Array
+) -> None:
+    for start in range(0, len(cells), 128):
+        for at, column in enumerate(columns):
+            own, is_number = points[offsets[column] : offsets[column + 1]], level_counts[column] < 0
+            for row in range(np.uint64(start), np.uint64(min(start + 128, len(cells)))):
+                value = cells[row, at]
+                low, size = np.uint64(0), np.uint64(len(own))
+                while size:  # the same steps for any value, so that no branch is mispredicted
+                    half = size >> np.uint64(1)
+                    low += (size - half) * np.uint64(value > own[low + half])
+                    size = half
+                codes[row, at] = low if is_number and value == value else value

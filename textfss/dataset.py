@@ -10,11 +10,13 @@ import pyarrow as pa
 
 from textfss.columns import Columns
 from textfss.errors import DataError
+from textfss.labels import take_labels
 from textfss.native import Array
 from textfss.parallel import ordered_map, slices
 from textfss.recipe import Recipe
 from textfss.sparse import Matrix, stack, take_columns, take_rows
 from textfss.spool import Spool
+from textfss.strings import take_strings
 
 Kind = Literal[
     "corpus",  # raw text
@@ -62,7 +64,9 @@ class Batch:
             if isinstance(self.cells, pa.Array)
             else take_rows(self.cells, rows)
         )
-        return Batch(self.ids.take(rows), self.labels.take(rows), cells, self.vocabulary)
+        return Batch(
+            take_strings(self.ids, rows), take_labels(self.labels, rows), cells, self.vocabulary
+        )
 
     def with_cells(self, cells: Any) -> "Batch":
         return Batch(self.ids, self.labels, cells)
@@ -150,17 +154,27 @@ class Dataset:
             pass
         return replace(self, batches=[])
 
-    def whole(self) -> Batch:
-        """Every row in memory. The dataset must have columns and rows."""
-        batches = list(self.batches)
-        if not batches:
+    def loaded(self) -> list[Batch]:
+        """Every row in memory. There must be some."""
+        if not (batches := list(self.batches)):
             raise DataError(f"{self.name}: it has no rows")
+        return batches
+
+    def whole(self) -> Batch:
+        """As one batch. The dataset must have columns."""
+        batches = self.loaded()
         return Batch.stack(batches) if len(batches) > 1 else batches[0]
 
+    def where(self, wanted: Array) -> "Dataset":
+        """The rows that a mask marks, in memory."""
+        batches = self.loaded()
+        masks = np.split(wanted, np.cumsum([len(batch) for batch in batches])[:-1])
+        pairs = zip(batches, map(np.flatnonzero, masks), strict=True)
+        parts = ordered_map(lambda pair: pair[0].take(pair[1]), list(pairs))
+        return replace(self, batches=list(filter(len, parts)))
+
     def values(self, batch: Batch) -> Matrix:
-        """The cells as methods and files see them. Terms are stored as counts and weighed here."""
-        terms = self.columns.terms
-        return terms.weigh(batch.cells) if terms else batch.cells
+        return self.columns.values(batch.cells)
 
     def take(self, chosen: list[int]) -> "Dataset":
         """These columns, in this order."""

@@ -7,17 +7,15 @@ import numpy as np
 
 from textfss import cuts, notes
 from textfss.align import align
-from textfss.coding import bin_codes
 from textfss.columns import Columns
 from textfss.cuts import Cuts
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, UsageError
-from textfss.features import Features
-from textfss.native import Array
 from textfss.problem import Labelled
 from textfss.recipe import Step
 from textfss.registry import DEFAULT_BINS
-from textfss.sparse import Sparse
+from textfss.runs import Runs
+from textfss.sparse import Sparse, as_dense
 
 
 @dataclass(frozen=True)
@@ -51,19 +49,23 @@ class Discretize(Step):
             levels[name] = self.columns.levels.get(name, ranges)
 
         def convert(batch: Batch) -> Batch:
-            cells = Features(self.columns, source.values(batch)).by_row
-            codes, moved = bin_codes(cells, level_counts, points), first[cells.indices]
+            if not self.sparse:
+                return batch.with_cells(
+                    points.ranges_of(as_dense(source.values(batch)), level_counts)
+                )
+            cells = Sparse.over(
+                points.ranges_of(Sparse.from_matrix(source.values(batch)), level_counts)
+            )
+            codes, moved = cells.data, first[cells.indices]
             cells = cells.with_data(np.where(codes == moved, 0, codes + (codes < moved)))
-            if self.sparse:
-                return batch.with_cells(cells.without_zeros())
-            return batch.with_cells(_filled(cells, zero))
+            return batch.with_cells(cells.without_zeros())
 
         kind = "sparse" if self.sparse else "dense"
         return source.map(convert, kind=kind, columns=Columns(self.columns.names, levels))
 
 
 def discretize(dataset: Dataset, by: str, bins: int | None, seed: int) -> Dataset:
-    dataset = dataset.stored()
+    dataset, level_counts = dataset.stored(), dataset.columns.level_counts()
     if by == "mdl":
         if bins:
             raise UsageError(
@@ -76,11 +78,13 @@ def discretize(dataset: Dataset, by: str, bins: int | None, seed: int) -> Datase
                 f"{dataset.name}: --by mdl needs one label in each row, not several; "
                 "use --by width or --by frequency"
             )
-        found = cuts.by_entropy(data.features, data.single().y)
+        found = cuts.by_entropy(data.single().runs, level_counts)
     else:
-        features = Features(dataset.columns, dataset.values(dataset.whole()))
-        find = cuts.by_width if by == "width" else cuts.by_frequency
-        found = find(features, bins or DEFAULT_BINS)
+        parts = [dataset.values(batch) for batch in dataset.loaded()]
+        if by == "width":
+            found = cuts.by_width(parts, level_counts, bins or DEFAULT_BINS)
+        else:
+            found = cuts.by_frequency(Runs.of(parts), level_counts, bins or DEFAULT_BINS)
     columns = dataset.columns.plain()
     notes.tally(columns_cut=int(np.count_nonzero(np.diff(found.offsets))), cuts=len(found.points))
     lists = [found[column] for column in range(len(columns))]
@@ -102,9 +106,3 @@ def check_cuts(columns: Columns, lists: list[list[float]]) -> None:
     rising = all(a < b for points in lists for a, b in pairwise([-np.inf, *points, np.inf]))
     if len(lists) != len(columns) or not rising:
         raise ValueError("the cuts do not fit the columns")
-
-
-def _filled(cells: Sparse, unstored: Array) -> Array:
-    values = np.tile(unstored.astype(float), (len(cells), 1))
-    values[cells.row_of_cells(), cells.indices] = cells.data
-    return values

@@ -8,6 +8,7 @@ import numpy as np
 
 from textfss.columns import Columns
 from textfss.native import Array, kernel
+from textfss.parallel import ordered_map
 from textfss.sparse import Matrix, Sparse
 from textfss.strings import offsets_of
 
@@ -23,12 +24,8 @@ class Encoding:
     def fit(cls, level_counts: Array, parts: Iterable[Matrix]) -> "Encoding":
         width = int(_widths(level_counts).sum())
         with_gaps = cls(level_counts, np.full(width, np.nan))
-        sums, known = np.zeros((2, width))
-        for part in parts:
-            cells = with_gaps.encode(part)
-            gaps = np.isnan(cells.data)
-            sums += np.bincount(cells.indices, np.where(gaps, 0, cells.data), width)
-            known += len(cells) - np.bincount(cells.indices[gaps], minlength=width)
+        moments = ordered_map(lambda part: with_gaps.encode(Sparse.over(part)).moments(), parts)
+        known, sums, _ = sum(moments, np.zeros((3, width)))
         return cls(level_counts, sums / np.maximum(known, 1))
 
     @cached_property
@@ -48,6 +45,11 @@ class Encoding:
         offsets[self.starts[:-1][self.level_counts >= 0]] = 1
         return offsets
 
+    @cached_property
+    def is_number(self) -> Array:
+        """For each new column."""
+        return self.level_counts[self.source] < 0
+
     def names(self, columns: Columns) -> list[str]:
         levels = columns.levels
         parts = ([f"{n}={v}" for v in levels[n]] if levels.get(n) else [n] for n in columns.names)
@@ -59,7 +61,7 @@ class Encoding:
         gaps = cells.indices[np.isnan(data)]
         if not len(gaps) and not self.offsets.any():
             return cells.with_data(data)
-        nominal = np.count_nonzero(self.level_counts[cells.indices] >= 0)
+        nominal = min(len(cells) * np.count_nonzero(self.offsets), len(data))
         room = len(data) + nominal + int(np.diff(self.starts)[gaps].sum())
         indptr = np.zeros_like(cells.indptr)
         indices, encoded = np.empty(room, np.int32), np.empty(room)

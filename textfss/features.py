@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from textfss.columns import Columns
 from textfss.errors import DataError, shown
 from textfss.native import Array, kernel
-from textfss.native.primitives import prefetch
-from textfss.parallel import ordered_map
-from textfss.sparse import Matrix, Sparse, take_columns, take_rows, transposed
+from textfss.parallel import slices
+from textfss.sparse import Matrix, Sparse, cells_and_columns, take_columns, take_rows
 
-_BLOCK_CELLS = 1 << 14  # sorted together, inside the cache
+_PART_CELLS = 1 << 18
 _THIN = 0.08
 
 
@@ -57,6 +55,11 @@ class Features:
     def take_columns(self, chosen: list[int]) -> "Features":
         return Features(self.columns.take(chosen), take_columns(self.values, chosen))
 
+    def parts(self) -> list[slice]:
+        """Of the rows, for threads to share. There is always one."""
+        cells = len(self.values.data) if isinstance(self.values, Sparse) else self.values.size
+        return slices(len(self), _PART_CELLS * len(self) // max(cells, 1)) or [slice(0)]
+
     @cached_property
     def level_counts(self) -> Array:
         return self.columns.level_counts()
@@ -95,71 +98,26 @@ class Features:
         return Sparse.from_matrix(self.scaling.apply(self.values))
 
     @cached_property
-    def distinct(self) -> Array:
-        """How many known values each column has."""
-
-        def count(columns: Sparse) -> Array:
-            owners, data = columns.row_of_cells(), columns.data
-            is_new = np.append(True, (data[1:] != data[:-1]) | (owners[1:] != owners[:-1]))
-            new = np.bincount(owners[is_new[: len(data)] & ~np.isnan(data)], minlength=len(columns))
-            return new + (np.diff(columns.indptr) < len(self))
-
-        return np.concatenate([count(columns) for _, columns in self.sorted_columns])
-
-    @cached_property
-    def by_column(self) -> Sparse:
-        """Its rows are our columns."""
-        return self.by_row.transposed()
-
-    @cached_property
-    def sorted_columns(self) -> list[tuple[slice, Sparse]]:
-        """Blocks of columns as rows, each with its cells by rising value, and its gaps last."""
-        whole = self.by_column if isinstance(self.values, Sparse) else transposed(self.values)
-        starts = whole.indptr if isinstance(whole, Sparse) else np.arange(len(whole)) * len(self)
-        marks = np.searchsorted(starts, np.arange(0, starts[-1] + 1, _BLOCK_CELLS))
-        bounds = np.unique([0, *marks, len(whole)]).tolist()
-
-        def sort(part: slice) -> tuple[slice, Sparse]:
-            block = Sparse.from_matrix(whole[part])
-            # numpy sorts several times faster where there is no NaN.
-            order = np.argsort(np.fmin(block.data, np.inf))
-            rows, data = np.empty_like(block.indices), np.empty_like(block.data)
-            cells = block.row_of_cells(), block.indices, block.data
-            _deal(order, *cells, block.indptr.copy(), rows, data)
-            return part, Sparse(block.indptr, rows, data, block.width)
-
-        return list(ordered_map(sort, (slice(*pair) for pair in pairwise(bounds))))
-
-    @cached_property
     def extremes(self) -> tuple[Array, Array]:
-        """Each column's least and greatest known value, or zeros if it has none."""
-        if isinstance(self.values, Sparse):
-            cells = self.by_row
-            has_zero = np.bincount(cells.indices, minlength=cells.width) < len(self)
-            low, high = np.tile(np.where(has_zero, 0, np.nan), (2, 1))
-            with np.errstate(invalid="ignore"):
-                np.fmin.at(low, cells.indices, cells.data)
-                np.fmax.at(high, cells.indices, cells.data)
-        else:
-            low, high = (f.reduce(self.values, axis=0, initial=np.nan) for f in (np.fmin, np.fmax))
-        return np.nan_to_num(low), np.nan_to_num(high)
+        """With zeros for a column that has no known value."""
+        low, high = np.nan_to_num(extremes(self.values))
+        return low, high
+
+
+def extremes(values: Matrix) -> Array:
+    """Each column's least known value, and its greatest. NaN where it has none."""
+    bounds = np.array([[np.inf], [-np.inf]]).repeat(values.shape[1], axis=1)
+    if isinstance(values, Sparse):
+        bounds[:, np.bincount(values.indices, minlength=values.width) < len(values)] = 0
+    _widen(*cells_and_columns(values), *bounds)
+    return np.where(np.isinf(bounds), np.nan, bounds)
 
 
 @kernel
-def _deal(
-    order: Array,
-    columns: Array,
-    rows: Array,
-    data: Array,
-    cursor: Array,
-    new_rows: Array,
-    new_data: Array,
-) -> None:
-    for position, cell in enumerate(order):
-        ahead = order[min(position + 16, len(order) - 1)]
-        prefetch(columns, ahead)
-        prefetch(rows, ahead)
-        prefetch(data, ahead)
-        at = cursor[columns[cell]]
-        cursor[columns[cell]] = at + 1
-        new_rows[at], new_data[at] = rows[cell], data[cell]
+def _widen(cells: Array, columns: Array, low: Array, high: Array) -> None:
+    for row in cells:
+        for at, column in enumerate(columns):
+            if row[at] < low[column]:
+                low[column] = row[at]
+            if row[at] > high[column]:
+                high[column] = row[at]

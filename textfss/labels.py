@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from textfss.native import Array
 from textfss.string_table import StringTable
-from textfss.strings import grown, offsets_of, string_array
+from textfss.strings import grown, offsets_of, string_array, take_strings
 
 LABELS_TYPE = pa.list_(pa.string())
 
@@ -28,6 +28,14 @@ def no_labels(rows: int) -> pa.Array:
 
 def labels_per_row(labels: pa.Array) -> Array:
     return np.diff(labels.offsets.to_numpy())
+
+
+def take_labels(labels: pa.Array, rows: Array) -> pa.Array:
+    """Like Arrow's `take`, and several times faster where each row has one label."""
+    if len(rows) < 1000 or (labels_per_row(labels) != 1).any():
+        return labels.take(rows)
+    offsets = np.arange(len(rows) + 1, dtype=np.int32)
+    return label_lists(offsets, take_strings(labels.flatten(), rows))
 
 
 def first_labels(labels: pa.Array) -> pa.Array:

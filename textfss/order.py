@@ -1,5 +1,6 @@
 """The orders of features and of rows, which neither rounding nor the input's order may change."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -48,24 +49,29 @@ def tied_for_best(scores: Array) -> Array:
     return np.flatnonzero(scores >= scores.max() - ROUNDING * abs(scores.max()))
 
 
-def row_order(batch: Batch, seed: int) -> Array:
+def row_order(batches: Sequence[Batch], seed: int) -> Array:
     """Rows by a seeded hash of their cells, their labels and their number among identical rows."""
-    classes = Classes()
-    offsets, codes = classes.add(batch.labels)
-    names = np.array([xxhash.xxh3_64_intdigest(name.encode()) for name in classes.names], np.uint64)
-    labels = np.diff(np.append(np.uint64(0), np.cumsum(names[codes]))[offsets])
-    parts = ordered_map(content_hashes, (batch.cells[rows] for rows in slices(len(batch), 1 << 14)))
-    hashes = np.concatenate([np.zeros(0, np.uint64), *parts]) + labels
-    order = np.argsort(hashes)
+    parts = [batch[rows] for batch in batches for rows in slices(len(batch), 1 << 15)]
+    hashes = np.concatenate([np.zeros(0, np.uint64), *ordered_map(_row_hashes, parts)])
+    order = np.argsort(shuffled(hashes, seed))
     hashes, places = hashes[order], np.arange(len(order))
-    is_first = np.append(True, hashes[1:] != hashes[:-1])[: len(order)]
+    if (is_first := np.append(True, hashes[1:] != hashes[:-1])).all():
+        return order
     occurrence = places - np.maximum.accumulate(np.where(is_first, places, 0))
     return order[np.argsort(shuffled(hashes + occurrence.astype(np.uint64), seed))]
 
 
+def _row_hashes(batch: Batch) -> Array:
+    classes = Classes()
+    offsets, codes = classes.add(batch.labels)
+    names = np.array([xxhash.xxh3_64_intdigest(name.encode()) for name in classes.names], np.uint64)
+    labels = np.diff(np.append(np.uint64(0), np.cumsum(names[codes]))[offsets])
+    return content_hashes(batch.cells) + labels
+
+
 def content_hashes(cells: Sparse | Array) -> Array:
     """Equal for equal rows, however they are stored."""
-    rows = Sparse.from_matrix(cells)
+    rows = Sparse.over(cells)
     hashes = np.zeros(len(rows), np.uint64)
     bits = np.asarray(rows.data, float).view(np.uint64)
     _hash_rows(rows.indptr, rows.indices, bits, hashes)
@@ -87,9 +93,8 @@ def _mixed(bits: Any) -> Any:
 def _hash_rows(indptr: Array, indices: Array, bits: Array, hashes: Array) -> None:
     for row in range(len(hashes)):
         total = np.uint64(0)
-        for cell in range(indptr[row], indptr[row + 1]):
+        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             size = bits[cell] << np.uint64(1)
             value = _NAN if size > _INFINITY else bits[cell]  # NaN has many bit patterns
-            if size:
-                total += _mixed(value + np.uint64(indices[cell] + 1) * _GOLDEN)
+            total += _mixed(value + np.uint64(indices[cell] + 1) * _GOLDEN) * np.uint64(size != 0)
         hashes[row] = total

@@ -39,7 +39,8 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """A lazy `map` that works a few items ahead. One that `function` starts runs in its thread."""
     threads = jobs()
-    if threads == 1 or threading.current_thread().name.startswith(_THREAD_NAME):
+    is_single = isinstance(items, list) and len(items) < 2
+    if threads == 1 or is_single or threading.current_thread().name.startswith(_THREAD_NAME):
         yield from map(function, items)
         return
     pool = _pool(threads, os.getpid())
@@ -54,6 +55,10 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> It
     finally:
         for future in pending:
             future.cancel()
+
+
+def map_all(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    return list(ordered_map(function, items))
 
 
 @contextmanager

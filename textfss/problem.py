@@ -1,33 +1,45 @@
 """Labelled data as the methods that learn from labels see it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from unicodedata import normalize
 
 import numpy as np
+import pyarrow as pa
 
 from textfss import cuts, notes
 from textfss.coding import Coding
 from textfss.columns import Columns, positions
 from textfss.contingency import Tables
-from textfss.dataset import Dataset
+from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, counted, listed, shown
 from textfss.features import Features
 from textfss.folds import Limit, working_rows
-from textfss.labels import Classes, labels_per_row, tidy
+from textfss.labels import Classes, tidy
 from textfss.native import Array
 from textfss.order import row_order
-from textfss.parallel import ordered_map, slices
+from textfss.parallel import slices
 from textfss.registry import DEFAULT_SEED
-from textfss.sparse import Sparse
+from textfss.runs import Runs
+from textfss.sparse import Sparse, gather
 from textfss.text.presence import Presence
 
 _BLOCK_CELLS = 1 << 21
-_MARKED_CELLS = 1 << 19  # of a dense table at once, which spares a sparse copy of the whole
 
 
 def _blocks(terms: Array, classes: int) -> list[Array]:
     return [terms[part] for part in slices(len(terms), _BLOCK_CELLS // classes)]
+
+
+@dataclass(frozen=True)
+class Source:
+    """How a problem gets its rows, and what may be had more cheaply without them."""
+
+    features: Callable[[], Features]
+    y: Callable[[], Array]
+    tables: Callable[[Array], Tables] | None = None  # of some terms
+    runs: Callable[[], Runs] | None = None
 
 
 class Problem:
@@ -37,8 +49,7 @@ class Problem:
         self,
         columns: Columns,
         classes: list[str],
-        load: Callable[[], tuple[Features, Array]],
-        tables: Callable[[Array], Tables] | None = None,  # of some columns, without the rows
+        source: Source,
         has_target: bool = False,
         bins: int | None = None,
     ) -> None:
@@ -46,69 +57,66 @@ class Problem:
         self._bins = bins
         self.columns = columns
         self.classes = classes
-        self._load = load
-        self._tables = tables
+        self._source = source
 
     @classmethod
     def of(cls, features: Features, y: Array, classes: list[str]) -> "Problem":
-        return cls(features.columns, classes, lambda: (features, y))
+        return cls(features.columns, classes, Source(lambda: features, lambda: y))
 
     @cached_property
-    def _loaded(self) -> tuple[Features, Array]:
-        return self._load()
-
-    @property
     def features(self) -> Features:
-        return self._loaded[0]
+        return self._source.features()
 
-    @property
+    @cached_property
     def y(self) -> Array:
         """Each row's position in `classes`, as int32."""
-        return self._loaded[1]
+        return self._source.y()
 
     @cached_property
     def sizes(self) -> Array:
         return np.bincount(self.y, minlength=len(self.classes))
 
     @cached_property
+    def runs(self) -> Runs:
+        if self._source.runs:
+            return self._source.runs()
+        return Runs.of([self.features.values], self.y, len(self.classes))
+
+    @cached_property
     def coding(self) -> Coding:
         """Numbers are cut by MDL, unless a number of bins was given."""
         if self.columns.terms:
             return Coding.of_terms(len(self.columns))
-        if self._bins:
-            return Coding.of_table(self.features, cuts.by_frequency(self.features, self._bins))
-        return Coding.of_table(self.features, cuts.by_entropy(self.features, self.y))
+        runs, levels, bins = self.runs, self.columns.level_counts(), self._bins
+        found = cuts.by_frequency(runs, levels, bins) if bins else cuts.by_entropy(runs, levels)
+        return Coding.of_table(levels, runs.has_gap, found)
 
     @cached_property
     def marks(self) -> Sparse:
-        coding, features = self.coding, self.features
-        rows = slices(len(features), _MARKED_CELLS // max(len(self.columns), 1))
-        if isinstance(features.values, Sparse) or len(rows) < 2:
-            return coding.marks(features)
-        parts = (Features(self.columns, features.values[part]) for part in rows)
-        return Sparse.stack(list(ordered_map(coding.marks, parts)))
+        return self.coding.marks(self.features)
 
     @cached_property
     def tables(self) -> Tables:
-        if self._tables:
-            return self._tables(np.arange(len(self.columns)))
-        return self.tables_for(self.y, len(self.classes))
+        return self.tables_by(self.coding)
+
+    def tables_by(self, coding: Coding) -> Tables:
+        """These classes against the ranges of another problem with the same rows."""
+        if not self.columns.terms:
+            return Tables.of_runs(self.runs, self.columns.level_counts(), coding)
+        if self._source.tables:
+            return self._source.tables(np.arange(len(self.columns)))
+        return Tables.count(coding, self.marks, self.y, len(self.classes))
 
     def scored(self, measure: Callable[[Tables], Array]) -> Array:
         """`measure(self.tables)`, without a table of all terms by all classes."""
-        if not self._tables:
+        if not (tables := self._source.tables):
             return measure(self.tables)
         blocks = _blocks(np.arange(len(self.columns)), len(self.classes))
-        return np.concatenate([measure(self._tables(block)) for block in blocks])
-
-    def tables_for(self, y: Array, classes: int) -> Tables:
-        """This problem's ranges against other classes."""
-        return Tables.count(self.coding, self.marks, y, classes)
+        return np.concatenate([measure(tables(block)) for block in blocks])
 
     def with_rows(self, features: Features, y: Array) -> "Problem":
-        return Problem(
-            features.columns, self.classes, lambda: (features, y), None, self.has_target, self._bins
-        )
+        source = Source(lambda: features, lambda: y)
+        return Problem(features.columns, self.classes, source, self.has_target, self._bins)
 
     def take_rows(self, rows: Array) -> "Problem":
         return self.with_rows(self.features.take_rows(rows), self.y[rows])
@@ -226,27 +234,27 @@ class Labelled:
         if self.multilabel:
             raise DataError(f"{self.dataset.name}: this needs one label in each row, not several")
 
-        def load() -> tuple[Features, Array]:
-            return self.features, self.membership.indices
-
         def present(terms: Array) -> tuple[Array, Array]:
             return self._present.take_columns(terms).dense(), self.sizes
 
-        return self._problem(self.classes, load, present)
+        return self._problem(
+            self.classes, lambda: self.membership.indices, present, lambda: self._runs, False
+        )
 
     def against_rest(self, number: int) -> Problem:
         """The class is number 1, and the rest 0."""
 
-        def load() -> tuple[Features, Array]:
-            y = np.zeros(self.rows, np.int32)
-            y[self.membership.row_of_cells()[self.membership.indices == number]] = 1
-            return self.features, y
+        def y() -> Array:
+            has_class = np.zeros(self.rows, np.int32)
+            has_class[self.membership.row_of_cells()[self.membership.indices == number]] = 1
+            return has_class
 
         def present(terms: Array) -> tuple[Array, Array]:
             own, size = self._present[number : number + 1].dense()[0, terms], self.sizes[number]
             return np.stack([self._anywhere[terms] - own, own]), np.array([self.rows - size, size])
 
-        return self._problem([self.rest_of(number), self.classes[number]], load, present, True)
+        runs = None if self.multilabel else lambda: self._runs.against_rest(number)
+        return self._problem([self.rest_of(number), self.classes[number]], y, present, runs, True)
 
     def favoured_classes(self, terms: Array) -> list[str | None]:
         """For each term, the class with the largest P(term | class) - P(term | the rest)."""
@@ -271,19 +279,33 @@ class Labelled:
 
     @cached_property
     def _loaded(self) -> tuple[Features, Sparse]:
-        whole = self.dataset.whole()
-        order = row_order(whole, self._seed)
-        whole = whole.take(order[labels_per_row(whole.labels)[order] > 0])
-        offsets, codes = Classes(self.classes).add(whole.labels)
-        membership = Sparse(offsets, codes, np.ones(len(codes), bool), len(self.classes))
-        return Features(self.columns, self.dataset.values(whole)), membership
+        batches = self.dataset.loaded()
+        membership, order = self._membership_in(batches), row_order(batches, self._seed)
+        order = order[np.diff(membership.indptr)[order] > 0]
+        cells = gather([batch.cells for batch in batches], order)
+        return Features(self.columns, self.columns.values(cells)), membership[order]
+
+    @cached_property
+    def _runs(self) -> Runs:
+        """Counts need no order among the rows, so these come straight from the batches."""
+        batches = self.dataset.loaded()
+        membership = self._membership_in(batches)
+        y = np.full(len(membership), -1, np.int32)
+        y[np.diff(membership.indptr) > 0] = membership.indices
+        return Runs.of([self.dataset.values(batch) for batch in batches], y, len(self.classes))
+
+    def _membership_in(self, batches: list[Batch]) -> Sparse:
+        classes = Classes(self.classes)
+        offsets, codes = classes.add(pa.concat_arrays([batch.labels for batch in batches]))
+        return Sparse(offsets, codes, np.ones(len(codes), bool), len(classes))
 
     def _problem(
         self,
         classes: list[str],
-        load: Callable[[], tuple[Features, Array]],
+        y: Callable[[], Array],
         counted_terms: Callable[[Array], tuple[Array, Array]],
-        has_target: bool = False,
+        runs: Callable[[], Runs] | None,
+        has_target: bool,
     ) -> Problem:
         def tables(terms: Array) -> Tables:
             present, sizes = counted_terms(terms)
@@ -291,11 +313,5 @@ class Labelled:
             marked[:, 1::2] = present
             return Tables.from_marked(Coding.of_terms(len(terms)), marked, sizes)
 
-        return Problem(
-            self.columns,
-            classes,
-            load,
-            tables if self.columns.terms else None,
-            has_target,
-            self._bins,
-        )
+        source = Source(lambda: self.features, y, tables if self.columns.terms else None, runs)
+        return Problem(self.columns, classes, source, has_target, self._bins)

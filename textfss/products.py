@@ -29,6 +29,13 @@ def dots(cells: Sparse, vector: Array) -> Array:
     return result
 
 
+def sums_by_group(cells: Sparse, groups: Array, count: int) -> Array:
+    """The sum of the rows of each group, numbered from 0."""
+    result = np.zeros((count, cells.width))
+    _add_by_group(*_unsigned(cells), np.ascontiguousarray(groups, np.int64), result)
+    return result
+
+
 def _unsigned(cells: Sparse) -> tuple[Array, Array, Array]:
     return cells.indptr.view(np.uint32), cells.indices.view(np.uint32), cells.data
 
@@ -70,3 +77,11 @@ def _dots(indptr: Array, indices: Array, data: Array, vector: Array, result: Arr
         for cell in range(indptr[row], indptr[row + 1]):
             total += data[cell] * vector[indices[cell]]
         result[row] = total
+
+
+@kernel
+def _add_by_group(indptr: Array, indices: Array, data: Array, groups: Array, result: Array) -> None:
+    for row, group in enumerate(groups):
+        sums = result[group]
+        for cell in range(indptr[row], indptr[row + 1]):
+            sums[indices[cell]] += data[cell]

@@ -1,7 +1,7 @@
 """A recipe: the fitted steps that made a dataset. It travels with it, and runs on new data."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textfss.errors import DataError
 
@@ -18,6 +18,10 @@ class Step:
     def uses_labels(self) -> bool:
         """Whether fitting it looked at the labels, so that testing on those rows would flatter."""
         return False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what it has cached, which may not hold in another process."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def transform(self, dataset: "Dataset") -> "Dataset":
         raise NotImplementedError

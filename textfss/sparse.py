@@ -1,14 +1,15 @@
 """Sparse rows (CSR) without the cost of importing scipy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from textfss.native import Array, kernel
-from textfss.parallel import ordered_map, slices
-from textfss.strings import offsets_of, ranges
+from textfss.native.primitives import prefetch
+from textfss.parallel import map_all, slices
+from textfss.strings import offsets_of
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,16 @@ class Sparse:
         return values if isinstance(values, Sparse) else cls.from_dense(values)
 
     @classmethod
+    def over(cls, values: "Matrix") -> "Sparse":
+        """Like `from_matrix` without a copy of the values, so a dense table's zeros are stored."""
+        if isinstance(values, Sparse):
+            return values
+        rows, width = values.shape
+        indices = np.tile(np.arange(width, dtype=np.int32), rows)
+        indptr = np.arange(rows + 1, dtype=np.int32) * np.int32(width)
+        return cls(indptr, indices, np.ascontiguousarray(values).reshape(-1), width)
+
+    @classmethod
     def from_scipy(cls, matrix: Any) -> "Sparse":
         rows = matrix.tocsr()
         rows.sum_duplicates()
@@ -62,12 +73,12 @@ class Sparse:
     def __getitem__(self, rows: slice | Array) -> "Sparse":
         starts = self.indptr[:-1][rows]
         lengths = self.indptr[1:][rows] - starts
-        cells: slice | Array
+        indptr = offsets_of(lengths)
         if isinstance(rows, slice) and len(starts):
-            cells = slice(starts[0], starts[-1] + lengths[-1])
-        else:
-            cells = ranges(starts, lengths)
-        return Sparse(offsets_of(lengths), self.indices[cells], self.data[cells], self.width)
+            cells = slice(starts[0], starts[0] + indptr[-1])
+            return Sparse(indptr, self.indices[cells], self.data[cells], self.width)
+        indices, data = (_spans(own, starts, indptr) for own in (self.indices, self.data))
+        return Sparse(indptr, indices, data, self.width)
 
     def row_of_cells(self) -> Array:
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.indptr))
@@ -114,14 +125,27 @@ class Sparse:
             return self
         return self.transposed().transposed()
 
+    def moments(self, centre: Array | None = None) -> Array:
+        """Of each column's known cells less `centre`: their number, their sum, their squares'."""
+        centre, sums = np.zeros(self.width) if centre is None else centre, np.zeros((self.width, 4))
+        _add_moments(self.indices.view(np.uint32), np.asarray(self.data, float), centre, sums)
+        stored, known, total, squares = sums.T
+        zeros = len(self) - stored
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.array([known + zeros, total - zeros * centre, squares + zeros * centre**2])
+
     def means(self) -> Array:
-        return np.bincount(self.indices, self.data, self.width) / max(len(self), 1)
+        return self.moments()[1] / max(len(self), 1)
 
     def deviations(self, means: Array) -> Array:
         """Each column's root mean square distance from `means`."""
-        squares = np.bincount(self.indices, (self.data - means[self.indices]) ** 2, self.width)
-        zeros = len(self) - np.bincount(self.indices, minlength=self.width)
-        return np.sqrt((squares + zeros * means**2) / max(len(self), 1))
+        return np.sqrt(self.moments(means)[2] / max(len(self), 1))
+
+    def rescaled(self, shift: Array, factors: Array, dtype: type = np.float64) -> "Sparse":
+        """`(cell - shift) * factor` for each stored cell, by its column."""
+        data: Array = np.empty(len(self.data), dtype)
+        _rescale(self.indices.view(np.uint32), np.asarray(self.data, float), shift, factors, data)
+        return self.with_data(data)
 
     def scatter(self, means: Array) -> Array:
         """The sum of the outer products of the rows less `means`."""
@@ -131,13 +155,14 @@ class Sparse:
             own = self.means()
             return total + len(self) * (np.outer(own - means, own - means) - np.outer(own, own))
         for part in slices(len(self), (1 << 22) // self.width):
-            centred = self[part].dense() - means
+            centred = self[part].dense()
+            centred -= means
             total += centred.T @ centred
         return total
 
     def dense(self) -> Array:
         values = np.zeros(self.shape, self.data.dtype)
-        values[self.row_of_cells(), self.indices] = self.data
+        _expand(self.indptr.view(np.uint32), self.indices.view(np.uint32), self.data, values)
         return values
 
     def to_scipy(self) -> Any:
@@ -168,35 +193,93 @@ def take_columns(values: Matrix, chosen: Sequence[int] | Array) -> Matrix:
 
 
 def take_rows(values: Matrix, rows: Array) -> Matrix:
-    return (
-        values[rows]
-        if isinstance(values, Sparse)
-        else _filled_in_parts(
-            np.empty((len(rows), values.shape[1]), values.dtype),
-            lambda part: values.take(rows[part], axis=0),
-        )
-    )
-
-
-def transposed(values: Array) -> Array:
-    """As a C-contiguous copy."""
-    return _filled_in_parts(np.empty(values.shape, values.dtype, order="F"), values.__getitem__).T
-
-
-def _filled_in_parts(result: Array, rows_of: Callable[[slice], Array]) -> Array:
-    """On all cores, and a part at a time so that a change of layout stays within the cache."""
-
-    def fill(part: slice) -> None:
-        result[part] = rows_of(part)
-
-    parts = slices(len(result), max((1 << 17) // max(result.shape[1], 1), 16))
-    list(ordered_map(fill, parts) if len(parts) > 1 else map(fill, parts))
+    if isinstance(values, Sparse):
+        return values[rows]
+    result = np.empty((len(rows), values.shape[1]), values.dtype)
+    map_all(lambda part: values.take(rows[part], 0, result[part], "wrap"), _row_parts(result))
     return result
 
 
-def stack(parts: Sequence[Matrix]) -> Matrix:
-    sparse = [part for part in parts if isinstance(part, Sparse)]
-    return Sparse.stack(sparse) if sparse else np.concatenate([as_dense(part) for part in parts])
+def gather(parts: Sequence[Matrix], rows: Array) -> Matrix:
+    """`stack(parts)[rows]` for distinct rows, without a stacked copy of a dense table."""
+    dense = [part for part in parts if not isinstance(part, Sparse)]
+    if len(dense) < 2:
+        return take_rows(stack(parts), rows)
+    ends = np.cumsum([len(part) for part in dense])
+    places, result = np.full(ends[-1], -1), np.empty((len(rows), dense[0].shape[1]))
+    places[rows] = np.arange(len(rows))
+    pairs = zip(map(np.ascontiguousarray, dense), np.split(places, ends[:-1]), strict=True)
+    map_all(lambda pair: _place(*pair, result), pairs)
+    return result
+
+
+def stack(parts: Sequence[Matrix], copy: bool = False) -> Matrix:
+    """Dense parts are copied on all cores, and a little at a time in case their layout changes."""
+    if len(parts) == 1 and not copy:
+        return parts[0]
+    if sparse := [part for part in parts if isinstance(part, Sparse)]:
+        return Sparse.stack(sparse)
+    result = np.empty((sum(map(len, parts)), parts[0].shape[1]))
+    targets = np.split(result, np.cumsum([len(part) for part in parts])[:-1])
+    pairs = zip(targets, parts, strict=True)
+    pieces = [(target[rows], part[rows]) for target, part in pairs for rows in _row_parts(target)]
+    map_all(lambda piece: np.copyto(*piece), pieces)
+    return result
+
+
+def cells_and_columns(values: Matrix) -> tuple[Array, Array]:
+    """The stored cells as a 2-D array, and the column of the data for each of its own columns."""
+    if isinstance(values, Sparse):
+        return np.asarray(values.data, float)[None], values.indices
+    return np.ascontiguousarray(values), np.arange(values.shape[1], dtype=np.int32)
+
+
+def _spans(items: Array, starts: Array, bounds: Array) -> Array:
+    """The stretches from `starts` on, end to end, as long as `bounds` says."""
+    result, bits = np.empty(bounds[-1], items.dtype), f"u{items.itemsize}"
+    _copy_spans(items.view(bits), starts.view(np.uint32), bounds.view(np.uint32), result.view(bits))
+    return result
+
+
+def _row_parts(values: Array) -> list[slice]:
+    return slices(len(values), max((1 << 18) // max(values.shape[1], 1), 16))
+
+
+@kernel
+def _copy_spans(items: Array, starts: Array, bounds: Array, result: Array) -> None:
+    for span, start in enumerate(starts):
+        prefetch(items, starts[min(span + 8, len(starts) - 1)])
+        for step in range(np.uint64(bounds[span + 1] - bounds[span])):
+            result[bounds[span] + step] = items[start + step]
+
+
+@kernel
+def _place(rows: Array, places: Array, result: Array) -> None:
+    for row, place in enumerate(places):
+        for column in range(rows.shape[1] if place >= 0 else 0):
+            result[place, column] = rows[row, column]
+
+
+@kernel
+def _expand(indptr: Array, indices: Array, data: Array, values: Array) -> None:
+    for row, own in enumerate(values):
+        for cell in range(indptr[row], indptr[row + 1]):
+            own[indices[cell]] = data[cell]
+
+
+@kernel
+def _add_moments(indices: Array, data: Array, centre: Array, sums: Array) -> None:
+    for cell, column in enumerate(indices):
+        is_known = data[cell] == data[cell]
+        own, apart = sums[column], data[cell] - centre[column] if is_known else 0.0
+        own[0], own[1] = own[0] + 1, own[1] + is_known
+        own[2], own[3] = own[2] + apart, own[3] + apart * apart
+
+
+@kernel
+def _rescale(indices: Array, data: Array, shift: Array, factors: Array, result: Array) -> None:
+    for cell, column in enumerate(indices):
+        result[cell] = (data[cell] - shift[column]) * factors[column]
 
 
 @kernel

@@ -39,6 +39,18 @@ def take_strings(strings: pa.Array, chosen: Array) -> pa.Array:
     return from_buffers(new_data, new_offsets)
 
 
+def numbered(before: str, numbers: Array, after: str = "") -> pa.Array:
+    """Each whole number, from 0 up, between two texts. Those may come from a file's name."""
+    head, tail = (np.frombuffer(t.encode(errors="replace"), np.uint8) for t in (before, after))
+    longest = len(head) + len(str(numbers.max(initial=0))) + len(tail)
+    if len(numbers) * longest > MAX_BYTES:
+        raise DataError("the names of so many rows pass the limit of 2 GB")
+    data = np.empty(len(numbers) * longest + SLACK, np.uint8)
+    offsets = np.zeros(len(numbers) + 1, np.int32)
+    _spell(head, np.ascontiguousarray(numbers, np.int64).view(np.uint64), tail, data, offsets)
+    return from_buffers(data, offsets)
+
+
 def offsets_of(lengths: Array) -> Array:
     offsets = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=offsets[1:])
@@ -118,3 +130,15 @@ def _gather(data: Array, starts: Array, new_data: Array, new_offsets: Array) -> 
         prefetch(data, starts[min(at + 16, len(starts) - 1)])
         length = new_offsets[at + 1] - new_offsets[at]
         copy_bytes(data, starts[at], length, new_data, new_offsets[at])
+
+
+@kernel
+def _spell(head: Array, numbers: Array, tail: Array, data: Array, offsets: Array) -> None:
+    at, ten = 0, np.uint64(10)
+    for row, number in enumerate(numbers):
+        at, rest = copy_bytes(head, 0, len(head), data, at) + 1, number
+        while rest >= ten:
+            at, rest = at + 1, rest // ten
+        for place in range(at - 1, offsets[row] + len(head) - 1, -1):
+            data[np.uint64(place)], number = np.uint64(48) + number % ten, number // ten
+        at = offsets[row + 1] = copy_bytes(tail, 0, len(tail), data, at)

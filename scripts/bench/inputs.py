@@ -37,7 +37,7 @@ def newsgroups():
         return [json.loads(line) for line in file]
 
 
-def _write_records(path, records):
+def write_records(path, records):
     with open(path, "w") as file:
         file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
@@ -63,7 +63,7 @@ def repeated_parquet(path, times):
 def cyrillic(path):
     """The newsgroups three times over, letter for letter, with Russian quotes and dashes."""
     table = str.maketrans(_LATIN + _LATIN.upper() + '"-', _CYRILLIC + _CYRILLIC.upper() + "»—")
-    _write_records(path, [r | {"text": r["text"].translate(table)} for r in newsgroups()] * 3)
+    write_records(path, [r | {"text": r["text"].translate(table)} for r in newsgroups()] * 3)
 
 
 @made_once("messages.jsonl")
@@ -71,7 +71,7 @@ def messages(path):
     """A million single lines of the newsgroups."""
     lines = ((r["label"], line) for r in newsgroups() for line in r["text"].splitlines())
     records = ({"label": label, "text": line} for label, line in lines if len(line) > 20)
-    _write_records(path, islice(cycle(records), 1_000_000))
+    write_records(path, islice(cycle(records), 1_000_000))
 
 
 @made_once("zipf.jsonl")
@@ -90,7 +90,7 @@ def zipf(path):
             ranks[:10] += number % 20  # a little of each text depends on its class
             yield {"label": f"c{number % 20}", "text": " ".join(words[ranks % len(words)])}
 
-    _write_records(path, records())
+    write_records(path, records())
 
 
 @made_once("table-{}x{}.csv")

@@ -12,6 +12,8 @@ TEXTFSS = shlex.quote(str(Path(sys.executable).with_name("textfss")))
 PYTHON = shlex.quote(sys.executable)
 PEER = f"{PYTHON} {shlex.quote(str(Path(__file__).with_name('peers.py')))}"
 LONG = 5  # seconds; so long a job needs no warming up, and past four times that, no repeating
+_AGAINST_PEERS = "job", "textfss", "peer", "peer's time", "ratio", "target"
+_AT_SIZES = "job", "small", "ratio", "usual", "ratio", "ten times", "ratio", "growth"
 
 
 class Seconds(float):
@@ -41,13 +43,13 @@ class Bench:
         self.work = work
         self._runs = runs
         self._only = only
-        self._header = (
-            "| job | textfss | peer | peer's time | ratio | target |\n" + "|---" * 6 + "|\n"
-        )
+        self._header = ()
 
-    def _print(self, row):
-        print(self._header + row, flush=True)
-        self._header = ""
+    def _print(self, header, *cells):
+        if header != self._header:
+            print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
+            self._header = header
+        print("| " + " | ".join([*cells, *[""] * (len(header) - len(cells))]) + " |", flush=True)
 
     def wants(self, job):
         return self._only in job
@@ -55,13 +57,28 @@ class Bench:
     def once(self, job, ours):
         """For a job without a peer, where the order of magnitude is what matters."""
         if self.wants(job):
-            self._print(f"| {job} | {_shown(_timed(ours), ours)} | | | | |")
+            self._print(_AGAINST_PEERS, job, _shown(_timed(ours), ours))
 
     def compare(self, job, ours, peers=None, target=""):
         """Each side is a function or a shell command. The ratio is the peer's time over ours."""
         if not self.wants(job):
             return
-        sides = {None: ours, **(peers or {})}
+        times, cells = self._race({None: ours, **(peers or {})})
+        for name in peers or [None]:
+            against = (name, cells[name], _ratio(times[name] / times[None])) if name else [""] * 3
+            self._print(_AGAINST_PEERS, job, cells[None], *against, target)
+
+    def at_sizes(self, job, pairs):
+        """Ours and a peer, if any, on a small input, a usual one, and ten times that."""
+        row, own = [], []
+        for ours, peer in pairs:
+            times, cells = self._race({None: ours} | ({"peer": peer} if peer else {}))
+            row += [cells[None], _ratio(times["peer"] / times[None]) if peer else ""]
+            own.append(times[None])
+        self._print(_AT_SIZES, job, *row, _ratio(own[-1] / own[-2]))
+
+    def _race(self, sides):
+        """Each side's median time, and how to show it."""
         sides = {n: Process(s) if isinstance(s, str) else s for n, s in sides.items()}
         times = {name: [] for name in sides}
         for attempt in range(self._runs + 1):
@@ -70,13 +87,8 @@ class Bench:
                     seconds = _timed(side)
                     if attempt or (name and seconds > LONG):
                         times[name].append(seconds)
-        own = median(times[None])
-        cells = {name: _shown(median(times[name]), side) for name, side in sides.items()}
-        for name in peers or [None]:
-            against = (
-                f"{name} | {cells[name]} | {_ratio(median(times[name]) / own)}" if name else "| |"
-            )
-            self._print(f"| {job} | {cells[None]} | {against} | {target} |")
+        medians = {name: median(own) for name, own in times.items()}
+        return medians, {name: _shown(medians[name], side) for name, side in sides.items()}
 
 
 def _timed(job):

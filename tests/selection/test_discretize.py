@@ -21,7 +21,7 @@ def ranges(*arguments):
 @given(tables(max_rows=80, nominal=False), st.booleans())
 def test_mdl_follows_its_definition(data, sparse):
     problem = data.problem(sparse)
-    found = cuts.by_entropy(problem.features, problem.y)
+    found = cuts.by_entropy(problem.runs, problem.columns.level_counts())
     for column, values in enumerate(data.values.T):
         assert found[column] == approx(naive.mdl_cuts(values, data.y))
 

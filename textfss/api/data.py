@@ -179,7 +179,8 @@ class Data(Reports):
         nothing = np.zeros((0, len(dataset.columns)))
         parts = [batch.cells for batch in dataset.map(exported).batches]
         values = stack(
-            parts or [Sparse.from_dense(nothing) if dataset.kind == "sparse" else nothing]
+            parts or [Sparse.from_dense(nothing) if dataset.kind == "sparse" else nothing],
+            copy=True,
         )
         return values.to_scipy() if isinstance(values, Sparse) else values
 

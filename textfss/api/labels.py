@@ -1,6 +1,7 @@
 """Labels that are given beside the rows."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,32 +11,48 @@ import pyarrow as pa
 from textfss.dataset import Dataset
 from textfss.errors import DataError, UsageError
 from textfss.formats.cells import read_labels
-from textfss.labels import LABELS_TYPE, Classes
+from textfss.formats.sheet import is_number_type
+from textfss.labels import LABELS_TYPE, Classes, take_labels
+from textfss.native import Array
 
 
 def with_labels(dataset: Dataset, labels: Any) -> Dataset:
-    lists = [_names_in(entry) for entry in _entries(labels)]
-    column, start, batches = read_labels(pa.array(lists, LABELS_TYPE)), 0, []
+    distinct, numbers = _distinct(_entries(labels))
+    lists = read_labels(pa.array([_names_in(entry) for entry in distinct], LABELS_TYPE))
+    column, start, batches = take_labels(lists, numbers), 0, []
     for batch in dataset.batches:
         batches.append(replace(batch, labels=column[start : start + len(batch)]))
         start += len(batch)
     if start != len(column):
         raise DataError(f"{dataset.name}: {start:,} rows, but {len(column):,} labels")
     classes = Classes()
-    classes.add(column)
+    classes.add(lists)
     return replace(
         dataset, batches=batches, recipe=replace(dataset.recipe, classes=classes.ordered())
     )
 
 
-def _entries(labels: Any) -> list[Any]:
+def _entries(labels: Any) -> Any:
     if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
         raise UsageError("labels needs an entry for each row; to name a column, use label=")
     if len(getattr(labels, "shape", ())) == 2:
         labels = labels.toarray() if hasattr(labels, "toarray") else np.asarray(labels)
         if labels.shape[1] > 1 and labels.dtype.kind in "biuf" and np.isin(labels, (0, 1)).all():
             raise UsageError("labels is a matrix of 0 and 1; pass a list of each row's labels")
-    return list(labels.tolist() if hasattr(labels, "tolist") else labels)
+    return labels if hasattr(labels, "__len__") else list(labels)
+
+
+def _distinct(entries: Any) -> tuple[list[Any], Array]:
+    """The entries, without repeats if Arrow can take them; and each row's position in those."""
+    with suppress(pa.ArrowException, TypeError, ValueError, OverflowError):
+        array = entries.to_arrow() if hasattr(entries, "to_arrow") else pa.array(entries)
+        array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+        array = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+        if is_number_type(array.type) or array.type in (pa.bool_(), pa.string(), pa.large_string()):
+            encoded = array.dictionary_encode("encode")
+            return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    listed = list(entries.tolist() if hasattr(entries, "tolist") else entries)
+    return listed, np.arange(len(listed))
 
 
 def _names_in(entry: Any) -> list[str]:

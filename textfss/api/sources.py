@@ -27,7 +27,7 @@ from textfss.formats.source import open_source
 from textfss.labels import no_labels
 from textfss.parallel import slices
 from textfss.recipe import Recipe, Roles
-from textfss.sparse import Sparse
+from textfss.sparse import Sparse, stack
 from textfss.strings import string_array
 
 Source = Any
@@ -199,7 +199,9 @@ def _floats(values: Any) -> Any:
         _check_array(values)
         if hasattr(values, "mask") and hasattr(values, "filled"):
             values = values.astype(float).filled(np.nan)
-        return np.array(values, float, order="C")
+        values = np.asarray(values)
+        values = values if values.dtype.kind in "biuf" else values.astype(float)
+        return stack([values], copy=True) if values.ndim == 2 else values
     except (TypeError, ValueError) as error:
         raise DataError(f"the array must hold numbers; for words, pass a frame ({error})") from None
 

@@ -51,12 +51,12 @@ def by_folds(
         notes.notice(f"{dataset.name}: it has only {most} {what}, so there are {most} folds")
     places = np.cumsum(labelled) - 1
     for repeat in range(repeats):
-        order = row_order(whole, seed + repeat * 2**32)
+        order = row_order([whole], seed + repeat * 2**32)
         order = places[order[labelled[order]]]
         folds = np.full(len(whole), -1)
         folds[np.flatnonzero(labelled)[order]] = _dealt(y[order], groups[order], min(count, most))
         for fold in range(min(count, most)):
-            yield Split(_rows(dataset, folds != fold), _rows(dataset, folds == fold), repeat)
+            yield Split(dataset.where(folds != fold), dataset.where(folds == fold), repeat)
 
 
 def by_ids(dataset: Dataset, column: str) -> Split:
@@ -74,16 +74,7 @@ def by_ids(dataset: Dataset, column: str) -> Split:
         notes.notice(
             f"{dataset.name}: left out {counted(others, 'row')} marked neither train nor test"
         )
-    return Split(_rows(dataset, train), _rows(dataset, test))
-
-
-def _rows(dataset: Dataset, mask: Array) -> Dataset:
-    parts, start = [], 0
-    for batch in dataset.batches:
-        if len(rows := np.flatnonzero(mask[start : start + len(batch)])):
-            parts.append(batch.take(rows))
-        start += len(batch)
-    return replace(dataset, batches=parts)
+    return Split(dataset.where(train), dataset.where(test))
 
 
 def _whole(dataset: Dataset) -> Batch:

@@ -81,9 +81,9 @@ class Fold:
             return Labelled(axes, self._seed).single(), _features(self._like(axes, self._test))
         method = selecting(method)
         if method.search or size is None:
-            ranking = choose(self.train, method, size, self.keep)
+            ranking = choose(self.data, method, size, self.keep)
         else:
-            ranking = rank(self.train, method, size, self.keep)[0]
+            ranking = rank(self.data, method, size, self.keep)[0]
         # With the kept ones first, each prefix is what `select` would give.
         chosen = sorted(ranking.chosen.tolist(), key=lambda column: column not in self.kept)
         return self.data.single().take_columns(chosen), self._test_features.take_columns(chosen)

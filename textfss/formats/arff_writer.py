@@ -1,5 +1,6 @@
 """Writes ARFF: sparse rows for sparse data."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,7 +13,6 @@ from textfss.formats.render import (
     concat,
     dense_lines,
     joined,
-    numbered,
     repeated,
     sparse_lines,
 )
@@ -21,7 +21,7 @@ from textfss.labels import LABELS_TYPE
 from textfss.native import Array
 from textfss.parallel import ordered_map
 from textfss.sparse import as_dense, as_sparse
-from textfss.strings import string_array
+from textfss.strings import numbered, string_array
 
 
 def write(dataset: Dataset, target: Target) -> None:
@@ -37,7 +37,7 @@ def write(dataset: Dataset, target: Target) -> None:
     )
     target.write(f"@relation textfss\n\n{attributes}\n@data\n".encode())
     spelling = Spelling.of("?", _quoted(string_array(columns.all_levels())), columns.level_counts())
-    keys = numbered("", 1, len(columns), " ")
+    keys = numbered("", 1 + np.arange(len(columns)), " ")
 
     def lines(batch: Batch) -> Array:
         ids, labels = _quoted(batch.ids), _quoted(write_labels(batch.labels)).fill_null("?")

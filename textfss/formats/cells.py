@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.formats.quoting import csv_strings
-from textfss.labels import LABELS_TYPE, first_labels, label_lists, labels_per_row, tidy
+from textfss.labels import LABELS_TYPE, first_labels, label_lists, labels_per_row, take_labels, tidy
 from textfss.strings import buffers, offsets_of, string_array
 
 GAP_MARKS = ("", "?")
@@ -54,7 +54,7 @@ def read_labels(cells: pa.Array, marks_gaps: bool = True) -> pa.Array:
         return _tidy_lists(cells)
     encoded = cells.fill_null("").dictionary_encode()
     distinct = [_labels_in(cell, marks_gaps) for cell in encoded.dictionary.to_pylist()]
-    return _tidy_lists(pa.array(distinct, LABELS_TYPE)).take(encoded.indices)
+    return take_labels(_tidy_lists(pa.array(distinct, LABELS_TYPE)), encoded.indices.to_numpy())
 
 
 def write_labels(labels: pa.Array) -> pa.Array:

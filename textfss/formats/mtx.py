@@ -12,12 +12,13 @@ from textfss.errors import DataError
 from textfss.formats.companions import check_shape, matrix_dataset, with_companions
 from textfss.formats.exports import survey
 from textfss.formats.options import ReadOptions
-from textfss.formats.render import Spelling, numbered, repeated, sparse_lines
+from textfss.formats.render import Spelling, repeated, sparse_lines
 from textfss.formats.source import Source
 from textfss.formats.target import Target
 from textfss.native import Array
 from textfss.parallel import ordered_map
 from textfss.sparse import Sparse, as_sparse
+from textfss.strings import numbered
 
 _COMMENTS = re.compile(rb"(?:\s*+%[^\n]*+)*+")
 
@@ -56,7 +57,7 @@ def write(dataset: Dataset, target: Target) -> None:
     dataset, facts = survey(dataset, count_cells=True)
     width = len(dataset.columns)
     spelling = Spelling.numbers_only(width)
-    keys = numbered("", 1, width, " ")
+    keys = numbered("", 1 + np.arange(width), " ")
 
     def placed() -> Iterator[tuple[int, Batch]]:
         row = 1
@@ -67,7 +68,7 @@ def write(dataset: Dataset, target: Target) -> None:
     def lines(item: tuple[int, Batch]) -> Array:
         first_row, batch = item
         nothing = repeated("", len(batch))
-        starts = numbered("\n", first_row, len(batch), " ")
+        starts = numbered("\n", first_row + np.arange(len(batch)), " ")
         values = as_sparse(dataset.values(batch))
         return sparse_lines(values, spelling, keys, starts, nothing, nothing)
 

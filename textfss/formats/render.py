@@ -87,11 +87,6 @@ def repeated(text: str, count: int) -> pa.Array:
     return pa.repeat(pa.scalar(text, pa.string()), count)
 
 
-def numbered(before: str, first: int, count: int, after: str) -> pa.Array:
-    numbers = pa.array(np.arange(first, first + count)).cast(pa.string())
-    return concat(before, numbers, after)
-
-
 def concat(*parts: pa.Array | str) -> pa.Array:
     """The parts end to end, row by row."""
     return pc.binary_join_element_wise(*parts, "")

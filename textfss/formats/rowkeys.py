@@ -10,12 +10,11 @@ from textfss.formats.sheet import Chunk, Sheet, single_strings
 from textfss.labels import no_labels
 from textfss.native import Array
 from textfss.recipe import Recipe, Roles
-from textfss.strings import string_array
+from textfss.strings import numbered, string_array
 
 
 def numbered_ids(prefix: str, numbers: Array) -> pa.Array:
-    printable = prefix.encode(errors="replace").decode()  # a file's name may be any bytes
-    return pc.binary_join_element_wise(printable, pa.array(numbers).cast(pa.string()), ":")
+    return numbered(prefix + ":", numbers)
 
 
 def cell_text(sheet: Sheet[Chunk], chunk: Chunk, name: str) -> pa.Array:
@@ -28,8 +27,8 @@ def row_ids(sheet: Sheet[Chunk], chunk: Chunk, roles: Roles, rows_before: int) -
     given = roles.id and pc.utf8_trim_whitespace(cell_text(sheet, chunk, roles.id))
     if roles.id and pc.min(pc.binary_length(given)).as_py():
         return given
-    numbered = numbered_ids(sheet.id_prefix, rows_before + 1 + np.arange(len(chunk)))
-    return pc.if_else(pc.equal(given, ""), numbered, given) if roles.id else numbered
+    made_up = numbered_ids(sheet.id_prefix, rows_before + 1 + np.arange(len(chunk)))
+    return pc.if_else(pc.equal(given, ""), made_up, given) if roles.id else made_up
 
 
 def declared_recipe(sheet: Sheet[Chunk], roles: Roles) -> Recipe:

@@ -21,14 +21,14 @@ from textfss.formats.endings import CLASSES
 from textfss.formats.exports import survey
 from textfss.formats.numbers import WORD, parse_numbers
 from textfss.formats.options import ReadOptions
-from textfss.formats.render import Spelling, numbered, repeated, sparse_lines
+from textfss.formats.render import Spelling, repeated, sparse_lines
 from textfss.formats.source import Source
 from textfss.formats.target import Target
 from textfss.native import Array, kernel
 from textfss.native.primitives import signed
 from textfss.parallel import ordered_map
 from textfss.sparse import Sparse, as_sparse
-from textfss.strings import SLACK, copy_bytes, from_buffers, string_array
+from textfss.strings import SLACK, copy_bytes, from_buffers, numbered, string_array
 
 _COLON, _HASH, _Q, _ZERO = b":#q0"
 
@@ -56,7 +56,7 @@ def write(dataset: Dataset, target: Target) -> None:
     names, numbers = string_array(classes), string_array(codes)
     if not target.is_stream:
         write_table(target.companion(CLASSES), {"number": numbers, "class": names})
-    spelling, keys = Spelling.numbers_only(width), numbered("", 1, width, ":")
+    spelling, keys = Spelling.numbers_only(width), numbered("", 1 + np.arange(width), ":")
 
     def lines(item: tuple[int, Batch]) -> Array:
         position, batch = item

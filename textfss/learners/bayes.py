@@ -43,7 +43,7 @@ class NaiveBayes(Learner):
             first, known = self.starts[:-1][numeric], (sizes - gaps)[numeric]
             self.table[first] /= np.maximum(known, 1)
             _add_squares(*arguments, self.table)
-            self._fit_numbers(first, known, 1 / np.maximum(features.distinct[numeric] - 1, 1))
+            self._fit_numbers(first, known, 1 / np.maximum(problem.runs.distinct[numeric] - 1, 1))
 
     @classmethod
     def wrapper(cls) -> "type[Criterion]":

@@ -66,7 +66,7 @@ class Logistic(Learner):
         cells = self._numbers.cells(problem.features)
         self._factors = np.ones(cells.width)
         if not problem.columns.terms:
-            numeric = problem.features.level_counts[self._numbers.encoding.source] < 0
+            numeric = self._numbers.encoding.is_number
             spread = cells.deviations(cells.means())
             np.divide(1, spread, out=self._factors, where=numeric & (spread > 1e-12))
         self._only_class = problem.y[0] if np.ptp(problem.y) == 0 else None

@@ -19,6 +19,7 @@ from textfss.projection.svd import pca
 from textfss.registry import DEFAULT_SEED
 from textfss.selection.trees import FriedmanRafsky
 from textfss.spanning import Tree, points_of
+from textfss.sparse import as_dense
 
 MAX_MAP_ROWS = 200_000
 SPREAD = 0.28  # of the step between two levels
@@ -45,7 +46,7 @@ def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
     assert isinstance(step, Project)
     dims = len(step.names) if len(step.names) <= 3 else 2
     whole = placed.take(list(range(dims))).whole()
-    whole = whole.take(row_order(whole, seed)[:MAX_MAP_ROWS])
+    whole = whole.take(row_order([whole], seed)[:MAX_MAP_ROWS])
     found = Classes()
     found.add(whole.labels)
     numbers = {name: number for number, name in enumerate(sorted(found.names))}
@@ -62,7 +63,7 @@ def one_problem(data: Labelled, method: Method) -> Problem:
     """Rows with one class each. Of several labels or targets, the commonest against the rest."""
     if not data.classes:
         whole = data.dataset.whole()
-        values = data.dataset.values(whole.take(row_order(whole, method.seed)))
+        values = data.dataset.values(whole.take(row_order([whole], method.seed)))
         return Problem.of(Features(data.columns, values), np.zeros(len(whole), int), ["no label"])
     if not (data.multilabel or method.target):
         return data.single()
@@ -88,7 +89,7 @@ def subset_view(problem: Problem) -> View:
 def column_axis(features: Features, column: int) -> Axis:
     """A gap is at the mean, or is a level of its own, as it is for the tree."""
     columns = features.columns
-    name, values = columns.names[column], features.by_column[column : column + 1].dense()[0]
+    name, values = columns.names[column], as_dense(features.take_columns([column]).values)[:, 0]
     gaps = np.isnan(values)
     if (levels := columns.levels.get(name)) is not None:
         codes = np.where(gaps, len(levels), values)

@@ -78,7 +78,7 @@ class _Rows:
         self._points = space.parts(np.float64)
 
         def measure(points: Batch) -> Array:
-            return dots(points.cells.with_data(points.cells.data**2), np.ones(space.width))
+            return dots(points.cells.with_data(np.square(points.cells.data)), np.ones(space.width))
 
         squares = list(ordered_map(measure, self._points))
         hashes = ordered_map(lambda batch: content_hashes(batch.cells), space.dataset.batches)

@@ -59,7 +59,8 @@ def subspaces(space: Space, centre: Array, start: Array | int, seed: int) -> Ite
 
 
 def _span_of_columns(space: Space, centre: Array) -> Subspace:
-    scatters = ordered_map(lambda part: part.cells.scatter(centre), space.parts(np.float64))
+    parts = space.parts(np.float64, once=True)
+    scatters = ordered_map(lambda part: part.cells.scatter(centre), parts)
     return Subspace(None, sum(scatters, np.zeros((space.width, space.width))), True)
 
 

@@ -8,6 +8,7 @@ from textfss.labels import Classes, labels_per_row
 from textfss.native import Array
 from textfss.parallel import ordered_map, serial_blas
 from textfss.problem import Labelled
+from textfss.products import sums_by_group
 from textfss.projection.krylov import EXACT_COLUMNS, Subspace, subspaces
 from textfss.projection.project import check_dims, project, with_fixed_signs
 from textfss.projection.space import Space
@@ -38,7 +39,9 @@ def lda(
         shrinkage = WIDE_SHRINKAGE if is_wide else 0
         if is_wide:
             notes.notice(f"with so many columns, lda uses --shrinkage {shrinkage}")
-    known = space.of_rows(lambda batch: np.flatnonzero(labels_per_row(batch.labels)))
+    known = space
+    if data.rows < space.rows:
+        known = space.of_rows(lambda batch: np.flatnonzero(labels_per_row(batch.labels)))
     sums, squares = _class_sums(known, data.classes)
     centre = sums.sum(axis=0) / data.rows
     # Rows whose outer products sum to the scatter between the classes.
@@ -61,15 +64,16 @@ def lda(
 def _class_sums(space: Space, classes: list[str]) -> tuple[Array, float]:
     """Each class's summed points, and the sum of all squares."""
 
-    def add(batch: Batch) -> tuple[Array, Array]:
+    def add(batch: Batch) -> tuple[Array, Array, float]:
         points, y = space.points_of(batch), Classes(classes).add(batch.labels)[1]
-        return y[points.row_of_cells()].astype(np.int64) * space.width + points.indices, points.data
+        present, y = np.unique(y, return_inverse=True)
+        return present, sums_by_group(points, y, len(present)), float(points.data @ points.data)
 
-    sums, squares = np.zeros(len(classes) * space.width), 0.0
-    for places, values in ordered_map(add, space.dataset.batches):
-        np.add.at(sums, places, values)
-        squares += float(np.square(values).sum())
-    return sums.reshape(len(classes), -1), squares
+    sums, squares = np.zeros((len(classes), space.width)), 0.0
+    for present, own_sums, own_squares in ordered_map(add, space.dataset.batches):
+        sums[present] += own_sums
+        squares += own_squares
+    return sums, squares
 
 
 def _solve(

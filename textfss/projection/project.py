@@ -84,13 +84,14 @@ class Project(Step):
         source = align(dataset, self.columns)
         encoding = Encoding(self.columns.level_counts(), self.fill.array.astype(float))
         shift, weights, bias = self.shift.array, self.weights.array, self.bias.array.astype(float)
+        # Shifting a cell is the more precise, but needs it to be stored.
+        of_cells = np.where(encoding.is_number & (source.kind == "dense"), shift, 0.0)
+        start = bias - (shift - of_cells) @ weights if (shift != of_cells).any() else bias
 
         def place(batch: Batch) -> Batch:
-            cells, start = encoding.encode(source.values(batch)), bias
-            if shift.any() and source.kind == "dense":
-                cells = Sparse.from_dense(cells.dense() - shift)
-            elif shift.any():
-                start = bias - shift @ weights
+            cells = encoding.encode(Sparse.over(source.values(batch)))
+            if of_cells.any():
+                cells = cells.rescaled(of_cells, np.ones(cells.width))
             placed = times(cells, weights, start)
             if not np.isfinite(placed).all():
                 raise DataError(f"{source.name}: its numbers are too large for these axes")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,16 +14,16 @@ from textfss.products import times, transposed_times
 from textfss.sparse import Sparse
 from textfss.spool import Spool
 
-Result = TypeVar("Result")
 PART_CELLS = 1 << 18
-_HELD_CELLS = 1 << 22  # more than these wait in a temporary file
+_HELD_CELLS = 1 << 25  # more than these wait in a temporary file
 
 
 @dataclass(frozen=True)
 class Space:
     """A point is `(encoded row - shift) * factors`.
 
-    Dense rows are shifted to their mean, for precision. Sparse rows are not, and stay sparse.
+    A dense table's numbers are shifted to their mean, for precision. Nothing else is, so that
+    indicators and sparse rows stay sparse.
     """
 
     dataset: Dataset
@@ -43,9 +42,8 @@ class Space:
         means = encoding.fill
 
         def measure(batch: Batch) -> tuple[int, int, Array]:
-            cells = encoding.encode(dataset.values(batch))
-            with np.errstate(over="ignore", invalid="ignore"):
-                return len(cells), len(cells.data), cells.deviations(means) ** 2 * len(cells)
+            cells = encoding.encode(Sparse.over(dataset.values(batch)))
+            return len(cells), len(cells.data), cells.moments(means)[2]
 
         rows, cells, squares = 0, 0, np.zeros(len(means))
         for own_rows, own_cells, own_squares in ordered_map(measure, dataset.batches):
@@ -55,7 +53,7 @@ class Space:
         if not (np.abs(means).max() < 1e100 and squares.max() < 1e200):
             raise DataError(f"{dataset.name}: its numbers are too large to square; rescale them")
         variances = np.where(squares > rows * (1e-14 * means) ** 2, squares / rows, 0)
-        shift = means if dataset.kind == "dense" else np.zeros(len(means))
+        shift = np.where(encoding.is_number & (dataset.kind == "dense"), means, 0)
         factors = np.ones(len(means))
         if standardize:
             factors = np.where(variances > 0, 1 / np.sqrt(np.where(variances > 0, variances, 1)), 0)
@@ -74,27 +72,23 @@ class Space:
         """Where a row of true zeros would lie."""
         return (-self.encoding.offsets - self.shift) * self.factors
 
-    def points_of(self, batch: Batch) -> Sparse:
-        cells = self.encoding.encode(self.dataset.values(batch))
-        if self.shift.any():
-            return Sparse.from_dense((cells.dense() - self.shift) * self.factors)
-        return cells.with_data(cells.data * self.factors[cells.indices])
+    def points_of(self, batch: Batch, dtype: type = np.float64) -> Sparse:
+        cells = self.encoding.encode(Sparse.over(self.dataset.values(batch)))
+        return cells.rescaled(self.shift, self.factors, dtype)
 
-    def parts(self, dtype: type) -> Iterable[Batch]:
-        """The points, in parts that share well among threads."""
+    def parts(self, dtype: type, once: bool = False) -> Iterable[Batch]:
+        """The points, in parts that share well among threads. They are kept unless `once`."""
         # Each part costs a result as long as the columns, so wide data has larger parts.
         size = max(PART_CELLS, 16 * self.width) * self.rows // max(self.cells, self.rows)
-
-        def convert(batch: Batch) -> Batch:
-            points = self.points_of(batch)
-            return batch.with_cells(points.with_data(points.data.astype(dtype, copy=False)))
 
         def even() -> Iterator[Batch]:
             for batch in filter(len, self.dataset.batches):
                 count = max(round(len(batch) / max(size, 1)), 1)
                 yield from (batch[rows] for rows in slices(len(batch), -(-len(batch) // count)))
 
-        parts = ordered_map(convert, even())
+        parts = ordered_map(lambda batch: batch.with_cells(self.points_of(batch, dtype)), even())
+        if once:
+            return parts
         return list(parts) if self.cells <= _HELD_CELLS else Spool(parts)
 
     def of_rows(self, keep: Callable[[Batch], Array]) -> "Space":

@@ -11,23 +11,16 @@ import numpy as np
 from textfss.coding import Coding
 from textfss.errors import DataError
 from textfss.native import Array, kernel
-from textfss.native.primitives import count_ones
+from textfss.native.primitives import count_ones, trailing_zeros
 from textfss.order import best_first
 from textfss.problem import Problem
+from textfss.rules.bits import members
 from textfss.strings import string_array
 
 Rule = tuple[int, ...]  # tests, all of which a row must pass
 Ranges = dict[int, frozenset[int]]  # for each feature that a rule tests, the ranges that pass
 MAX_BYTES = 2 << 30
-
-
-def as_bits(mask: Array) -> int:
-    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
-
-
-def as_mask(bits: int, rows: int) -> Array:
-    packed = np.frombuffer(bits.to_bytes(-(-rows // 8), "little"), np.uint8)
-    return np.unpackbits(packed, count=rows, bitorder="little").view(bool)
+_MARK_COST = 3  # of counting one mark, in words
 
 
 class Conditions:
@@ -41,11 +34,15 @@ class Conditions:
         if len(coding) * len(order) // 8 > MAX_BYTES:
             raise DataError("the ranges of so many rows need over 2 GB; select fewer columns first")
         self.coding, self.columns, self.size = coding, problem.columns, len(order)
+        self._problem = problem
         self.everything = (1 << self.size) - 1
         self.features, self.order, self.negation = problem.features, order, negation
         self.range_counts = np.diff(coding.starts) - coding.has_gap
         self.is_numeric = (self.features.level_counts < 0) & (coding.cuts is not None)
-        self._bits = self._value_bits()
+        self._marks = coding.marks(self.features)[order]
+        self._layout = coding.starts, coding.unmarked, coding.has_gap, self.is_numeric
+        self._bits = np.zeros((-(-self.size // 64), len(coding) + 1), np.uint64)  # words by values
+        _set_bits(self._marks.indptr, self._marks.indices, *self._layout, self._bits)
         self._value, self.is_negated = self._tests()
         self.feature = coding.feature_of[self._value]
         # A feature without gaps gets the empty set that follows the values.
@@ -58,7 +55,9 @@ class Conditions:
     @cached_property
     def possible(self) -> int:
         """All the tests that the data allows: a number may be cut at any of its values."""
-        distinct = self.features.distinct[self.is_numeric].sum() if self.is_numeric.any() else 0
+        distinct = (
+            self._problem.runs.distinct[self.is_numeric].sum() if self.is_numeric.any() else 0
+        )
         return int(2 * distinct + np.count_nonzero(~self.is_numeric[self.feature]))
 
     def covered(self, rule: Iterable[int], rows: int) -> int:
@@ -73,12 +72,15 @@ class Conditions:
 
     def count(self, *sets: int) -> Array:
         """Sets by tests: how many of each set's rows pass each test."""
-        bits, layout = self._counted
-        packed = b"".join([rows.to_bytes(8 * len(bits), "little") for rows in sets])
+        bits, needed, tests = self._counted
+        marks = self._marks.indptr.view(np.uint32), self._marks.indices.view(np.uint32)
         counts = np.empty((len(sets), len(self)), np.int64)
-        scratch = np.empty(bits.shape[1], np.int64)
-        _count(bits, np.frombuffer(packed, np.uint64), layout, scratch, counts)
+        scratch = np.empty(len(needed), np.int64), np.empty(len(self.coding) + 1, np.int64)
+        _count(self._words(*sets), bits, needed, tests, *marks, *self._layout, *scratch, counts)
         return counts
+
+    def members(self, rows: int) -> Array:
+        return members(self._words(rows)[0])
 
     def ranges(self, rule: Rule) -> Ranges:
         ranges: Ranges = {}
@@ -107,11 +109,11 @@ class Conditions:
         return values[order], is_negated[order]
 
     @cached_property
-    def _counted(self) -> tuple[Array, Array]:
+    def _counted(self) -> tuple[Array, Array, Array]:
         """Only the sets that tests need; and each test's own set, its gaps and its negation."""
         needed, places = np.unique(np.append(self._value, self._gap), return_inverse=True)
         layout = np.stack([places[: len(self)], places[len(self) :], self.is_negated])
-        return self._bits.take(needed, axis=1), layout.astype(np.uint32)
+        return self._bits.take(needed, axis=1), needed, layout.astype(np.uint32)
 
     def _rows(self, test: int) -> int:
         own = self._set(self._value[test])
@@ -127,13 +129,9 @@ class Conditions:
     def _set(self, value: int) -> int:
         return int.from_bytes(self._bits[:, value].tobytes(), "little")
 
-    def _value_bits(self) -> Array:
-        """Words by values, and then an empty set."""
-        coding, marks = self.coding, self.coding.marks(self.features)[self.order]
-        bits = np.zeros((-(-self.size // 64), len(coding) + 1), np.uint64)
-        layout = coding.starts, coding.unmarked, coding.has_gap, self.is_numeric
-        _set_bits(marks.indptr, marks.indices, *layout, bits)
-        return bits
+    def _words(self, *sets: int) -> Array:
+        packed = b"".join([rows.to_bytes(8 * len(self._bits), "little") for rows in sets])
+        return np.frombuffer(packed, np.uint64).reshape(len(sets), -1)
 
 
 @kernel
@@ -163,19 +161,63 @@ def _set_bits(
                     own[value] |= own[value - 1]
 
 
+def _count_marks(words: Array, indptr: Array, marks: Array, by_value: Array) -> None:
+    for value in range(len(by_value)):
+        by_value[value] = 0
+    for at, word in enumerate(words):
+        while word:
+            row, word = 64 * at + trailing_zeros(word), word & (word - np.uint64(1))
+            for cell in range(indptr[row], indptr[row + 1]):
+                by_value[marks[cell]] += 1
+
+
+def _count_bits(words: Array, bits: Array, stored: Array) -> None:
+    for place in range(len(stored)):
+        stored[place] = 0
+    for at, word in enumerate(words):
+        own = bits[at]
+        for place in range(len(stored) if word else 0):
+            stored[place] += count_ones(own[place] & word)
+
+
 @kernel
-def _count(bits: Array, words: Array, layout: Array, stored: Array, counts: Array) -> None:
-    places, gaps, is_negated = layout[0], layout[1], layout[2]
-    for side in range(len(counts)):
-        total, passing = 0, counts[side]
-        for place in range(len(stored)):
-            stored[place] = 0
-        for at in range(len(bits)):
-            word, own = words[side * len(bits) + at], bits[at]
-            if word:
-                total += count_ones(word)
-                for place in range(len(stored)):
-                    stored[place] += count_ones(own[place] & word)
-        for test in range(len(passing)):
+def _count(
+    sets: Array,
+    bits: Array,
+    needed: Array,
+    tests: Array,
+    indptr: Array,
+    marks: Array,
+    starts: Array,
+    unmarked: Array,
+    has_gap: Array,
+    is_numeric: Array,
+    stored: Array,
+    by_value: Array,
+    counts: Array,
+) -> None:
+    """By words, or by the rows' own marks where those are far fewer."""
+    places, gaps, is_negated = tests[0], tests[1], tests[2]
+    for side, words in enumerate(sets):
+        total = used = 0
+        for word in words:
+            total, used = total + count_ones(word), used + (word != 0)
+        if _MARK_COST * (total * len(marks) / (len(indptr) - 1) + len(by_value)) > used * len(
+            stored
+        ):
+            _count_bits(words, bits, stored)
+        else:
+            _count_marks(words, indptr, marks, by_value)
+            for feature in range(len(unmarked)):
+                rest = total
+                for value in range(starts[feature], starts[feature + 1]):
+                    rest -= by_value[value]
+                by_value[unmarked[feature]] = rest
+                if is_numeric[feature]:
+                    for value in range(starts[feature] + 1, starts[feature + 1] - has_gap[feature]):
+                        by_value[value] += by_value[value - 1]
+            for place, value in enumerate(needed):
+                stored[place] = by_value[value]
+        for test in range(len(places)):
             count = stored[places[test]]
-            passing[test] = total - stored[gaps[test]] - count if is_negated[test] else count
+            counts[side, test] = total - stored[gaps[test]] - count if is_negated[test] else count

@@ -29,7 +29,7 @@ class Covering(Finder):
     def cover(self, rows: int) -> Iterator[Rule]:
         while rows & self.target and (rule := self.learn_one(rows)):
             yield rule
-            rows &= ~self.tests.covered(rule, rows)
+            rows ^= self.tests.covered(rule, rows)
 
     def learn_one(self, rows: int) -> Rule:
         """The next rule, or none to stop."""
@@ -68,7 +68,7 @@ class Covering(Finder):
         right_before, wrong_before = self.split(rows)
         if not wrong_before or right_before < self.support:
             return []
-        right, wrong = self.tests.count(rows & self.target, rows & ~self.target)
+        right, wrong = self.tests.count(own := rows & self.target, rows ^ own)
         (tests,) = ((right >= self.support) & (wrong < wrong_before) & self.usable).nonzero()
         right = right[tests]
         scores = self.score(right, wrong[tests], right_before, wrong_before)

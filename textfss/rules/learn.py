@@ -18,7 +18,8 @@ from textfss.native import Array
 from textfss.problem import Labelled, Problem
 from textfss.registry import RULE_LEARNERS
 from textfss.report import Report, from_rows
-from textfss.rules.conditions import Conditions, Ranges, as_bits
+from textfss.rules.bits import as_bits
+from textfss.rules.conditions import Conditions, Ranges
 from textfss.rules.effort import efforts
 from textfss.rules.finder import Finder
 from textfss.rules.model import Inputs
@@ -195,8 +196,9 @@ def _coding(problem: Problem, more_bins: int | None, bins: int | None) -> Coding
     coding = problem.coding
     if coding.cuts is None or bins or not more_bins:
         return coding
-    finer = cuts.by_frequency(problem.features, more_bins)
+    levels = problem.columns.level_counts()
+    finer = cuts.by_frequency(problem.runs, levels, more_bins)
     merged = [
         sorted({*coding.cuts[column], *finer[column]}) for column in range(len(problem.columns))
     ]
-    return Coding.of_table(problem.features, Cuts.of(merged))
+    return Coding.of_table(levels, coding.has_gap, Cuts.of(merged))

@@ -7,7 +7,7 @@ import numpy as np
 
 from textfss import notes
 from textfss.align import align
-from textfss.coding import Coding, bin_codes
+from textfss.coding import Coding
 from textfss.columns import Columns, positions
 from textfss.cuts import Cuts
 from textfss.dataset import Batch, Dataset
@@ -21,6 +21,7 @@ from textfss.passes import as_fitted
 from textfss.problem import Problem
 from textfss.recipe import Step
 from textfss.report import Report
+from textfss.sparse import as_dense
 
 TERM_RANGES = ["absent", "present"]
 DIGITS = 6
@@ -55,15 +56,11 @@ class Inputs:
 
     def codes(self, features: Features) -> Array:
         """Columns by rows: each cell's position among its column's ranges, or -1 for a gap."""
-        cells, cuts = features.by_row, Cuts.of(self.cuts)
-        codes = np.repeat(cuts.range_of_zero()[:, None], len(cells), axis=1).astype(np.int32)
-        own = (
-            1
-            if self.words
-            else np.nan_to_num(bin_codes(cells, features.level_counts, cuts), nan=-1)
-        )
-        codes[cells.indices, cells.row_of_cells()] = own
-        return codes
+        if self.words:
+            cells = features.by_row
+            return cells.with_data(np.ones_like(cells.indices)).transposed().dense()
+        codes = Cuts.of(self.cuts).ranges_of(as_dense(features.values), features.level_counts)
+        return np.fmax(codes, -1).T.astype(np.int32, order="C")
 
 
 @dataclass(frozen=True)
@@ -137,10 +134,10 @@ def _readable(points: list[float], problem: Problem, column: int) -> list[float]
     """Each cut with fewer digits, as far as it stays well inside the space between two values."""
     if all(point == float(f"{point:.{DIGITS}g}") for point in points):
         return points
-    values = np.append(problem.features.by_column[column : column + 1].data, 0)
+    values = np.append(problem.runs.values_of(column), 0)
 
     def shortened(point: float) -> float:
-        room = np.nanmin(np.abs(values / 2 - point / 2))
+        room = np.abs(values / 2 - point / 2).min()
         choices = (float(f"{point:.{digits}g}") for digits in range(DIGITS, 17))
         return next((choice for choice in choices if abs(choice - point) < room), point)
 

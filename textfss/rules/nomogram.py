@@ -191,7 +191,7 @@ def _chart(
     data: Labelled, number: int, shared: Problem, by: str, top: int, asked: list[int]
 ) -> Chart:
     problem = data.against_rest(number)
-    tables = problem.tables if data.columns.terms else shared.tables_for(problem.y, 2)
+    tables = problem.tables_by(shared.coding)
     coding, gains = tables.coding, tables.information()
     scores, names = Likelihoods.of(tables)[1].scores(by), string_array(data.columns.names)
     best = best_first(np.where(gains > 0, gains, -np.inf), names, top)

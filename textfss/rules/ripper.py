@@ -1,13 +1,15 @@
 """RIPPER (Cohen 1995)."""
 
-from functools import reduce
+from functools import cache, reduce
+from itertools import accumulate
 from math import log2
 from operator import or_
 
 import numpy as np
 
-from textfss.native import Array
-from textfss.rules.conditions import Rule, as_bits, as_mask
+from textfss.native import Array, kernel
+from textfss.rules.bits import as_bits, as_mask, without
+from textfss.rules.conditions import Rule
 from textfss.rules.covering import Covering
 from textfss.rules.ruleset import smoothed
 
@@ -22,11 +24,18 @@ class Ripper(Covering):
     bins = 32
 
     def learn(self) -> list[Rule]:
-        rules = self._thinned(self._extended([]))
+        self._is_target = as_mask(self.target, self.tests.size)
+        self._sizes, self._depth = self.split(self.rows), np.zeros(self.tests.size, np.int32)
+        self._covered = cache(lambda rule: self.tests.covered(rule, self.rows))
+        self._members = cache(lambda rule: self.tests.members(self._covered(rule)))
+        rules = self._thinned(self._extended([]))[0]
         for _ in range(REVISIONS):
+            later = list(accumulate(map(self._covered, rules[:0:-1]), or_, initial=0))
+            rows = self.rows
             for position in range(len(rules)):
-                rules[position] = self._revised(rules, position)
-            rules = self._thinned(self._extended(rules))
+                rules[position] = self._revised(rules, position, rows, later.pop())
+                rows = without(rows, self._covered(rules[position]))
+            rules = self._thinned(self._extended(rules))[0]
         return rules
 
     def score(self, right: Array, wrong: Array, right_before: int, wrong_before: int) -> Array:
@@ -46,20 +55,20 @@ class Ripper(Covering):
 
     def _extended(self, rules: list[Rule]) -> list[Rule]:
         """With rules for the rows not yet covered, until the description is far from its least."""
-        rules, least = list(rules), self._length(rules)
-        for rule in self.cover(self.rows & ~self._union(rules)):
-            length = self._length([*rules, rule])
+        rules, least = list(rules), self._thinned(rules, len(rules))[1]
+        for rule in self.cover(reduce(without, map(self._covered, rules), self.rows)):
+            length = self._thinned([*rules, rule], len(rules) + 1)[1]
             if length > least + SURPLUS_BITS:
                 break
             rules.append(rule)
             least = min(least, length)
         return rules
 
-    def _revised(self, rules: list[Rule], position: int) -> Rule:
+    def _revised(self, rules: list[Rule], position: int, rows: int, of_later: int) -> Rule:
         """The best of a rule, a replacement grown anew, and a revision grown from it."""
         earlier, old, later = rules[:position], rules[position], rules[position + 1 :]
-        growing, pruning = self._parted(self.rows & ~self._union(earlier))
-        pruning &= ~self._union(later)
+        growing, pruning = self._parted(rows)
+        pruning = without(pruning, of_later)
         choices = [old]
         for start in (), old:
             if rule := self.grow(start, growing):
@@ -68,27 +77,31 @@ class Ripper(Covering):
                 choices.append(rule[: gains.index(max(gains)) + 1])
         return min(
             dict.fromkeys(choices),
-            key=lambda rule: self._length(self._thinned([*earlier, rule, *later], position + 1)),
+            key=lambda rule: self._thinned([*earlier, rule, *later], position + 1)[1],
         )
 
-    def _thinned(self, rules: list[Rule], first: int = 0) -> list[Rule]:
-        """Without those from `first` on that lengthen the description, the last going first."""
-        covers = [self.tests.covered(rule, self.rows) for rule in rules]
-        before = [0]
-        for covered in covers:
-            before.append(before[-1] | covered)
-        kept: list[Rule] = []
-        after = 0
-        for at in reversed(range(first, len(rules))):
-            others = before[at] | after
-            saved = self._error_bits(others) - self._error_bits(others | covers[at])
-            if saved > self._rule_bits(rules[at]):
-                kept.append(rules[at])
-                after |= covers[at]
-        return rules[:first] + kept[::-1]
+    def _thinned(self, rules: list[Rule], first: int = 0) -> tuple[list[Rule], float]:
+        """Without those from `first` on that lengthen the description, the last going first.
 
-    def _length(self, rules: list[Rule]) -> float:
-        return sum(map(self._rule_bits, rules)) + self._error_bits(self._union(rules))
+        Also gives the description's length.
+        """
+        rules = list(rules)
+        (right, wrong), *alone = self._coverage(rules)
+        for at in reversed(range(first, len(rules))):
+            fewer = right - alone[at][0], wrong - alone[at][1]
+            saved = self._error_bits(*fewer) - self._error_bits(right, wrong)
+            if saved <= self._rule_bits(rules[at]):
+                del rules[at]
+                (right, wrong), *alone = self._coverage(rules)
+        return rules, sum(map(self._rule_bits, rules)) + self._error_bits(right, wrong)
+
+    def _coverage(self, rules: list[Rule]) -> list[list[int]]:
+        """The right and the wrong rows that any rule covers, and then that each alone does."""
+        members = [np.zeros(0, np.uint32), *map(self._members, rules)]
+        ends = np.cumsum([len(own) for own in members])
+        counts = np.zeros((len(members), 2), np.int64)
+        _count_covered(np.concatenate(members), ends, self._is_target, self._depth, counts)
+        return counts.tolist()
 
     def _rule_bits(self, rule: Rule) -> float:
         """Which tests of all possible; halved, since many choices say the same."""
@@ -99,11 +112,10 @@ class Ripper(Covering):
             + _subset_bits(possible, size, size / possible)
         ) / 2
 
-    def _error_bits(self, covered: int) -> float:
+    def _error_bits(self, right: int, false_hits: int) -> float:
         """Which rows the rules get wrong (Quinlan 1995)."""
-        (right, false_hits), total = self.split(covered), self.rows.bit_count()
-        misses, inside = self.target.bit_count() - right, right + false_hits
-        share, errors = self.target.bit_count() / total, false_hits + misses
+        total, misses, inside = sum(self._sizes), self._sizes[0] - right, right + false_hits
+        share, errors = self._sizes[0] / total, false_hits + misses
         sides = [
             (inside, false_hits, share * errors),
             (total - inside, misses, (1 - share) * errors),
@@ -117,20 +129,35 @@ class Ripper(Covering):
             log2(total + 1) + bits + _subset_bits(small, small_errors, small_errors / max(small, 1))
         )
 
-    def _union(self, rules: list[Rule]) -> int:
-        return reduce(or_, (self.tests.covered(rule, self.rows) for rule in rules), 0)
-
     def _parted(self, rows: int) -> tuple[int, int]:
         """Two thirds of each side to grow on, and the rest to prune on."""
         held = np.zeros(self.tests.size, bool)
-        for side in rows & self.target, rows & ~self.target:
-            members = np.flatnonzero(as_mask(side, self.tests.size))
+        for side in rows & self.target, without(rows, self.target):
+            members = self.tests.members(side)
             chosen = self.random.choice(members, len(members) // 3, replace=False, shuffle=False)
             held[chosen] = True
         pruning = as_bits(held)
-        return rows & ~pruning, pruning
+        return rows ^ pruning, pruning
 
 
 def _subset_bits(total: int, chosen: int, chance: float) -> float:
     chance = min(max(chance, 1e-12), 1 - 1e-12)
     return -chosen * log2(chance) - (total - chosen) * log2(1 - chance)
+
+
+@kernel
+def _count_covered(
+    members: Array, ends: Array, is_target: Array, depth: Array, counts: Array
+) -> None:
+    """`depth` is all zeros, before and after."""
+    right = covered = 0
+    for row in members:
+        covered, right = covered + (depth[row] == 0), right + ((depth[row] == 0) & is_target[row])
+        depth[row] += 1
+    counts[0, 0], counts[0, 1] = right, covered - right
+    for rule in range(1, len(ends)):
+        right = alone = 0
+        for row in members[ends[rule - 1] : ends[rule]]:
+            alone, right = alone + (depth[row] == 1), right + ((depth[row] == 1) & is_target[row])
+            depth[row] = 0
+        counts[rule, 0], counts[rule, 1] = right, alone - right

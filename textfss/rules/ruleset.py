@@ -10,9 +10,11 @@ import numpy as np
 
 from textfss.discretize import number_text
 from textfss.errors import counted
-from textfss.native import Array
+from textfss.native import Array, kernel
 from textfss.report import Report, from_rows
+from textfss.rules.bits import members
 from textfss.rules.model import Inputs, Model
+from textfss.strings import offsets_of
 
 OTHERWISE = "otherwise"
 _SYNTAX = re.compile(r"\s(and|or|[!<>]?=|[<>])\s")
@@ -63,16 +65,18 @@ class RuleSet(Model):
 
     def fired(self, codes: Array) -> Array:
         """For each row, the position of the rule that decides."""
-        fired, waiting = np.zeros(codes.shape[1], int), np.arange(codes.shape[1])
+        sizes = self.inputs.range_counts()
+        starts = offsets_of(np.array(list(sizes.values())))
+        bits = np.zeros((starts[-1], -(-codes.shape[1] // 64)), np.uint64)
+        _set_bits(codes, starts, bits)
+        fired, waiting = np.empty(64 * bits.shape[1], int), np.full(bits.shape[1], ~np.uint64(0))
         for position, rule in enumerate(self.rules):
-            rows = waiting
+            rows = waiting.copy()
             for test in rule.tests:
-                passes = np.zeros(test.allowed[-1] + 2, bool)  # the last is for gaps and the rest
-                passes[test.allowed] = True
-                rows = rows[passes[np.minimum(codes[test.column, rows], len(passes) - 1)]]
-            fired[rows] = position + 1
-            waiting = waiting[fired[waiting] == 0] if len(rows) else waiting
-        return fired - 1
+                rows &= np.bitwise_or.reduce(bits[starts[test.column] :][test.allowed])
+            fired[members(rows)] = position
+            waiting ^= rows
+        return fired[: codes.shape[1]]
 
     def classify(self, codes: Array) -> Report:
         columns = self._outcomes[:, self.fired(codes)].tolist()
@@ -129,3 +133,12 @@ def _interval(name: str, low: str | None, high: str | None) -> str:
     if low and high:
         return f"{low} < {name} <= {high}"
     return f"{name} > {low}" if low else f"{name} <= {high}" if high else f"{name} is known"
+
+
+@kernel
+def _set_bits(codes: Array, starts: Array, bits: Array) -> None:
+    """For each range of each column, the rows that have it."""
+    for column, own in enumerate(codes):
+        for row, code in enumerate(own):
+            if 0 <= code < starts[column + 1] - starts[column]:
+                bits[starts[column] + code, row >> 6] |= np.uint64(1) << np.uint64(row & 63)

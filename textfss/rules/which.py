@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from textfss.registry import OBJECTIVES
-from textfss.rules.conditions import Ranges, as_mask
+from textfss.rules.bits import as_mask
+from textfss.rules.conditions import Ranges
 from textfss.rules.effort import Inspection, effort_column, efforts
 from textfss.rules.finder import Finder
 

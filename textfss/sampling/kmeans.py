@@ -6,13 +6,13 @@ import numpy as np
 
 from textfss.native import Array
 from textfss.parallel import ordered_map, serial_blas, slices
-from textfss.products import times
+from textfss.products import sums_by_group, times
 from textfss.sparse import Matrix, Sparse, as_dense
 
 MAX_ITERATIONS = 30
 TOLERANCE = 1e-3  # of the summed squared distances
 _SEEDING_ROUNDS = 16
-_BLOCK_CELLS = 1 << 20
+_BLOCK_CELLS = 1 << 17  # they stay in the cache
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,12 @@ def kmeans(points: Matrix, count: int, random: np.random.Generator) -> Clusters:
 
 
 def means_of(cells: Sparse, of_row: Array) -> Array:
-    _, numbers, sizes = np.unique(of_row, return_inverse=True, return_counts=True)
-    places = numbers[cells.row_of_cells()] * cells.width + cells.indices
-    sums = np.bincount(places, cells.data, len(sizes) * cells.width)
-    return sums.reshape(len(sizes), cells.width) / sizes[:, None]
+    """Of the clusters that have rows."""
+    sizes = np.bincount(of_row)
+    return (
+        sums_by_group(cells, (np.cumsum(sizes > 0) - 1)[of_row], np.count_nonzero(sizes))
+        / sizes[sizes > 0, None]
+    )
 
 
 def _assign(points: Matrix, norms: Array, centres: Array) -> tuple[Array, Array]:
@@ -64,7 +66,11 @@ def _assign(points: Matrix, norms: Array, centres: Array) -> tuple[Array, Array]
 
     def nearest(rows: slice) -> tuple[Array, Array]:
         own = points[rows]
-        apart = times(own, weights, lengths) if isinstance(own, Sparse) else own @ weights + lengths
+        if isinstance(own, Sparse):
+            apart = times(own, weights, lengths)
+        else:
+            apart = own @ weights
+            apart += lengths
         best = apart.argmin(axis=1)
         return best, apart[np.arange(len(best)), best]
 

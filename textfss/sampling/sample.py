@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
+import pyarrow as pa
 
 from textfss import notes
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, counted
 from textfss.features import Features
 from textfss.folds import rank_in_class
-from textfss.labels import first_labels, labels_per_row
+from textfss.labels import LABELS_TYPE, Classes, labels_per_row
 from textfss.native import Array
 from textfss.order import row_order
-from textfss.problem import Labelled, Problem
+from textfss.problem import Labelled, Problem, Source
 from textfss.recipe import Step
 from textfss.registry import DEFAULT_SEED, SAMPLERS
 from textfss.sampling.samplers import MadeUp
-from textfss.sparse import Sparse
+from textfss.sparse import Sparse, gather
 from textfss.strings import string_array
 
 DEFAULT_SHARE = Fraction(1, 10)
@@ -61,38 +62,45 @@ def sample(
     seed: int = DEFAULT_SEED,
 ) -> Dataset:
     """Real rows keep their ids and their order. Rows without a label are a class of their own."""
-    whole = dataset.whole()
-    data = Labelled(replace(dataset, batches=[whole]), seed)
-    order = row_order(whole, seed)
+    dataset = replace(dataset, batches=(batches := dataset.loaded()))
+    data, order = Labelled(dataset, seed), row_order(batches, seed)
+    labels, total = pa.concat_arrays([batch.labels for batch in batches]), len(order)
     if by in _NEED_LABELS:
         data.require_classes()
-        order = order[labels_per_row(whole.labels)[order] > 0]
-    ordered = whole.take(order)
-    classes, y = np.unique(_strata(data, ordered, by), return_inverse=True)
-    features = Features(dataset.columns, dataset.values(ordered))
-    problem = Problem.of(features, y.astype(np.int32), classes.tolist())
+        order = order[labels_per_row(labels)[order] > 0]
+    classes, y = _strata(data, labels, order, by)
+
+    def features() -> Features:
+        cells = gather([batch.cells for batch in batches], order)
+        return Features(dataset.columns, dataset.columns.values(cells))
+
+    problem = Problem(dataset.columns, classes, Source(features, lambda: y))
     default = Fraction(1) if by == "balanced" else DEFAULT_SHARE
     found = SAMPLERS[by](problem, _size(dataset.name, rows or default, len(y)), seed)
     if isinstance(found, MadeUp):
-        kept = _made_up_rows(found, problem, ordered)
+        kept = _made_up_rows(found, classes)
         dataset = replace(dataset, columns=dataset.columns.plain())
     else:
-        kept = whole.take(np.sort(order[found]))
-    notes.tally(rows=len(whole), rows_kept=len(kept))
+        kept = dataset.where(np.bincount(order[found], minlength=total) > 0).whole()
+    notes.tally(rows=total, rows_kept=len(kept))
     cells = len(kept.cells.data) if isinstance(kept.cells, Sparse) else kept.cells.size
-    batches = kept.split(cells / len(kept))
-    return Sample(by, len(kept), len(whole)).apply(replace(dataset, batches=batches))
+    return Sample(by, len(kept), total).apply(
+        replace(dataset, batches=kept.split(cells / len(kept)))
+    )
 
 
-def _strata(data: Labelled, rows: Batch, by: str) -> Array:
-    """For each row, the name of the group whose share the sample keeps."""
+def _strata(data: Labelled, labels: pa.Array, rows: Array, by: str) -> tuple[list[str], Array]:
+    """The groups whose shares the sample keeps, by name, and the group of each of these rows."""
     roles = data.dataset.recipe.roles
     is_quantity = roles.label not in roles.nominal and data.is_continuous()
     if not (data.multilabel or is_quantity):
-        return np.array(first_labels(rows.labels).fill_null("").to_pylist())
+        names = [""] * (data.rows < len(rows)) + data.classes
+        groups = np.zeros(len(labels), np.int32)
+        groups[labels_per_row(labels) > 0] = Classes(names).add(labels)[1]
+        return names, groups[rows]
     # Most such groups would be tiny, and a row from each would leave no room for the common ones.
     if by in _ROWS_ALONE:
-        return np.full(len(rows), "")
+        return [""], np.zeros(len(rows), np.int32)
     cause = "rows have several labels" if data.multilabel else "the label is a quantity"
     raise DataError(
         f"{data.dataset.name}: --by {by} needs one label in each row, a class, and here {cause}; "
@@ -107,8 +115,8 @@ def _size(name: str, wanted: int | Fraction, rows: int) -> int:
     return min(max(size, 1), rows)
 
 
-def _made_up_rows(found: MadeUp, problem: Problem, source: Batch) -> Batch:
+def _made_up_rows(found: MadeUp, classes: list[str]) -> Batch:
     numbered = zip(found.y.tolist(), rank_in_class(found.y).tolist(), strict=True)
-    ids = [f"centroid:{problem.classes[label]}:{number + 1}" for label, number in numbered]
-    example_of_class = np.unique(problem.y, return_index=True)[1]
-    return Batch(string_array(ids), source.labels.take(example_of_class[found.y]), found.values)
+    ids = [f"centroid:{classes[label]}:{number + 1}" for label, number in numbered]
+    labels = pa.array([[name] if name else [] for name in classes], LABELS_TYPE)
+    return Batch(string_array(ids), labels.take(found.y), found.values)

@@ -12,7 +12,7 @@ from textfss.features import Features, is_thin
 from textfss.folds import rank_in_class, stratified_sample
 from textfss.native import Array
 from textfss.problem import Problem
-from textfss.products import times
+from textfss.products import sums_by_group
 from textfss.rules.ranges import Likelihoods
 from textfss.sampling.kmeans import Clusters, kmeans
 from textfss.sparse import Matrix, Sparse, stack
@@ -44,9 +44,10 @@ def cliff(problem: Problem, size: int, seed: int) -> Array:
     coding, y = problem.coding, problem.y
     scores = Likelihoods.of(problem.tables).b_squared() * coding.reportable(absent=False)
     unmarked = scores[:, coding.unmarked]
-    marks = problem.marks.with_data(np.ones(len(problem.marks.data)))
-    powers = times(marks, (scores - unmarked[:, coding.feature_of]).T, unmarked.sum(axis=1))
-    order = np.argsort(-np.round(powers[np.arange(len(y)), y], 12), kind="stable")
+    marks, gains = problem.marks, scores - unmarked[:, coding.feature_of]
+    rows = marks.row_of_cells()
+    powers = np.bincount(rows, gains[y[rows], marks.indices], len(y)) + unmarked.sum(axis=1)[y]
+    order = np.argsort(-np.round(powers, 12), kind="stable")
     return order[rank_in_class(y[order]) < _quotas(problem, size)[y[order]]]
 
 
@@ -84,7 +85,7 @@ def _clusters(problem: Problem, size: int, seed: int) -> Iterator[tuple[Array, C
     with notes.progress("clustering", len(cells), "row") as advance:
         for number, (rows, count) in enumerate(_groups(problem, size)):
             own = cells[rows]
-            own = own.take_columns(np.union1d(own.indices, [0]))
+            own = own.take_columns(np.flatnonzero(np.bincount(np.append(own.indices, 0))))
             random = np.random.default_rng([seed, number])
             yield rows, kmeans(own if is_thin(own) else own.dense(), count, random)
             advance(len(rows))
@@ -92,20 +93,19 @@ def _clusters(problem: Problem, size: int, seed: int) -> Iterator[tuple[Array, C
 
 def _typical(features: Features, of_row: Array) -> Matrix:
     """For each cluster, the mean of each number and the commonest of each nominal's values."""
-    cells, sizes = features.by_row, np.bincount(of_row)
-    # A place is a cluster and a column, and only those that hold some cell are listed.
-    keys = of_row[cells.row_of_cells()] * cells.width + cells.indices
-    places, place_of = np.unique(keys, return_inverse=True)
-    clusters, columns = np.divmod(places, cells.width)
+    cells, count = features.by_row, int(of_row.max()) + 1
+    used = np.flatnonzero(np.bincount(np.append(cells.indices, 0)))  # in one class, few terms are
+    cells, sizes = cells.take_columns(used), np.bincount(of_row)[:, None]
     gaps = np.isnan(cells.data)
-    known = sizes[clusters] - np.bincount(place_of[gaps], minlength=len(places))
-    sums = np.bincount(place_of[~gaps], cells.data[~gaps], len(places))
+    known = sizes - sums_by_group(cells.with_data(gaps.astype(float)), of_row, count)
+    sums = sums_by_group(cells.with_data(np.where(gaps, 0, cells.data)), of_row, count)
     typical = sums / np.where(known, known, np.nan)
-    nominal = (features.level_counts[cells.indices] >= 0) & ~gaps
-    at, levels = _commonest(place_of[nominal], cells.data[nominal].astype(int), known)
-    typical[at] = levels
-    indptr = np.searchsorted(clusters, np.arange(len(sizes) + 1)).astype(np.int32)
-    result = Sparse(indptr, columns.astype(np.int32), typical, cells.width).without_zeros()
+    if (is_nominal := features.level_counts[used] >= 0).any():
+        nominal = is_nominal[cells.indices] & ~gaps
+        places = (of_row[cells.row_of_cells()] * cells.width + cells.indices)[nominal]
+        at, levels = _commonest(places, cells.data[nominal].astype(int), known.ravel())
+        typical.flat[at] = levels
+    result = Sparse.from_dense(typical).remap(used.astype(np.int32), len(features.columns))
     return result if isinstance(features.values, Sparse) else result.dense()
 
 

@@ -50,14 +50,14 @@ class Ranking:
 
 
 def rank(
-    dataset: Dataset, method: Method, top: int | None = None, keep: Sequence[str] = ()
+    dataset: Dataset | Labelled, method: Method, top: int | None = None, keep: Sequence[str] = ()
 ) -> list[Ranking]:
     """One ranking, or one for each class. A criterion gives the order of forward selection."""
     return _rankings(dataset, method, top, keep, in_order=True)
 
 
 def choose(
-    dataset: Dataset, method: Method, top: int | None = None, keep: Sequence[str] = ()
+    dataset: Dataset | Labelled, method: Method, top: int | None = None, keep: Sequence[str] = ()
 ) -> Ranking:
     """The `top` columns. Without it, a search stops by itself. Per class, they take turns."""
     top = top or (None if method.by in CRITERIA else DEFAULT_TOP)
@@ -72,7 +72,7 @@ def choose(
         for entry in sorted(filter(None, turn), key=lambda entry: -entry[1]):
             first.setdefault(entry[0], entry)
     features, scores, classes = map(np.array, zip(*first.values(), strict=True))
-    kept = np.isin(features, kept_columns(dataset, keep, top))
+    kept = np.isin(features, kept_columns(rankings[0].data.dataset, keep, top))
     taken = kept | (np.cumsum(~kept) <= (top or len(kept)) - kept.sum())
     trace = stacked([ranking.trace for ranking in rankings])
     return Ranking(rankings[0].data, features[taken], scores[taken], classes[taken].tolist(), trace)
@@ -97,10 +97,11 @@ def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Arra
 
 
 def _rankings(
-    dataset: Dataset, method: Method, top: int | None, keep: Sequence[str], in_order: bool
+    given: Dataset | Labelled, method: Method, top: int | None, keep: Sequence[str], in_order: bool
 ) -> list[Ranking]:
+    dataset = given.dataset if isinstance(given, Labelled) else given
     _check(dataset, method)
-    data = Labelled(dataset, method.seed, method.bins)
+    data = given if isinstance(given, Labelled) else Labelled(dataset, method.seed, method.bins)
     kept = kept_columns(dataset, keep, top)
     if method.by != "tfidf":
         data.require_classes(otherwise="--by tfidf" if dataset.columns.terms else "")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -61,7 +62,8 @@ class Tfidf(Step):
     def check(self, recipe: Recipe) -> None:
         """Stems change between releases. The fitted spellings show whether ours did."""
         assert self.columns.terms
-        settings = tokenizer_of(recipe)
+        if (settings := tokenizer_of(recipe)) in self._agrees_with:
+            return
         words, terms = (
             pc.split_pattern(string_array(names), " ").flatten()
             for names in (self.columns.terms.words, self.columns.names)
@@ -75,12 +77,21 @@ class Tfidf(Step):
                 f"{word!r}, but the installed {Stemmer.version()} makes {now!r}; "
                 "install that version, or fit again"
             )
+        self._agrees_with.append(settings)
+
+    @cached_property
+    def _agrees_with(self) -> list[Tokenize]:
+        return []
+
+    @cached_property
+    def _table(self) -> StringTable:
+        return StringTable.of(string_array(self.columns.names))
 
     def transform(self, dataset: Dataset) -> Dataset:
         require_text(dataset)
         if dataset.has_columns:
             return replace(align(dataset, self.columns), columns=self.columns)
-        table = StringTable.of(string_array(self.columns.names))
+        table = self._table
 
         def cut(batch: Batch) -> Batch:
             assert batch.vocabulary
@@ -93,13 +104,12 @@ class Tfidf(Step):
         """Also report how much of the text lies outside the fitted terms."""
         if dataset.kind != "counts" or isinstance(dataset.batches, Shards):
             return self.apply(dataset)
-        table = StringTable.of(string_array(self.columns.names))
 
         def watched() -> Iterator[Batch]:
             tokens = unseen = 0
             for batch in dataset.batches:
                 assert batch.vocabulary
-                outside = table.find(batch.vocabulary.terms) < 0
+                outside = self._table.find(batch.vocabulary.terms) < 0
                 tokens += int(batch.cells.data.sum())
                 unseen += int(np.sum(batch.cells.data * outside[batch.cells.indices]))
                 yield batch

@@ -4,7 +4,7 @@ import pickle
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -87,6 +87,10 @@ class Tokenize(Step):
             )
 
     def analyser(self) -> Analyser:
+        return self._analyser
+
+    @cached_property
+    def _analyser(self) -> Analyser:
         return Analyser(self.language, self.stemmer, self.stopwords, self.min_length)
 
     def terms_of(self, lines: list[str]) -> list[list[str]]:

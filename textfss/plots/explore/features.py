@@ -47,7 +47,7 @@ def listing(
     with notes.progress("ranking", len(names), "method") as advance, notes.muted(notices=False):
         for name in names:
             size = None if name in CRITERIA else DEFAULT_TOP if name in ORDERINGS else width
-            rankings[name] = choose(data.dataset, _method(name, method), size, keep)
+            rankings[name] = choose(data, _method(name, method), size, keep)
             advance(1)
     ranks = np.full((len(rankings), width), width)
     for own_ranks, ranking in zip(ranks, rankings.values(), strict=True):

@@ -43,7 +43,7 @@ def passages(corpus: Dataset, data: Labelled, terms: list[int]) -> list[list[Con
 
 
 def _candidates(whole: Batch, data: Labelled, terms: list[int]) -> Iterator[list[int]]:
-    order = row_order(whole, DEFAULT_SEED)
+    order = row_order([whole], DEFAULT_SEED)
     by_term = whole.cells[order].transposed()
     labels = np.array(first_labels(whole.labels).to_pylist(), object)
     for at, favoured in enumerate(data.favoured_classes(np.array(terms))):

@@ -1,6 +1,7 @@
 """Where to cut numeric columns into ranges. A value equal to a cut belongs to the range below."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from textfss.strings import offsets_of
 
 _TIE = 1e-11  # bits per row; closer entropies differ by rounding alone
 _DIGITS = 14
+_ROWS_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,11 @@ class Cuts:
     def __getitem__(self, column: int) -> list[float]:
         return self.points[self.offsets[column] : self.offsets[column + 1]].tolist()
 
-    def ranges_of(self, values: Matrix, level_counts: Array) -> Matrix:
-        """Each stored number's range, from 0. Nominal values and gaps stay as they are."""
+    def ranges_of(self, values: Matrix, level_counts: Array) -> Any:
+        """Each stored number's range, from 0, stored likewise. Nominals and gaps stay so."""
         cells, columns = cells_and_columns(values)
-        codes = np.empty_like(cells)
-        _bin(cells, columns, level_counts, self.offsets, self.points, codes)
+        codes, scratch = np.empty_like(cells), np.empty((2, _ROWS_AT_ONCE))
+        _bin(cells, columns, level_counts, self.offsets, self.points, scratch, codes)
         return values.with_data(codes[0]) if isinstance(values, Sparse) else codes
 
 
@@ -231,16 +233,36 @@ def _cut(
 
 @kernel
 def _bin(
-    cells: Array, columns: Array, level_counts: Array, offsets: Array, points: Array, codes: Array
+    cells: Array,
+    columns: Array,
+    level_counts: Array,
+    offsets: Array,
+    points: Array,
+    scratch: Array,
+    codes: Array,
 ) -> None:
-    for start in range(0, len(cells), 128):
+    """Comparing a few rows with every cut vectorises, and beats a search unless cuts are many."""
+    for start in range(0, len(cells), _ROWS_AT_ONCE):
+        rows, found = cells[start : start + _ROWS_AT_ONCE], codes[start:]
+        values, ranges = scratch[0, : len(rows)], scratch[1, : len(rows)]
         for at, column in enumerate(columns):
-            own, is_number = points[offsets[column] : offsets[column + 1]], level_counts[column] < 0
-            for row in range(np.uint64(start), np.uint64(min(start + 128, len(cells)))):
-                value = cells[row, at]
-                low, size = np.uint64(0), np.uint64(len(own))
-                while size:  # the same steps for any value, so that no branch is mispredicted
-                    half = size >> np.uint64(1)
-                    low += (size - half) * np.uint64(value > own[low + half])
-                    size = half
-                codes[row, at] = low if is_number and value == value else value
+            own = points[offsets[column] : offsets[column + 1]]
+            compared = own if len(own) <= 2 * len(rows) else own[:0]
+            for row in range(len(rows)):
+                values[row], ranges[row] = rows[row, at], 0
+            for point in compared:
+                for row in range(len(rows)):
+                    ranges[row] += 1.0 if values[row] > point else 0.0
+            for row in range(len(rows) if len(compared) < len(own) else 0):
+                ranges[row] = _count_below(own, values[row])
+            for row, value in enumerate(values):
+                is_cut = (level_counts[column] < 0) & (value == value)
+                found[row, at] = ranges[row] if is_cut else value
+
+
+def _count_below(points: Array, value: float) -> int:
+    low, high = 0, len(points)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if value > points[middle] else (low, middle)
+    return low

@@ -14,7 +14,7 @@ from textfss.labels import take_labels
 from textfss.native import Array
 from textfss.parallel import ordered_map, slices
 from textfss.recipe import Recipe
-from textfss.sparse import Matrix, stack, take_columns, take_rows
+from textfss.sparse import Matrix, split_like, stack, take_columns, take_rows
 from textfss.spool import Spool
 from textfss.strings import take_strings
 
@@ -168,8 +168,7 @@ class Dataset:
     def where(self, wanted: Array) -> "Dataset":
         """The rows that a mask marks, in memory."""
         batches = self.loaded()
-        masks = np.split(wanted, np.cumsum([len(batch) for batch in batches])[:-1])
-        pairs = zip(batches, map(np.flatnonzero, masks), strict=True)
+        pairs = zip(batches, map(np.flatnonzero, split_like(wanted, batches)), strict=True)
         parts = ordered_map(lambda pair: pair[0].take(pair[1]), list(pairs))
         return replace(self, batches=list(filter(len, parts)))
 

@@ -58,10 +58,10 @@ class Encoding:
     def encode(self, values: Matrix) -> Sparse:
         cells = Sparse.from_matrix(values)
         data = np.asarray(cells.data, float)
-        gaps = cells.indices[np.isnan(data)]
-        if not len(gaps) and not self.offsets.any():
+        if not (self.offsets.any() or np.isnan(data.min(initial=0))):
             return cells.with_data(data)
-        nominal = min(len(cells) * np.count_nonzero(self.offsets), len(data))
+        gaps = cells.indices[np.isnan(data)]
+        nominal = min(len(cells) * int(self.offsets.sum()), len(data))
         room = len(data) + nominal + int(np.diff(self.starts)[gaps].sum())
         indptr = np.zeros_like(cells.indptr)
         indices, encoded = np.empty(room, np.int32), np.empty(room)

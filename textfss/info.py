@@ -31,7 +31,7 @@ def info(dataset: Dataset) -> Report:
             size += len(cells.data)
             gaps += np.bincount(cells.indices[np.isnan(cells.data)], minlength=len(gaps))
         else:
-            gaps += np.isnan(cells).sum(axis=0)
+            gaps += len(cells) - Sparse.over(cells).moments()[0].astype(int)
         if batch.vocabulary:
             terms.add(batch.vocabulary.terms)
     kind = "terms" if dataset.columns.terms else dataset.kind

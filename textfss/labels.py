@@ -85,7 +85,7 @@ class Classes:
     def add(self, labels: pa.Array) -> tuple[Array, Array]:
         """Row i's class numbers are `codes[offsets[i]:offsets[i + 1]]`."""
         lengths = labels_per_row(labels)
-        codes = self._table.add(labels.flatten())
+        codes = self._table.add(labels.flatten(), repeating=True)
         self._sizes = grown(self._sizes, len(self))
         self._sizes[: len(self)] += np.bincount(codes, minlength=len(self))
         self.rows += len(lengths)

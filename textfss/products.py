@@ -10,8 +10,8 @@ LANES = 16  # widths that are multiples of this leave no scalar remainder
 
 def times(cells: Sparse, dense: Array, start: Array) -> Array:
     """`start + cells @ dense`, in the type of `start`."""
-    result = np.tile(start, (len(cells), 1))
-    _times(*_unsigned(cells), np.ascontiguousarray(dense), result)
+    result = np.empty((len(cells), len(start)), start.dtype)
+    _times(*_unsigned(cells), np.ascontiguousarray(dense), start, result)
     return result
 
 
@@ -41,9 +41,13 @@ def _unsigned(cells: Sparse) -> tuple[Array, Array, Array]:
 
 
 @kernel
-def _times(indptr: Array, indices: Array, data: Array, dense: Array, result: Array) -> None:
+def _times(
+    indptr: Array, indices: Array, data: Array, dense: Array, start: Array, result: Array
+) -> None:
     for row in range(len(result)):
         sums, cell, end = result[row], np.int64(indptr[row]), np.int64(indptr[row + 1])
+        for at in range(len(sums)):
+            sums[at] = start[at]
         while cell + 4 <= end:  # four at once, so that the sums are seldom loaded and stored
             a, b = dense[indices[cell]], dense[indices[cell + 1]]
             c, d = dense[indices[cell + 2]], dense[indices[cell + 3]]

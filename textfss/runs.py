@@ -11,7 +11,7 @@ from textfss.folds import rank_in_class
 from textfss.native import Array, kernel
 from textfss.native.primitives import prefetch
 from textfss.parallel import map_all, slices
-from textfss.sparse import Matrix, Sparse, stack
+from textfss.sparse import Matrix, Sparse, split_like, stack
 from textfss.strings import offsets_of
 
 GAP = np.inf  # it sorts last, and numpy sorts several times faster where there is no NaN
@@ -47,8 +47,8 @@ class Runs:
         """`y` has each row's class, or -1 to leave the row out."""
         y = np.zeros(sum(map(len, parts)), np.int32) if y is None else y
         sizes = np.bincount(y + 1, minlength=classes + 1)[1:]
-        is_sparse = isinstance(parts[0], Sparse)
-        blocks = _of_sparse(parts, y) if is_sparse else _of_dense(parts, y, sizes)
+        dense = [part for part in parts if not isinstance(part, Sparse)]
+        blocks = _of_dense(dense, y, sizes) if dense else _of_sparse(parts, y)
         return cls(blocks, np.arange(classes, dtype=np.int32), sizes)
 
     def against_rest(self, number: int) -> "Runs":
@@ -87,10 +87,9 @@ def _of_dense(parts: Sequence[Array], y: Array, sizes: Array) -> list[Block]:
     bounds, width = offsets_of(sizes), parts[0].shape[1]
     places = np.where(y < 0, -1, bounds[y] + rank_in_class(y + 1))
     columns = np.empty((width, bounds[-1]))
-    own_places = np.split(places, np.cumsum([len(part) for part in parts])[:-1])
     pieces = [
         (np.ascontiguousarray(part[rows]), own[rows])
-        for part, own in zip(parts, own_places, strict=True)
+        for part, own in zip(parts, split_like(places, parts), strict=True)
         for rows in slices(len(part), max(16 * _BLOCK_CELLS // width, 64))
     ]
     map_all(lambda piece: _spread(*piece, columns), pieces)

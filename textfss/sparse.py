@@ -1,6 +1,6 @@
 """Sparse rows (CSR) without the cost of importing scipy."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,9 +43,10 @@ class Sparse:
         if isinstance(values, Sparse):
             return values
         rows, width = values.shape
-        indices = np.tile(np.arange(width, dtype=np.int32), rows)
+        indices = np.empty((rows, width), np.int32)
+        _number_columns(indices)
         indptr = np.arange(rows + 1, dtype=np.int32) * np.int32(width)
-        return cls(indptr, indices, np.ascontiguousarray(values).reshape(-1), width)
+        return cls(indptr, indices.ravel(), values.ravel(), width)
 
     @classmethod
     def from_scipy(cls, matrix: Any) -> "Sparse":
@@ -205,10 +206,9 @@ def gather(parts: Sequence[Matrix], rows: Array) -> Matrix:
     dense = [part for part in parts if not isinstance(part, Sparse)]
     if len(dense) < 2:
         return take_rows(stack(parts), rows)
-    ends = np.cumsum([len(part) for part in dense])
-    places, result = np.full(ends[-1], -1), np.empty((len(rows), dense[0].shape[1]))
+    places, result = np.full(sum(map(len, dense)), -1), np.empty((len(rows), dense[0].shape[1]))
     places[rows] = np.arange(len(rows))
-    pairs = zip(map(np.ascontiguousarray, dense), np.split(places, ends[:-1]), strict=True)
+    pairs = zip(map(np.ascontiguousarray, dense), split_like(places, dense), strict=True)
     map_all(lambda pair: _place(*pair, result), pairs)
     return result
 
@@ -219,12 +219,16 @@ def stack(parts: Sequence[Matrix], copy: bool = False) -> Matrix:
         return parts[0]
     if sparse := [part for part in parts if isinstance(part, Sparse)]:
         return Sparse.stack(sparse)
-    result = np.empty((sum(map(len, parts)), parts[0].shape[1]))
-    targets = np.split(result, np.cumsum([len(part) for part in parts])[:-1])
-    pairs = zip(targets, parts, strict=True)
+    dense = [part for part in parts if not isinstance(part, Sparse)]
+    result = np.empty((sum(map(len, dense)), dense[0].shape[1]))
+    pairs = zip(split_like(result, dense), dense, strict=True)
     pieces = [(target[rows], part[rows]) for target, part in pairs for rows in _row_parts(target)]
     map_all(lambda piece: np.copyto(*piece), pieces)
     return result
+
+
+def split_like(rows: Array, parts: Sequence[Sized]) -> list[Array]:
+    return np.split(rows, np.cumsum([len(part) for part in parts])[:-1])
 
 
 def cells_and_columns(values: Matrix) -> tuple[Array, Array]:
@@ -251,6 +255,13 @@ def _copy_spans(items: Array, starts: Array, bounds: Array, result: Array) -> No
         prefetch(items, starts[min(span + 8, len(starts) - 1)])
         for step in range(np.uint64(bounds[span + 1] - bounds[span])):
             result[bounds[span] + step] = items[start + step]
+
+
+@kernel
+def _number_columns(indices: Array) -> None:
+    for row in indices:
+        for column in range(len(row)):
+            row[column] = column
 
 
 @kernel

@@ -37,14 +37,12 @@ class StringTable(StringList):
         table.add(strings)
         return table
 
-    def add(self, strings: pa.Array) -> Array:
-        return self._add(*buffers(strings), stride=1)
+    def add(self, strings: pa.Array, repeating: bool = False) -> Array:
+        return self._add(*buffers(strings), 1, repeating)
 
     def add_spans(self, data: Array, bounds: Array) -> Array:
         """Number the strings `data[bounds[2 * i]:bounds[2 * i + 1]]`, which often repeat."""
-        if len(self._recent) == 4:
-            self._recent = np.zeros(4 << _RECENT_BITS, np.uint64)
-        return self._add(data, bounds, stride=2)
+        return self._add(data, bounds, 2, repeating=True)
 
     def find(self, strings: pa.Array) -> Array:
         """Each string's number, or -1. Safe from many threads at once."""
@@ -52,8 +50,10 @@ class StringTable(StringList):
         self._look_up(*buffers(strings), 1, numbers, 0, insert=False)
         return numbers
 
-    def _add(self, data: Array, bounds: Array, stride: int) -> Array:
+    def _add(self, data: Array, bounds: Array, stride: int, repeating: bool) -> Array:
         numbers = np.empty((len(bounds) + stride - 2) // stride, np.int32)
+        if repeating and len(self._recent) == 4 and len(numbers) > 1 << _RECENT_BITS:
+            self._recent = np.zeros(4 << _RECENT_BITS, np.uint64)
         done = 0
         while (done := self._look_up(data, bounds, stride, numbers, done, True)) < len(numbers):
             if 2 * (self._count + 1) > len(self._slots):

@@ -92,9 +92,8 @@ def corpus(path, documents):
         records = [json.loads(line) for line in file]
     phrases = {}
     for record in records:
-        phrases.setdefault(record["label"], []).extend(
-            re.findall(r"(?:\S+\s+){12}", record["text"])
-        )
+        own = phrases.setdefault(record["label"], [])
+        own += re.findall(r"(?:\S+\s+){12}", record["text"])
     random = np.random.default_rng(0)
 
     def story(number):

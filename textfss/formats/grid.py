@@ -20,7 +20,7 @@ from textfss.formats.roles import ROLE_NAMES
 from textfss.formats.sheet import Sheet, is_own_export, name_columns
 from textfss.formats.source import Source
 from textfss.native import Array
-from textfss.strings import buffers, from_buffers, offsets_of, ranges, string_array
+from textfss.strings import buffers, from_buffers, offsets_of, ranges, string_array, take_strings
 
 SAMPLE_ROWS = 50
 MAX_TITLE_ROWS = 10
@@ -86,7 +86,8 @@ class GridChunk:
         return f"{self._where} {self._lines[row]}"
 
     def strings(self, name: str) -> pa.Array:
-        return self._cells.take(np.arange(self._position[name], len(self._cells), len(self.names)))
+        own = np.arange(self._position[name], len(self._cells), len(self.names))
+        return take_strings(self._cells, own)
 
     def numbers(self, names: list[str]) -> Numbers:
         return parse_numbers(self._cells, len(self.names), [self._position[n] for n in names])

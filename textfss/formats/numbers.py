@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.native import Array, kernel
-from textfss.native.primitives import signed
+from textfss.native.primitives import signed, trailing_zeros
 from textfss.strings import buffers, read_word
 
 # The kinds of cell. In `1.234` and `1,234` the mark may be decimal or group thousands.
@@ -20,6 +20,8 @@ _POWERS = 10.0 ** np.arange(23)  # the exact ones
 _NA, _NAN, _N_A, _NULL, _EXCEL_NA = (
     np.uint64(int.from_bytes(word, "little")) for word in (b"na", b"nan", b"n/a", b"null", b"#n/a")
 )
+_BYTE, _POINT = np.uint64(255), np.uint64(ord(".") ^ ord("0"))
+_ZEROS, _PAST_NINE, _HIGH_BITS = (np.uint64(0x0101010101010101 * byte) for byte in (48, 118, 128))
 _GROUPINGS = (
     (POINT, r"\d{1,3}(,\d{3})+(\.\d*)?", "[,]"),
     (COMMA, r"\d{1,3}(\.\d{3})+(,\d*)?", "[.]"),
@@ -86,10 +88,31 @@ def _kind_of_word(data: Array, start: int, end: int) -> int:
         if word in (_NA, _NAN, _N_A, _NULL, _EXCEL_NA):
             return GAP
     marked = length >= 5 and _is_digit(data[start + 1 if data[start] < 48 else start])
-    for at in range(start + 1, end):
+    for at in range(start + 1, end if marked else 0):
         byte = data[at]
         marked = marked and (_is_digit(byte) or byte in (32, 39, 44, 46) or byte >= 128)
     return _GROUPED if marked else WORD
+
+
+def _parse_short(data: Array, start: int, end: int, powers: Array) -> tuple[float, int]:
+    """Most cells: up to eight digits or a point, read as one word with no branch. Else WORD."""
+    negative = read_word(data, start) & _BYTE == 45
+    word, length = read_word(data, start + negative), end - start - negative
+    figures = (word ^ _ZEROS) << np.uint64(8 * (8 - length) & 63)  # the last is the highest byte
+    others = (figures + _PAST_NINE | figures) & _HIGH_BITS
+    point = others >> np.uint64(7)  # a 1 in its byte
+    has_point = point != 0
+    is_plain = (point & point - np.uint64(1) == 0) & (figures & point * _BYTE == point * _POINT)
+    before = (point - np.uint64(1)) * np.uint64(has_point)
+    figures = figures & ~(before | point * _BYTE) | (figures & before) << np.uint64(8)
+    figures = (figures * np.uint64(10) + (figures >> np.uint64(8))) & np.uint64(0x00FF00FF00FF00FF)
+    figures = (figures * np.uint64(100) + (figures >> np.uint64(16))) & np.uint64(0xFFFF0000FFFF)
+    figures = (figures * np.uint64(10_000) + (figures >> np.uint64(32))) & np.uint64(0xFFFFFFFF)
+    decimals = (7 - (trailing_zeros(point) >> 3)) * has_point
+    may_group = (decimals == 3) & (length >= 5) & (length <= 7) & (word & _BYTE != 48)
+    kind = POINT * has_point + (POINT_OR_GROUP - POINT) * may_group
+    fits = is_plain & (has_point < length) & (length <= 8)
+    return signed(figures) / powers[decimals] * (1 - 2 * negative), kind if fits else WORD
 
 
 def _parse_number(data: Array, start: int, end: int, powers: Array) -> tuple[float, int]:
@@ -147,8 +170,10 @@ def _parse(
         for position in range(len(columns)):
             cell = row * width + columns[position]
             start, end = signed(offsets[cell]), signed(offsets[cell + 1])
-            values[row, position], kind = _parse_number(data, start, end, powers)
-            kinds[row, position] = kind
+            value, kind = _parse_short(data, start, end, powers)
+            if kind == WORD:
+                value, kind = _parse_number(data, start, end, powers)
+            values[row, position], kinds[row, position] = value, kind
             left += kind >= _GROUPED
     return left
 

@@ -19,12 +19,12 @@ from textfss.formats.sheet import ArrowChunk, name_columns, typed_sheet
 from textfss.formats.source import Source
 from textfss.formats.target import Target
 from textfss.labels import LABELS_TYPE
-from textfss.parallel import jobs, slices
+from textfss.parallel import jobs, ordered_map, slices
 from textfss.sparse import as_dense
 from textfss.strings import string_array
 
 MAX_BATCH_ROWS = 1 << 16
-GROUP_CELLS = 1 << 24  # each column costs a fixed amount in each row group, so groups are large
+GROUP_CELLS = 1 << 23  # each column costs a fixed amount in each row group, so groups are large
 
 
 def read(source: Source, options: ReadOptions) -> Dataset:
@@ -98,15 +98,15 @@ def write(dataset: Dataset, target: Target) -> None:
     # A dictionary only slows down a column of distinct numbers, but makes zeros nearly free.
     coded = dataset.kind == "sparse" or [*levels, schema.names[-1]]
     with pq.ParquetWriter(target, schema, use_dictionary=coded) as writer:
-        for batch in _groups(dataset):
-            writer.write_table(table(batch))
+        for group in ordered_map(table, _groups(dataset)):
+            writer.write_table(group)
 
 
 def _groups(dataset: Dataset) -> Iterator[Batch]:
     if not dataset.has_columns:
         yield from dataset.batches
         return
-    rows = max(GROUP_CELLS // len(dataset.columns), 1)
+    rows = min(max(GROUP_CELLS // len(dataset.columns), 1), MAX_BATCH_ROWS)
     held: list[Batch] = []
     for batch in dataset.batches:
         for part in slices(len(batch), rows):

@@ -16,10 +16,11 @@ from textfss.formats.blocks import (
 )
 from textfss.formats.grid import Rows
 from textfss.native import Array, kernel
-from textfss.native.primitives import count_ones, match_mask
+from textfss.native.primitives import count_ones, match_mask, trailing_zeros
 from textfss.strings import SLACK, copy_bytes, from_buffers
 
 NO_QUOTE = -1
+_ONE = np.uint64(1)
 _ROWS, _USED, _FAULT_LINE, _SPANS_LINES, _BLANKS = range(5)
 
 
@@ -91,6 +92,17 @@ def _split(
         lines[rows] = line
         row_start, was_quoted = size, False
         while True:
+            while at + 64 <= len(data):  # the plain cells that end before any quote or line end
+                stops = match_mask(data, at, LF) | match_mask(data, at, CR)
+                stops |= match_mask(data, at, quote)
+                ends, base = match_mask(data, at, delimiter) & (stops - _ONE) & ~stops, at
+                while ends:
+                    stop, ends = base + trailing_zeros(ends), ends & ends - _ONE
+                    size, at = copy_bytes(data, at, stop - at, text, size), stop + 1
+                    cells += 1
+                    offsets[cells] = size
+                if stops or at == base:
+                    break
             opening = _skip_spaces(data, at, delimiter)
             if opening < len(data) and data[opening] == quote:
                 was_quoted, at = True, opening + 1

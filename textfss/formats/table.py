@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -21,12 +22,13 @@ from textfss.formats.rowkeys import declared_recipe, row_ids, row_labels
 from textfss.formats.sheet import Chunk, Sheet, UntypedChunk, is_own_export, single_strings
 from textfss.labels import Classes, tidy
 from textfss.native import Array
-from textfss.parallel import ordered_map
+from textfss.parallel import map_all
 from textfss.recipe import Recipe, Roles
 from textfss.sparse import Matrix
 
 MIN_ROWS_FOR_ID = 4
 MAX_SCALE = 12  # values in a column such as 2, 3, 4, more
+_ENCODED = pa.dictionary(pa.int32(), pa.string())
 _FIGURES = "-0123456789., "
 _MEASURE = re.compile(r"-?\d[\d.,]* ?[^\d\s]{1,8}")
 _AMOUNT = re.compile(r"-?[$€£¥]\s?-?\d[\d.,]*|-?\d[\d.,\s]*[%$€£¥]")
@@ -144,10 +146,14 @@ def assemble(
             f"pass --text NAME if one of {listed(sheet.names)} is text"
         )
     starts = np.cumsum([0, *map(len, chunks)]).tolist()
-    batches = [
-        Batch(row_ids(sheet, chunk, roles, start), row_labels(sheet, chunk, roles), values)
-        for chunk, values, start in zip(chunks, cells, starts, strict=False)
-    ]
+
+    def batch_of(at: int) -> Batch:
+        chunk = chunks[at]
+        return Batch(
+            row_ids(sheet, chunk, roles, starts[at]), row_labels(sheet, chunk, roles), cells[at]
+        )
+
+    batches = map_all(batch_of, list(range(len(chunks))))
     declared = declared_recipe(sheet, roles)
     classes = Classes(declared.classes)
     for batch in batches:
@@ -177,7 +183,7 @@ class _Table:
             return chunk, result, result.tally()
 
         wanted = [name for name in sheet.names if name not in roles.unused]
-        results = list(ordered_map(parse, sheet.chunks(wanted)))
+        results = map_all(parse, sheet.chunks(wanted))
         self.chunks = [chunk for chunk, _, _ in results]
         self._numbers = [result for _, result, _ in results]
         nothing = np.zeros((len(parsed), numbers.KINDS), np.int64)
@@ -199,14 +205,8 @@ class _Table:
 
     def nominal(self, name: str) -> _Nominal:
         if name not in self._nominal:
-            parts = [chunk.strings(name) for chunk in self.chunks]
-            if any(pa.types.is_list(part.type) for part in parts):
-                raise DataError(
-                    f"{self._sheet.name}: column {name!r} holds lists; "
-                    "name it with --label, --text or --ignore"
-                )
-            encoded = pa.chunked_array(parts, pa.string()).combine_chunks().fill_null("")
-            encoded = encoded.dictionary_encode()
+            parts = pa.chunked_array(map_all(partial(self._encoded, name), self.chunks), _ENCODED)
+            encoded = parts.unify_dictionaries().combine_chunks()
             written = pc.utf8_trim_whitespace(encoded.dictionary)
             values = (unguard(written) if self._sheet.guarded else written).to_pylist()
             gaps = ("",) if name in self._sheet.levels else GAP_MARKS
@@ -217,6 +217,14 @@ class _Table:
             codes = np.array([code_of.get(value, np.nan) for value in tidied], float)
             self._nominal[name] = _Nominal(levels, codes[encoded.indices.to_numpy()])
         return self._nominal[name]
+
+    def _encoded(self, name: str, chunk: UntypedChunk) -> pa.Array:
+        if pa.types.is_list((strings := chunk.strings(name)).type):
+            raise DataError(
+                f"{self._sheet.name}: column {name!r} holds lists; "
+                "name it with --label, --text or --ignore"
+            )
+        return (strings.fill_null("") if strings.null_count else strings).dictionary_encode()
 
     def cells(
         self, features: list[str], nominal: dict[str, _Nominal], decimal: str | None

@@ -31,34 +31,41 @@ _HERE = Path(__file__).parent
 _RESULTS = {int: ctypes.c_int64, float: ctypes.c_double, None: None}
 _CONSTANTS = (int, float, bytes, str, tuple, np.generic, np.ndarray)  # numba compiles these in
 _DIGEST_BYTES = 16
+_FLOAT, _INTEGER = (np.dtype(float), 0), (np.dtype(np.int64), 0)
+# An array's address follows its object header, as numpy's C API has it. Asking numpy for it would
+# take longer than many of our kernels do.
+_DATA_FIELD, _pointer_at = object.__basicsize__, ctypes.c_size_t.from_address
 _linking = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
     """Run `function` as machine code. It may call plain functions that obey the same rules."""
-    variants: dict[Signature, Callable[..., Any]] = {}
+    variants: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        kinds, flat = [], []
+        kinds: list[Any] = []
+        flat: list[int | float] = []
         for argument in arguments:
             if isinstance(argument, np.ndarray):
                 if not argument.flags.c_contiguous:
                     raise ValueError(f"{function.__name__} needs C-contiguous arrays")
-                kinds.append((argument.dtype.str, argument.ndim))
-                flat += [argument.ctypes.data, *argument.shape]
-            elif isinstance(argument, float | np.floating):
-                kinds.append(("f8", 0))
+                kinds += argument.dtype, argument.ndim
+                flat.append(_pointer_at(id(argument) + _DATA_FIELD).value)
+                flat += argument.shape
+            elif isinstance(argument, (float, np.floating)):
+                kinds += _FLOAT
                 flat.append(float(argument))
             else:
-                kinds.append(("i8", 0))
+                kinds += _INTEGER
                 flat.append(int(argument))
-        signature = tuple(kinds)
-        if signature not in variants:
+        if (variant := variants.get(key := tuple(kinds))) is None:
             with _linking:
-                if signature not in variants:
-                    variants[signature] = _link(function, signature)
-        return variants[signature](*flat)
+                if key not in variants:
+                    names = (dtype.str for dtype in key[::2])
+                    variants[key] = _link(function, tuple(zip(names, key[1::2], strict=True)))
+            variant = variants[key]
+        return variant(*flat)
 
     return cast(Function, call)
 
@@ -131,7 +138,7 @@ def _link(function: Callable[..., Any], signature: Signature) -> Callable[..., A
     engine.finalize_object()
     parameters: list[Any] = []
     for dtype, dimensions in signature:
-        first = ctypes.c_void_p if dimensions else _RESULTS[float if dtype == "f8" else int]
+        first = ctypes.c_void_p if dimensions else _RESULTS[float if dtype.endswith("f8") else int]
         parameters += [first] + [ctypes.c_int64] * dimensions
     result = _RESULTS[function.__annotations__["return"]]
     return ctypes.CFUNCTYPE(result, *parameters)(engine.get_function_address(symbol))

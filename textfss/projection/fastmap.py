@@ -18,6 +18,7 @@ from textfss.products import dots
 from textfss.projection.project import check_dims, project
 from textfss.projection.space import Space
 from textfss.registry import DEFAULT_DIMS, DEFAULT_SEED
+from textfss.sparse import split_like
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,7 @@ class _Rows:
 
         squares = list(ordered_map(measure, self._points))
         hashes = ordered_map(lambda batch: content_hashes(batch.cells), space.dataset.batches)
-        ends = np.cumsum([len(own) for own in squares])
-        keys = np.split(shuffled(np.concatenate(list(hashes)), seed), ends[:-1])
+        keys = split_like(shuffled(np.concatenate(list(hashes)), seed), squares)
         self._parts = list(map(_Part, squares, keys))
 
     def farthest(self, point: Array | None) -> _Row:

@@ -55,10 +55,7 @@ def kmeans(points: Matrix, count: int, random: np.random.Generator) -> Clusters:
 def means_of(cells: Sparse, of_row: Array) -> Array:
     """Of the clusters that have rows."""
     sizes = np.bincount(of_row)
-    return (
-        sums_by_group(cells, (np.cumsum(sizes > 0) - 1)[of_row], np.count_nonzero(sizes))
-        / sizes[sizes > 0, None]
-    )
+    return sums_by_group(cells, of_row, len(sizes))[sizes > 0] / sizes[sizes > 0, None]
 
 
 def _assign(points: Matrix, norms: Array, centres: Array) -> tuple[Array, Array]:

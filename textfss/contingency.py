@@ -46,6 +46,15 @@ class Tables:
         add_marks(marked, marks, np.arange(len(y) + 1, dtype=np.int32), y)
         return cls.from_marked(coding, marked, np.bincount(y, minlength=classes))
 
+    def against_rest(self, number: int) -> "Tables":
+        """The class is number 1, and the rest 0."""
+        own = self.counts[number]
+        return Tables(self.coding, np.stack([self._all_classes - own, own]))
+
+    @cached_property
+    def _all_classes(self) -> Array:
+        return self.counts.sum(axis=0)
+
     @cached_property
     def sizes(self) -> Array:
         """The rows in each class."""

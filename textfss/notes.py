@@ -1,9 +1,11 @@
 """What the library has to say while it works. It never prints: a `Listener` decides."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from typing import TypeVar
 
+Item = TypeVar("Item")
 Advance = Callable[[int], object]
 
 
@@ -69,3 +71,11 @@ def tally(**figures: int | str) -> None:
 
 def progress(task: str, total: int | None, unit: str) -> AbstractContextManager[Advance]:
     return _listener.progress(task, total, unit)
+
+
+def each(task: str, items: Sequence[Item], unit: str) -> Iterator[Item]:
+    """The items, with progress."""
+    with progress(task, len(items), unit) as advance:
+        for item in items:
+            yield item
+            advance(1)

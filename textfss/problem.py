@@ -13,7 +13,7 @@ from textfss.coding import Coding
 from textfss.columns import Columns, positions
 from textfss.contingency import Tables
 from textfss.dataset import Batch, Dataset
-from textfss.errors import DataError, counted, listed, shown
+from textfss.errors import DataError, UsageError, counted, listed, shown
 from textfss.features import Features
 from textfss.folds import Limit, working_rows
 from textfss.labels import Classes, tidy
@@ -229,6 +229,16 @@ class Labelled:
         if self.multilabel or targets:
             return [self.against_rest(number) for number in self.class_numbers(targets)]
         return [self.single()]
+
+    def one_problem(self, targets: Sequence[str]) -> Problem:
+        """All the classes, or the one target against the rest."""
+        if len(targets) > 1:
+            raise UsageError("this takes one --target, or none for every class")
+        if self.multilabel and not targets:
+            raise DataError(
+                f"{self.dataset.name}: rows have several labels, so name one with --target"
+            )
+        return self.problems(targets)[0]
 
     def single(self) -> Problem:
         if self.multilabel:

@@ -8,7 +8,7 @@ from pytest import approx
 from scipy.stats import spearmanr
 
 from tests.selection import naive
-from tests.support import BUGS, BUILDS, run
+from tests.support import BUGS, BUILDS, run, table
 from tests.tables import Table, random_table
 from textfss.evaluation.compare import compare, spearman
 from textfss.method import Method
@@ -44,3 +44,13 @@ def test_a_size_and_a_sample_of_subsets():
     result = run("compare", BUGS, "--subsets", 12, "--by", "cfs,mst")
     assert result.column("criterion") == ["cfs", "mst", "best"]
     assert "sample of 12 subsets" in result.err
+
+
+def test_criteria_over_pairs_of_classes_are_no_default_for_very_many():
+    y = np.arange(303) % 101
+    path = table(a=y + np.arange(303) / 1000, b=np.arange(303), label=[f"c{n}" for n in y])
+    result = run("compare", path)
+    assert "left out 'euclidean', 'mahalanobis'" in result.err
+    assert "euclidean" not in result.column("criterion")
+    assert run("compare", path, "--by", "euclidean").column("criterion") == ["euclidean", "best"]
+    assert run("compare", path, "--target", "c0", "--by", "euclidean").rows[0]["subset"]

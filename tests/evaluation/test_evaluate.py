@@ -201,3 +201,27 @@ def test_options_that_contradict():
         "evaluate", BUGS, "--test", NEW_BUGS, "--folds", 3, status=2
     )
     assert "train or test" in fails("evaluate", BUILDS, "--split", "cache")
+
+
+@pytest.mark.parametrize("held_out", [[], ["--test", "test.jsonl"]])
+def test_a_target_scores_as_if_the_other_labels_were_one(held_out):
+    bugs = pd.read_csv(BUGS)
+
+    def scored(labels, *options):
+        corpus(bugs.text[:150], labels[:150])
+        corpus(bugs.text[150:], labels[150:], "test.jsonl")
+        return accuracies("corpus.jsonl", "--top", "5,40", *held_out, *options)
+
+    two = ["crash" if label == "crash" else "not crash" for label in bugs.label]
+    several = [[label, f"part {row % 3}"] for row, label in enumerate(bugs.label)]
+    assert scored(several, "--target", "crash") == scored(two)
+    corpus(bugs.text, several)
+    assert "--target" in fails("evaluate", "corpus.jsonl")
+
+
+def test_bins_let_a_score_see_what_mdl_finds_too_weak():
+    x = np.arange(600)
+    table(a=x * 7919 % 601, z=x, label=x // 10 % 2)
+    arguments = "table.csv", "--top", 1, "--learner", "knn"
+    assert accuracies(*arguments)["infogain", "1"] < 0.7
+    assert accuracies(*arguments, "--bins", 60)["infogain", "1"] > 0.8

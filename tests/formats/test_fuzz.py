@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import math
+import re
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -138,3 +140,15 @@ def test_a_damaged_export_gives_a_result_or_a_clean_error(ending):
         file(path, data[:at] + data[source : source + 1] + data[at + 1 :])
         with suppress(TextfssError):
             load(path)
+
+
+def test_every_short_cell_reads_as_it_does_with_spaces_around():
+    """Spaces send a cell to the general parser, and `float` vouches for the values."""
+    texts = ["".join(cell) for size in range(7) for cell in product("07.-/:", repeat=size)]
+    texts += [sign + "".join(cell) for sign in "1-" for cell in product("09.", repeat=8)]
+    short, padded = (
+        numbers.parse_numbers(pa.array([f"{pad}{t}" for t in texts])) for pad in ("", " ")
+    )
+    assert np.array_equal(short.kinds, padded.kinds)
+    plain = [at for at, text in enumerate(texts) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", text)]
+    assert short.values[plain, 0].tolist() == [float(texts[at]) for at in plain]

@@ -83,3 +83,10 @@ def test_features_by_name():
     assert [name for name in result.rows[0] if name[0] != "_"] == ["tests", "cache"]
     assert "'nope'" in fails("select", BUILDS, "--feature", "nope")
     assert "--top" in fails("select", BUILDS, "--feature", "tests", "--top", 2, status=2)
+
+
+def test_best_splits_the_label_and_goes_into_the_command():
+    page = content(BUILDS, "--label", "queue_s", "--best", "low")
+    assert page["classes"] == ["best", "rest"]
+    assert page["command"]["start"].endswith("--label queue_s")
+    assert "--best low" in page["command"]["start"]

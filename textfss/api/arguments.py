@@ -66,7 +66,11 @@ class Classes(TypedDict, total=False):
     bins: int | None
 
 
-class Ranking(Tuning, Classes, total=False):
+class Judging(Tuning, Classes, total=False):
+    pass
+
+
+class Ranking(Judging, total=False):
     by: str
     per_class: bool
     learner: str | None
@@ -77,7 +81,7 @@ class Selecting(Ranking, total=False):
     search: str | None
 
 
-class Evaluating(Tuning, SecondPass, total=False):
+class Evaluating(Judging, SecondPass, total=False):
     vocab: int
     search: str | None
 

@@ -9,11 +9,11 @@ from textfss.api import arguments
 from textfss.api.arguments import (
     Classes,
     Evaluating,
+    Judging,
     Learning,
     Names,
     Reading,
     Selecting,
-    Tuning,
     checked,
     each_of,
     names,
@@ -162,13 +162,13 @@ class Reports:
         top: int | None = None,
         subsets: int = registry.DEFAULT_SUBSETS,
         learner: str | None = None,
-        **options: Unpack[Tuning],
+        **options: Unpack[Judging],
     ) -> Report:
         """How well each subset criterion agrees with a classifier."""
         from textfss.evaluation.compare import compare
 
         checked({"by": by, "top": top, "subsets": subsets}, by=each_of(registry.CRITERIA))
-        method = Method(**checked(options, Tuning), **checked({"learner": learner}))
+        method = Method(**checked(options, Judging), **checked({"learner": learner}))
         result = compare(self._labelled(method), method, names(by), top, subsets)
         return Report(result.report(), ("agreement", result))
 
@@ -178,13 +178,13 @@ class Reports:
         by: Names = (),
         top: int | None = None,
         learner: str | None = None,
-        **options: Unpack[Tuning],
+        **options: Unpack[Judging],
     ) -> None:
         """Write the interactive page. Call it on raw text for the page to show passages."""
         from textfss.plots.explore import explore
 
         checked({"by": by, "top": top}, by=each_of(registry.SELECTORS))
-        method = Method(**checked(options, Tuning), **checked({"learner": learner}))
+        method = Method(**checked(options, Judging), **checked({"learner": learner}))
         save_bytes(path, explore(self._dataset, method, TextOptions(), names(by), top).encode())
 
     def _matrix(self, keep: Sequence[str] = ()) -> Dataset:

@@ -20,6 +20,7 @@ class Section:
     options: list[click.Parameter]
     name: str | None = None  # without a name, the command gets each value by itself
     build: Callable[..., Any] = dict
+    sets: Callable[[Job], Callable[..., None]] | None = None  # or a setter of the job gets them
 
 
 class _Option(click.Option):
@@ -66,8 +67,8 @@ class Command(click.Command):
             arguments: dict[str, Any] = {}
             for section in self.sections:
                 own = {p.name: values.pop(p.name) for p in section.options if p.name}
-                if section.name == "job":
-                    section.build(job, **own)
+                if section.sets:
+                    section.sets(job)(**own)
                 else:
                     arguments |= {section.name: section.build(**own)} if section.name else own
             self._function(job, **arguments)

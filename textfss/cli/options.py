@@ -8,8 +8,8 @@ import click
 from textfss.amounts import count_or_share
 from textfss.cli import values
 from textfss.cli.command import Section, option
-from textfss.cli.job import STANDARD, Job
-from textfss.cli.values import COUNT, FILE, OneOf, Parsed, WordList, one_of
+from textfss.cli.job import Job
+from textfss.cli.values import COUNT, FILE, STANDARD, OneOf, Parsed, WordList, one_of
 from textfss.errors import UsageError
 from textfss.registry import (
     CRITERIA,
@@ -80,9 +80,11 @@ _READING: list[click.Parameter] = [
     ),
     option("--sheet", metavar="NAME", help="The sheet of a workbook. Default: the first."),
 ]
-INPUT = Section("Input", _READING, "job", Job.set_input)
+INPUT = Section("Input", _READING, sets=lambda job: job.input.set_source)
 FITTED_INPUT = Section(
-    "Input", [click.Argument(["fitted"], type=FILE), *_READING], "job", Job.set_input
+    "Input",
+    [click.Argument(["fitted"], type=FILE), *_READING],
+    sets=lambda job: job.input.set_source,
 )
 
 # It goes before the output's section, since it gives a meaning to a * in the output's name.
@@ -96,8 +98,7 @@ CLUSTER = Section(
             "each worker writes its own parts.",
         )
     ],
-    "job",
-    Job.set_cluster,
+    sets=lambda job: job.set_cluster,
 )
 
 RUNNING = Section(
@@ -125,8 +126,7 @@ RUNNING = Section(
         ),
         option("-q", "--quiet", is_flag=True, help="No progress bars or summary."),
     ],
-    "job",
-    Job.set_up,
+    sets=lambda job: job.set_up,
 )
 
 
@@ -150,11 +150,15 @@ def _output(formats: list[str], default: str) -> list[click.Parameter]:
 
 def dataset_output(*more_formats: str) -> Section:
     return Section(
-        "Output", _output([*WRITERS, *more_formats], "tfss"), "job", Job.set_dataset_output
+        "Output",
+        _output([*WRITERS, *more_formats], "tfss"),
+        sets=lambda job: job.output.set_dataset,
     )
 
 
-REPORT_OUTPUT = Section("Output", _output([*REPORT_FORMATS], "tsv"), "job", Job.set_report_output)
+REPORT_OUTPUT = Section(
+    "Output", _output([*REPORT_FORMATS], "tsv"), sets=lambda job: job.output.set_report
+)
 
 DEDUPE = option(
     "--dedupe",
@@ -247,8 +251,7 @@ BEST = Section(
             "--share", type=Parsed("N%", values.share), help="How many rows are best. Default: 20%."
         ),
     ],
-    "job",
-    Job.set_best,
+    sets=lambda job: job.input.set_best,
 )
 
 
@@ -351,4 +354,4 @@ def own(*options: click.Parameter) -> Section:
 def open_trace(job: Job, path: str | None, by: str) -> Callable[[Report], object]:
     if path and by not in CRITERIA:
         raise UsageError(f"--trace follows a search, and --by {by} has none; try --by cfs")
-    return job.open_report(path)
+    return job.output.open_report(path)

@@ -13,6 +13,7 @@ from textfss.errors import DataError
 from textfss.registry import AUTO
 
 FILE = click.Path(allow_dash=True, readable=False)
+STANDARD = "-"  # in place of a file
 COUNT = click.IntRange(min=1, max=2**31 - 1)
 
 

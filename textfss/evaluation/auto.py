@@ -37,7 +37,7 @@ def auto_top(
     records = {size: Record(len(data.classes)) for size in sizes}
     with notes.progress("choosing --top", DEFAULT_FOLDS, "fold") as advance, notes.muted():
         for split in by_folds(dataset, DEFAULT_FOLDS, 1, method.seed, grouped):
-            fold = Fold(split, data.classes, TextOptions(keep=keep), method.seed)
+            fold = Fold(split, data.classes, TextOptions(keep=keep), method)
             for size, outcome in zip(sizes, fold.outcomes(method, sizes), strict=True):
                 records[size].add(outcome, fold.truth, 0)
             advance(1)

@@ -10,6 +10,7 @@ import numpy as np
 
 from textfss import notes
 from textfss.contingency import Tables
+from textfss.errors import listed
 from textfss.folds import Limit
 from textfss.method import Method
 from textfss.native import Array
@@ -75,7 +76,7 @@ def compare(
 ) -> Comparison:
     """Over all subsets, or all of one size; or `count` drawn at random, if there are more."""
     data.require_classes()
-    problem = narrowed(data.single(), method)
+    problem = narrowed(data.one_problem(method.target), method)
     subsets = subsets_to_try(len(problem.columns), size, count, np.random.default_rng(method.seed))
     return judged(problem, method, by, subsets)
 
@@ -99,6 +100,9 @@ def judged(
 ) -> Comparison:
     names = list(by) or [name for name in CRITERIA if name != "wrapper"]
     judges = {name: replace(method, by=name, learner=None) for name in names}
+    if slow := [n for n in names if not by and not criterion_type(judges[n]).suits(problem)]:
+        notes.notice(f"left out {listed(slow)}: too slow with so many classes or nominal values")
+        judges = {name: own for name, own in judges.items() if name not in slow}
     judges[BEST] = replace(method, by="wrapper", learner=method.learner or LEARNER)
     merits, seconds = {}, {}
     with notes.progress("comparing", len(judges) * len(subsets), "subset") as advance:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from time import perf_counter
 
 import numpy as np
+import pyarrow.compute as pc
 
 from textfss import notes
-from textfss.dataset import Dataset
+from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, UsageError
 from textfss.evaluation import splits
 from textfss.evaluation.auto import auto_top
@@ -17,7 +19,7 @@ from textfss.evaluation.splits import Split, in_memory
 from textfss.evaluation.trial import MAJORITY, NONE, Fold, Outcome
 from textfss.formats.options import ReadOptions
 from textfss.formats.roles import LABEL_NAMES
-from textfss.labels import labels_per_row
+from textfss.labels import label_lists, labels_per_row
 from textfss.method import Method
 from textfss.passes import TextOptions, as_fitted, term_counts, with_columns
 from textfss.problem import Labelled
@@ -31,6 +33,7 @@ from textfss.registry import (
     Names,
 )
 from textfss.report import Cell, Report, from_rows
+from textfss.strings import offsets_of, string_array
 
 TERM_SIZES = (10, 25, 50, 100, 200)
 TABLE_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
@@ -110,21 +113,27 @@ def evaluate(
     text = replace(text, **dict.fromkeys(text.first_pass()))
     data = Labelled(dataset, method.seed)
     data.require_classes()
-    classes = data.single().classes
+    classes = data.one_problem(method.target).classes
+    relabel = partial(_against_rest, classes[0], classes[1]) if method.target else None
+    if relabel:
+        dataset = in_memory(dataset.map(relabel))
+        classes, method = sorted(classes), replace(method, target=())
     parts: Iterable[Split]
     if test is None and not plan.split:
         count, repeats = plan.folds or DEFAULT_FOLDS, plan.repeats or 1
         parts = splits.by_folds(dataset, count, repeats, method.seed, bool(plan.group))
         total = count * repeats
     else:
-        only, classes = _with_labels(_fixed_split(dataset, plan, test), classes)
+        only = _fixed_split(dataset, plan, test)
+        only = replace(only, test=only.test.map(relabel)) if relabel else only
+        only, classes = _with_labels(only, classes)
         parts, total = [only], 1
     records: dict[Key, Record] = defaultdict(lambda: Record(len(classes)))
     sizes: dict[str, list[Size]] = {}
     with notes.progress("evaluating", total, "fold") as advance:
         for number, split in enumerate(parts):
             with notes.muted(notices=number > 0):  # later folds would say the same again
-                fold = Fold(split, classes, text, method.seed)
+                fold = Fold(split, classes, text, method)
                 sizes = sizes or {by: _sizes(by, plan, fold) for by in (MAJORITY, *plan.by)}
                 for by, own_sizes in sizes.items():
                     for learner in [""] if by == MAJORITY else dict.fromkeys(plan.learners):
@@ -136,6 +145,15 @@ def evaluate(
     if picks := [f"{size:,} for {by} with {learner}" for by, learner, size in result.picks()]:
         notes.tally(smallest_size_as_good_as_the_best=", ".join(picks))
     return result
+
+
+def _against_rest(rest: str, target: str, batch: Batch) -> Batch:
+    """Rows without a label stay so."""
+    is_target = pc.equal(batch.labels.flatten(), target).to_numpy(zero_copy_only=False)
+    lengths = labels_per_row(batch.labels)
+    has_target = np.diff(offsets_of(is_target)[offsets_of(lengths)])[lengths > 0] > 0
+    names = string_array([rest, target]).take(has_target.astype(np.int8))
+    return replace(batch, labels=label_lists(offsets_of(lengths > 0), names))
 
 
 def _check_options(plan: Plan, method: Method, has_test: bool) -> None:

@@ -35,13 +35,13 @@ class Outcome:
 class Fold:
     """A split after the text passes, which saw its training rows alone."""
 
-    def __init__(self, split: Split, classes: list[str], text: TextOptions, seed: int) -> None:
+    def __init__(self, split: Split, classes: list[str], text: TextOptions, method: Method) -> None:
         self.train = _with_terms(split.train, text)
-        self.keep, self._seed = text.keep or (), seed
+        self.keep, self._seed = text.keep or (), method.seed
         with notes.muted():
             self.kept = set(kept_columns(self.train, self.keep, None).tolist())
         self._test = self._like(self.train, split.test)
-        self.data = Labelled(self.train, seed)
+        self.data = Labelled(self.train, method.seed, method.bins)
         numbers = StringTable.of(string_array(classes))
         self._numbers = numbers.find(string_array(self.data.classes))
         self.truth = numbers.find(self._test.whole().labels.flatten())

@@ -13,7 +13,7 @@ from textfss.errors import DataError, counted
 from textfss.method import Method
 from textfss.native import Array
 from textfss.plots.style import COLOURS, FAINT, INK, look, short
-from textfss.plots.views import Axis, View, map_view, one_problem, sampled, subset_view
+from textfss.plots.views import Axis, View, map_view, sampled, shown_problem, subset_view
 from textfss.problem import Labelled, Problem
 from textfss.registry import DEFAULT_SEED
 from textfss.selection.ranking import Ranking
@@ -60,7 +60,7 @@ def subset(ranking: Ranking, method: Method) -> Figure:
         raise DataError(
             f"{ranking.data.dataset.name}: no column was chosen, so --plot has none; pass --top"
         )
-    return tree(one_problem(ranking.data, method).take_columns(ranking.chosen.tolist()))
+    return tree(shown_problem(ranking.data, method).take_columns(ranking.chosen.tolist()))
 
 
 def twosample(data: Labelled, targets: Sequence[str]) -> Figure:

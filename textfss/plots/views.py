@@ -59,7 +59,7 @@ def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
     return View(axes, y, list(numbers))
 
 
-def one_problem(data: Labelled, method: Method) -> Problem:
+def shown_problem(data: Labelled, method: Method) -> Problem:
     """Rows with one class each. Of several labels or targets, the commonest against the rest."""
     if not data.classes:
         whole = data.dataset.whole()

@@ -60,9 +60,7 @@ class RuleLearner(Learner):
 def rules(data: Labelled, method: Method, options: RuleOptions) -> Learned:
     _check_options(method, options)
     data.require_classes()
-    if data.multilabel and not method.target:
-        raise DataError(f"{data.dataset.name}: rows have several labels, so name one with --target")
-    problem = data.problems(targets(data.dataset, method.target))[0]
+    problem = data.one_problem(targets(data.dataset, method.target))
     if options.effort and len(problem.classes) > 2:
         raise DataError(f"{data.dataset.name}: --effort looks for one class; name it with --target")
     learned = learn(problem, method, options)
@@ -87,16 +85,14 @@ def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
 
     found: list[_Found] = []
     traces, rows = {}, tests.everything
-    with notes.progress(method.by, len(described), "class") as advance:
-        for label in described:
-            random = np.random.default_rng([method.seed, label])
-            finder = kind(tests, rows, classes[label], options, random)
-            for ranges in finder.find() if finder.target else ():
-                found.append(_Found(label, ranges, tests.within(ranges, tests.everything)))
-                if kind.is_ordered:
-                    rows &= ~found[-1].rows
-            traces[problem.classes[label]] = finder.trace
-            advance(1)
+    for label in notes.each(method.by, described, "class"):
+        random = np.random.default_rng([method.seed, label])
+        finder = kind(tests, rows, classes[label], options, random)
+        for ranges in finder.find() if finder.target else ():
+            found.append(_Found(label, ranges, tests.within(ranges, tests.everything)))
+            if kind.is_ordered:
+                rows &= ~found[-1].rows
+        traces[problem.classes[label]] = finder.trace
 
     listed, rest = _listed(found, classes, tests.everything, kind.is_ordered)
     listed.append(_Found(_default(problem, classes, described, rest), {}, rest))
@@ -116,8 +112,6 @@ def _check_options(method: Method, options: RuleOptions) -> None:
             raise UsageError(f"--{name} is for --by {'|'.join(own)}")
     if options.objective == "effort" and not options.effort:
         raise UsageError("--objective effort needs --effort COLUMN")
-    if len(method.target) > 1:
-        raise UsageError("rules take one --target, or none for every class")
 
 
 def _described(problem: Problem, kind: type[Finder]) -> list[int]:

@@ -190,8 +190,10 @@ def nomogram(
 def _chart(
     data: Labelled, number: int, shared: Problem, by: str, top: int, asked: list[int]
 ) -> Chart:
-    problem = data.against_rest(number)
-    tables = problem.tables_by(shared.coding)
+    if shared.has_target or data.columns.terms:
+        tables = data.against_rest(number).tables_by(shared.coding)
+    else:
+        tables = shared.tables.against_rest(number)
     coding, gains = tables.coding, tables.information()
     scores, names = Likelihoods.of(tables)[1].scores(by), string_array(data.columns.names)
     best = best_first(np.where(gains > 0, gains, -np.inf), names, top)

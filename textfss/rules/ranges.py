@@ -1,6 +1,7 @@
 """Scores for a feature's ranges: how much more often a class has one than the other classes do."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -72,11 +73,11 @@ class Likelihoods:
 
 
 def b_squared(problem: Problem, method: Method) -> Array:
-    return _best_range(problem, "b2")
+    return problem.scored(partial(_best_range, problem.has_target, "b2"))
 
 
 def log_odds_ratio(problem: Problem, method: Method) -> Array:
-    return _best_range(problem, "lor")
+    return problem.scored(partial(_best_range, problem.has_target, "lor"))
 
 
 def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool = False) -> Report:
@@ -84,7 +85,9 @@ def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool 
     data.require_classes()
     columns, reports = data.columns, []
     names = string_array(columns.names)
-    for number in data.class_numbers(targets(data.dataset, method.target)):
+    for number in notes.each(
+        "each class", data.class_numbers(targets(data.dataset, method.target)), "class"
+    ):
         problem = data.against_rest(number)
         coding, likelihoods = problem.tables.coding, Likelihoods.of(problem.tables)[1]
         scores = np.where(coding.reportable(absent), likelihoods.scores(method.by), -np.inf)
@@ -118,12 +121,12 @@ def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool 
     return stacked(reports)
 
 
-def _best_range(problem: Problem, by: str) -> Array:
+def _best_range(has_target: bool, by: str, tables: Tables) -> Array:
     """A feature's best range for the target, or for any class."""
-    coding, likelihoods = problem.tables.coding, Likelihoods.of(problem.tables)
-    likelihoods = likelihoods[1:] if problem.has_target else likelihoods
+    coding, likelihoods = tables.coding, Likelihoods.of(tables)
+    likelihoods = likelihoods[1:] if has_target else likelihoods
     scores = likelihoods.scores(by)
-    if problem.columns.terms and by == "b2":
+    if coding.cuts is None and by == "b2":
         scores[likelihoods.is_commonplace()] = 0
     best = np.where(coding.reportable(absent=False), scores.max(axis=0), -np.inf)
     best = np.maximum.reduceat(best, coding.starts[:-1])

@@ -12,7 +12,7 @@ from textfss.features import Features, is_thin
 from textfss.folds import rank_in_class, stratified_sample
 from textfss.native import Array
 from textfss.problem import Problem
-from textfss.products import sums_by_group
+from textfss.products import dots, sums_by_group
 from textfss.rules.ranges import Likelihoods
 from textfss.sampling.kmeans import Clusters, kmeans
 from textfss.sparse import Matrix, Sparse, stack
@@ -41,12 +41,13 @@ def balanced(problem: Problem, size: int, seed: int) -> Array:
 
 def cliff(problem: Problem, size: int, seed: int) -> Array:
     """After Peters and Menzies: the rows whose ranges have the most B-squared for their class."""
-    coding, y = problem.coding, problem.y
-    scores = Likelihoods.of(problem.tables).b_squared() * coding.reportable(absent=False)
-    unmarked = scores[:, coding.unmarked]
-    marks, gains = problem.marks, scores - unmarked[:, coding.feature_of]
-    rows = marks.row_of_cells()
-    powers = np.bincount(rows, gains[y[rows], marks.indices], len(y)) + unmarked.sum(axis=1)[y]
+    coding, y, powers = problem.coding, problem.y, np.zeros(len(problem.y))
+    reportable, by_class = coding.reportable(absent=False), np.argsort(y, kind="stable")
+    for label, rows in enumerate(np.split(by_class, np.cumsum(problem.sizes)[:-1])):
+        scores = Likelihoods.of(problem.tables.against_rest(label))[1].b_squared() * reportable
+        unmarked, marks = scores[coding.unmarked], problem.marks[rows]
+        gains = scores - unmarked[coding.feature_of]
+        powers[rows] = dots(marks.with_data(np.ones(len(marks.data))), gains) + unmarked.sum()
     order = np.argsort(-np.round(powers, 12), kind="stable")
     return order[rank_in_class(y[order]) < _quotas(problem, size)[y[order]]]
 

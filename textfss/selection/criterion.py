@@ -44,6 +44,11 @@ class Criterion:
     def row_limit(cls, problem: Problem) -> Limit | None:
         return cls.rows
 
+    @classmethod
+    def suits(cls, problem: Problem) -> bool:
+        """Whether to use it where the user did not ask for it by name."""
+        return True
+
     def merit(self, subset: Subset) -> float:
         return float(self.with_each(subset[:-1], np.array(subset[-1:]))[0])
 

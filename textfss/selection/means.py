@@ -14,6 +14,7 @@ from textfss.sparse import Sparse
 from textfss.strings import ranges
 
 RIDGE = 1e-9  # of a column's squared range; it keeps a singular covariance invertible
+FEW_CLASSES = FEW_LEVELS = 100  # time grows with the square of either
 MAX_SCATTER_CELLS = 1 << 27
 _BLOCK_CELLS = 1 << 20
 
@@ -29,6 +30,10 @@ class Euclidean(Incremental[Array]):
     """Squared distance, in the columns' own units. The state has that of each pair of classes."""
 
     only_grows = True
+
+    @classmethod
+    def suits(cls, problem: Problem) -> bool:
+        return len(problem.classes) <= FEW_CLASSES
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
@@ -61,6 +66,10 @@ class Mahalanobis(Criterion):
 
     only_grows = True
     columns = Limit(1_000, 500)
+
+    @classmethod
+    def suits(cls, problem: Problem) -> bool:
+        return Euclidean.suits(problem) and problem.features.level_counts.max() <= FEW_LEVELS
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)

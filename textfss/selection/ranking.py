@@ -132,12 +132,10 @@ def _rankings(
     if not method.per_class:
         return [ranked(lambda: data.problems(method.target))]
     rankings, names = [], [data.classes[number] for number in data.class_numbers(method.target)]
-    with notes.progress("each class", len(names), "class") as advance:
-        for name in names:
-            own = ranked(partial(data.problems, [name]))
-            trace = own.trace and own.trace | {"class": [name] * len(own.trace["step"])}
-            rankings.append(replace(own, classes=[name] * len(own.chosen), trace=trace))
-            advance(1)
+    for name in notes.each("each class", names, "class"):
+        own = ranked(partial(data.problems, [name]))
+        trace = own.trace and own.trace | {"class": [name] * len(own.trace["step"])}
+        rankings.append(replace(own, classes=[name] * len(own.chosen), trace=trace))
     return rankings
 
 

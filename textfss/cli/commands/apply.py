@@ -23,5 +23,5 @@ def apply(job: Job, dedupe: bool | None) -> None:
     """
     from textfss.passes import as_fitted
 
-    fitted = job.read_fitted()
-    job.write_dataset(as_fitted(job.read(fitted.recipe.roles), fitted, bool(dedupe)))
+    fitted = job.input.read_fitted()
+    job.output.write_dataset(as_fitted(job.input.read(fitted.recipe.roles), fitted, bool(dedupe)))

@@ -6,10 +6,12 @@ from textfss.cli.command import REPORTS, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import (
     BEST,
+    BINS,
     INPUT,
     PLOT,
     REPORT_OUTPUT,
     RUNNING,
+    TARGET,
     TUNING,
     listing,
     method_options,
@@ -46,7 +48,9 @@ if TYPE_CHECKING:
         option(
             "--learner", type=one_of(LEARNERS), help=lambda: f"{listing(LEARNERS)}. Default: knn."
         ),
+        TARGET,
         *TUNING,
+        BINS,
     ),
     BEST,
     text_passes(),
@@ -71,7 +75,8 @@ def compare(
     from textfss.evaluation.compare import compare
     from textfss.problem import Labelled
 
-    draw = job.open_plot(plot)
-    result = compare(Labelled(job.read_columns(text), method.seed), method, by or (), top, subsets)
+    draw = job.output.open_plot(plot)
+    data = Labelled(job.input.read_columns(text), method.seed, method.bins)
+    result = compare(data, method, by or (), top, subsets)
     draw("agreement", result)
-    job.write_report(result.report())
+    job.output.write_report(result.report())

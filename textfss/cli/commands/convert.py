@@ -21,7 +21,7 @@ from textfss.errors import UsageError
 )
 def convert(job: Job, no_rows: bool) -> None:
     """Change the format, and nothing else."""
-    if no_rows and job.format != "tfss":
+    if no_rows and job.output.format != "tfss":
         raise UsageError("--no-rows keeps the recipe, which only .tfss can hold")
-    dataset = job.read()
-    job.write_dataset(dataset.without_rows() if no_rows else dataset)
+    dataset = job.input.read()
+    job.output.write_dataset(dataset.without_rows() if no_rows else dataset)

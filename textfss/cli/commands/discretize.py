@@ -44,4 +44,4 @@ def discretize(job: Job, by: str | None, bins: int | None, text: "TextOptions") 
     """
     from textfss.discretize import discretize
 
-    job.write_dataset(discretize(job.read_columns(text), by or "mdl", bins, job.seed))
+    job.output.write_dataset(discretize(job.input.read_columns(text), by or "mdl", bins, job.seed))

@@ -7,11 +7,13 @@ from textfss.cli.command import REPORTS, Section, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import (
     BEST,
+    BINS,
     INPUT,
     PLOT,
     REPORT_OUTPUT,
     RUNNING,
     SEARCH,
+    TARGET,
     TUNING,
     listing,
     method_options,
@@ -78,7 +80,7 @@ _PLAN: list[click.Parameter] = [
         option("--per-class", is_flag=True, help="Add each class's precision, recall and F1."),
         PLOT,
     ),
-    method_options(SEARCH, *TUNING),
+    method_options(TARGET, SEARCH, *TUNING, BINS),
     BEST,
     text_passes(),
     INPUT,
@@ -105,9 +107,9 @@ def evaluate(
     """
     from textfss.evaluation.evaluate import evaluate
 
-    draw = job.open_plot(plot)
-    dataset = job.with_best(job.read(adjust=plan.reading))
-    held_out = job.read(dataset.recipe.roles, [test]) if test else None
+    draw = job.output.open_plot(plot)
+    dataset = job.input.with_best(job.input.read(adjust=plan.reading))
+    held_out = job.input.read(dataset.recipe.roles, [test]) if test else None
     result = evaluate(dataset, plan, method, text, held_out)
     draw("accuracy", result)
-    job.write_report(result.report(per_class))
+    job.output.write_report(result.report(per_class))

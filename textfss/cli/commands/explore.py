@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 import click
 
 from textfss.cli.command import REPORTS, Section, command, option
-from textfss.cli.job import STANDARD, Job
+from textfss.cli.job import Job
 from textfss.cli.options import (
+    BEST,
     BINS,
     INPUT,
     RUNNING,
@@ -14,7 +15,7 @@ from textfss.cli.options import (
     own,
     text_passes,
 )
-from textfss.cli.values import COUNT, FILE, one_of
+from textfss.cli.values import COUNT, FILE, STANDARD, one_of
 from textfss.errors import UsageError
 from textfss.registry import LEARNERS, SELECTORS
 
@@ -46,6 +47,7 @@ _TEXT = text_passes()
         TARGET,
         BINS,
     ),
+    BEST,
     _TEXT,
     INPUT,
     Section(
@@ -83,9 +85,9 @@ def explore(
 
     if output == STANDARD and os.isatty(1):
         raise UsageError("the page is for a browser; save it with -o page.html")
-    target = job.open(output)
-    source = _as_typed({p.name or "" for p in INPUT.options + _TEXT.options})
-    page = explore(job.read(), method, text, by or (), top, source)
+    target = job.output.open(output)
+    source = _as_typed({p.name or "" for p in INPUT.options + _TEXT.options + BEST.options})
+    page = explore(job.input.with_best(job.input.read()), method, text, by or (), top, source)
     target.write(page.encode())
 
 

@@ -1,5 +1,6 @@
 from typing import TYPE_CHECKING
 
+from textfss.cli.axes import project
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import INPUT, PLOT, RUNNING, STANDARDIZE, dataset_output, own, text_passes
@@ -37,4 +38,4 @@ def fastmap(
 
     It takes two passes for each axis, and holds two numbers for each row.
     """
-    job.write_projection("fastmap", text, plot, dims=dims, standardize=standardize)
+    project(job, "fastmap", text, plot, dims=dims, standardize=standardize)

@@ -11,4 +11,4 @@ def info(job: Job) -> None:
     """
     from textfss.info import info
 
-    job.write_report(info(job.read()))
+    job.output.write_report(info(job.input.read()))

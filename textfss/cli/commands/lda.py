@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from textfss.cli import values
+from textfss.cli.axes import project
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import INPUT, PLOT, RUNNING, dataset_output, own, text_passes
@@ -39,4 +40,4 @@ def lda(
 
     It works in passes over a temporary file.
     """
-    job.write_projection("lda", text, plot, dims=dims, shrinkage=shrinkage)
+    project(job, "lda", text, plot, dims=dims, shrinkage=shrinkage)

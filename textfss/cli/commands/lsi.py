@@ -1,5 +1,6 @@
 from typing import TYPE_CHECKING
 
+from textfss.cli.axes import project
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import INPUT, PLOT, RUNNING, STANDARDIZE, dataset_output, own, text_passes
@@ -38,4 +39,4 @@ def lsi(
 
     It works in passes over a temporary file, so memory is set by columns times axes.
     """
-    job.write_projection("lsi", text, plot, dims=dims, standardize=standardize)
+    project(job, "lsi", text, plot, dims=dims, standardize=standardize)

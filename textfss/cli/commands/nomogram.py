@@ -73,9 +73,9 @@ def nomogram(
 
     if save and method.by != "lor":
         raise UsageError("sums of B-squared are no probabilities, so --save needs --by lor")
-    write_model, draw = job.open_model(save), job.open_plot(plot)
-    data = Labelled(job.read_columns(text), method.seed, method.bins)
+    write_model, draw = job.output.open_model(save), job.output.open_plot(plot)
+    data = Labelled(job.input.read_columns(text), method.seed, method.bins)
     model, facts = nomogram(data, method, top, given)
     write_model(model.saved(data.dataset))
     draw("nomogram", model, facts)
-    job.write_report(model.what_if(facts) if facts else model.table())
+    job.output.write_report(model.what_if(facts) if facts else model.table())

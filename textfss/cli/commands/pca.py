@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from textfss.cli import values
+from textfss.cli.axes import project
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import INPUT, PLOT, RUNNING, STANDARDIZE, dataset_output, own, text_passes
@@ -45,4 +46,4 @@ def pca(
     Sparse data is centred without being made dense. It works in passes over a temporary file, so
     memory is set by columns times axes.
     """
-    job.write_projection("pca", text, plot, dims=dims, standardize=standardize)
+    project(job, "pca", text, plot, dims=dims, standardize=standardize)

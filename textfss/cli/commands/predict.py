@@ -21,6 +21,6 @@ def predict(job: Job) -> None:
     """
     from textfss.rules.model import model_of, predictions
 
-    fitted = job.read_fitted()
+    fitted = job.input.read_fitted()
     model_of(fitted)  # before reading what may be a long input
-    job.write_parts(predictions(fitted, job.read(fitted.recipe.roles)))
+    job.output.write_parts(predictions(fitted, job.input.read(fitted.recipe.roles)))

@@ -55,5 +55,5 @@ def ranges(job: Job, top: int | None, absent: bool, method: "Method", text: "Tex
     from textfss.problem import Labelled
     from textfss.rules.ranges import ranges
 
-    data = Labelled(job.read_columns(text), method.seed, method.bins)
-    job.write_report(ranges(data, method, top, absent))
+    data = Labelled(job.input.read_columns(text), method.seed, method.bins)
+    job.output.write_report(ranges(data, method, top, absent))

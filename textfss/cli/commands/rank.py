@@ -51,9 +51,9 @@ def rank(
     """
     from textfss.selection.ranking import rank
 
-    draw = job.open_plot(plot)
+    draw = job.output.open_plot(plot)
     write_trace = open_trace(job, trace, method.by)
-    rankings = rank(job.read_columns(text), method, top, text.keep or ())
+    rankings = rank(job.input.read_columns(text), method, top, text.keep or ())
     write_trace(stacked([ranking.trace for ranking in rankings]))
     draw("ranking", rankings, method.by)
-    job.write_report(stacked([ranking.report() for ranking in rankings]))
+    job.output.write_report(stacked([ranking.report() for ranking in rankings]))

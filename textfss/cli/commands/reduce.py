@@ -73,13 +73,13 @@ def reduce(
     from textfss.selection.select import keep_ranked
     from textfss.text.tokenize import require_text
 
-    write_matrix = job.open_dataset(matrix)
-    draw = job.open_plot(plot)
-    corpus = job.read()
+    write_matrix = job.output.open_dataset(matrix)
+    draw = job.output.open_plot(plot)
+    corpus = job.input.read()
     require_text(corpus)
     write_trace = open_trace(job, trace, method.by)
-    ranking = choose(job.with_best(with_columns(corpus, text)), method, top, text.keep or ())
+    ranking = choose(job.input.with_best(with_columns(corpus, text)), method, top, text.keep or ())
     write_trace(ranking.trace)
     write_matrix(keep_ranked(ranking, method.by))
     draw("ranking", [ranking], method.by)
-    job.write_report(ranking.report())
+    job.output.write_report(ranking.report())

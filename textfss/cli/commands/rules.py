@@ -109,9 +109,9 @@ def rules(
 
     if trace and method.by != "which":
         raise UsageError("--trace follows the stack of --by which")
-    write_model, write_trace = job.open_model(save), job.open_report(trace)
-    data = Labelled(job.read_columns(text), method.seed, method.bins)
+    write_model, write_trace = job.output.open_model(save), job.output.open_report(trace)
+    data = Labelled(job.input.read_columns(text), method.seed, method.bins)
     learned = rules(data, method, options)
     write_model(learned.rules.saved(data.dataset))
     write_trace(learned.trace)
-    job.write_report(learned.rules.table())
+    job.output.write_report(learned.rules.table())

@@ -40,4 +40,4 @@ def sample(job: Job, by: str, rows: "int | Fraction | None", text: "TextOptions"
     """
     from textfss.sampling.sample import sample
 
-    job.write_dataset(sample(job.read_columns(text), by, rows, job.seed))
+    job.output.write_dataset(sample(job.input.read_columns(text), by, rows, job.seed))

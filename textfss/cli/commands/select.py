@@ -73,13 +73,13 @@ def select(
 
     if feature and (top or method.by != "infogain" or method.search or method.per_class):
         raise UsageError("--feature names the columns, so --top and a method do not apply")
-    draw = job.open_plot(plot)
+    draw = job.output.open_plot(plot)
     write_trace = open_trace(job, trace, method.by)
-    dataset = job.read_columns(text)
+    dataset = job.input.read_columns(text)
     if feature:
         ranking = by_name(dataset, feature, method.seed)
     else:
         ranking = choose(dataset, method, top, text.keep or ())
     write_trace(ranking.trace)
     draw("subset", ranking, method)
-    job.write_dataset(keep_ranked(ranking, BY_NAME if feature else method.by))
+    job.output.write_dataset(keep_ranked(ranking, BY_NAME if feature else method.by))

@@ -28,7 +28,7 @@ def tfidf(job: Job, plot: str | None, text: "TextOptions") -> None:
     """
     from textfss.passes import weighted_terms
 
-    draw = job.open_plot(plot)
-    terms = weighted_terms(job.read(), text)
+    draw = job.output.open_plot(plot)
+    terms = weighted_terms(job.input.read(), text)
     draw("falloff", terms)
-    job.write_dataset(terms)
+    job.output.write_dataset(terms)

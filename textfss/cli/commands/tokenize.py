@@ -29,6 +29,8 @@ def tokenize(job: Job, text: "TextOptions") -> None:
     from textfss.passes import spelled_out, term_counts
     from textfss.text.tokenize import require_corpus
 
-    corpus = job.read()
+    corpus = job.input.read()
     require_corpus(corpus)
-    job.write_dataset((spelled_out if job.format == "tokens" else term_counts)(corpus, text))
+    job.output.write_dataset(
+        (spelled_out if job.output.format == "tokens" else term_counts)(corpus, text)
+    )

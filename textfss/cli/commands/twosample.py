@@ -40,8 +40,8 @@ def twosample(
     from textfss.problem import Labelled
     from textfss.twosample import twosample
 
-    draw = job.open_plot(plot)
-    data = Labelled(job.read_columns(text), job.seed)
+    draw = job.output.open_plot(plot)
+    data = Labelled(job.input.read_columns(text), job.seed)
     report = twosample(data, target, rows)
     draw("twosample", data, target)
-    job.write_report(report)
+    job.output.write_report(report)

@@ -18,6 +18,7 @@ from textfss.selection.ranking import Ranking, choose, kept_columns
 TERM_METHODS = "infogain", "chi2", "tfidf", "joint", "cfs"
 TABLE_METHODS = "infogain", "gainratio", "relieff", "joint", "cfs"
 RELIEFF_WORK = 3e9  # rows squared, times columns; beyond it, ReliefF is no default
+MAX_JOINT_CLASSES = 100
 MAX_TASKS = 10  # of several labels, each takes a search of its own
 SIZES = 1, 2, 3, 5, 10, 20, 50, 100  # of the subsets that a ranking offers
 MAX_COUNTS = 20  # the classes shown for a term
@@ -108,6 +109,8 @@ def _defaults(data: Labelled) -> Sequence[str]:
     """Those that are quick on this data."""
     tasks = len(data.classes) if data.multilabel else 1
     slow = {"joint", "cfs"} if tasks > MAX_TASKS else set()
+    if len(data.classes) > MAX_JOINT_CLASSES:
+        slow.add("joint")
     if data.rows**2 * len(data.columns) * tasks > RELIEFF_WORK:
         slow.add("relieff")
     return [by for by in (TERM_METHODS if data.columns.terms else TABLE_METHODS) if by not in slow]

@@ -13,7 +13,14 @@ from textfss.method import Method
 from textfss.native import Array
 from textfss.plots.explore.features import Listing
 from textfss.plots.explore.html import Content, packed, rounded
-from textfss.plots.views import Axis, class_axis, column_axis, one_problem, principal_axes, sampled
+from textfss.plots.views import (
+    Axis,
+    class_axis,
+    column_axis,
+    principal_axes,
+    sampled,
+    shown_problem,
+)
 from textfss.selection.criterion import Subset
 from textfss.selection.trees import FriedmanRafsky
 from textfss.spanning import Tree
@@ -28,7 +35,7 @@ _POINTS = 150_000  # rows times subsets, up to which all subsets are tried rathe
 
 
 def tried(listing: Listing, method: Method) -> Content:
-    whole = one_problem(listing.data, method)
+    whole = shown_problem(listing.data, method)
     rows = min(method.rows or ROWS.of(len(whole.y)), MAX_ROWS)
     problem = sampled(whole, rows).take_columns(listing.columns)
     width, features = len(problem.columns), problem.features

@@ -1,0 +1,25 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.tables import tables
+from textfss import cuts
+from textfss.coding import Coding
+from textfss.rules.bits import as_bits
+from textfss.rules.conditions import Conditions
+
+
+@given(tables(min_rows=100, max_rows=3000), st.sampled_from([0.003, 0.02, 0.7]), st.booleans())
+def test_counts_of_few_rows_and_of_many_follow_each_tests_ranges(data, share, sparse):
+    problem, random = data.problem(sparse), np.random.default_rng(0)
+    levels, order = problem.columns.level_counts(), random.permutation(len(data.y))
+    points = cuts.by_frequency(problem.runs, levels, 30)
+    tests = Conditions(problem, Coding.of_table(levels, problem.runs.has_gap, points), order, True)
+    chosen = random.random(len(order)) < share
+    assert tests.members(as_bits(chosen)).tolist() == np.flatnonzero(chosen).tolist()
+    for test, count in enumerate(tests.count(as_bits(chosen))[0]):
+        ((column, allowed),) = tests.ranges((test,)).items()
+        values = data.values[order[chosen], column]
+        values = values[~np.isnan(values)]
+        codes = values if data.levels[column] else np.searchsorted(points[column], values)
+        assert count == np.isin(codes, list(allowed)).sum()

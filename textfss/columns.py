@@ -126,6 +126,8 @@ def unit_rows(cells: Sparse) -> Sparse:
 def fits_levels(cells: Matrix, level_counts: Array) -> bool:
     """Whether no cell is infinite, and each nominal one is a gap or the position of a level."""
     nominal = level_counts >= 0
+    if not nominal.any():
+        return not np.isinf(cells.data if isinstance(cells, Sparse) else cells).any()
     if isinstance(cells, Sparse):
         values, stored = cells.data, nominal[cells.indices]
         codes, limits = values[stored], level_counts[cells.indices[stored]]

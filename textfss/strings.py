@@ -8,6 +8,7 @@ from textfss.native import Array, kernel
 from textfss.native.primitives import load_word, prefetch, store_word
 
 MAX_BYTES = 2**31 - 64  # offsets are 32-bit
+_LONG = 64  # bytes
 SLACK = 16  # bytes past a string's end that `copy_bytes` may overwrite
 
 
@@ -32,6 +33,8 @@ def string_array(values: object) -> pa.Array:
 def take_strings(strings: pa.Array, chosen: Array) -> pa.Array:
     """Like Arrow's `take`, and several times faster on short strings far apart in memory."""
     data, offsets = buffers(strings)
+    if offsets[-1] - offsets[0] > _LONG * len(strings):
+        return strings.take(chosen)
     starts = offsets.take(chosen)
     new_offsets = offsets_of(offsets[1:].take(chosen) - starts)
     new_data = np.empty(int(new_offsets[-1]) + SLACK, np.uint8)

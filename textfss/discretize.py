@@ -11,7 +11,7 @@ from textfss.columns import Columns
 from textfss.cuts import Cuts
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, UsageError
-from textfss.problem import Labelled
+from textfss.labelled import Labelled
 from textfss.recipe import Step
 from textfss.registry import DEFAULT_BINS
 from textfss.runs import Runs
@@ -49,13 +49,10 @@ class Discretize(Step):
             levels[name] = self.columns.levels.get(name, ranges)
 
         def convert(batch: Batch) -> Batch:
+            values = source.values(batch)
             if not self.sparse:
-                return batch.with_cells(
-                    points.ranges_of(as_dense(source.values(batch)), level_counts)
-                )
-            cells = Sparse.over(
-                points.ranges_of(Sparse.from_matrix(source.values(batch)), level_counts)
-            )
+                return batch.with_cells(points.ranges_of(as_dense(values), level_counts))
+            cells = points.ranges_of(Sparse.from_matrix(values), level_counts)
             codes, moved = cells.data, first[cells.indices]
             cells = cells.with_data(np.where(codes == moved, 0, codes + (codes < moved)))
             return batch.with_cells(cells.without_zeros())

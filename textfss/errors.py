@@ -51,5 +51,5 @@ def import_extra(module: str, extra: str, purpose: str) -> Any:
     except ImportError:
         raise TextfssError(
             f"{purpose} needs the {extra!r} extra; in your checkout of textfss, "
-            f"run: pip install '.[{extra}]'"
+            f"run: pip install -e '.[{extra}]'"
         ) from None

@@ -46,9 +46,8 @@ def stratified_sample(y: Array, size: int) -> Array:
 def working_rows(y: Array, wanted: int | None, limit: Limit | None, what: str) -> Array | None:
     """The sample that a costly method works on, or None for all the rows."""
     size = wanted or (limit.of(len(y)) if limit else len(y))
-    size = max(
-        size, 2 * int(np.count_nonzero(np.bincount(y)))
-    )  # a lone row tells nothing of a class
+    classes = int(np.count_nonzero(np.bincount(y)))
+    size = max(size, 2 * classes)  # a lone row tells nothing of a class
     if size >= len(y):
         return None
     notes.notice(f"{what} uses a sample of {size:,} of the {len(y):,} rows; --rows changes that")

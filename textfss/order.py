@@ -53,12 +53,12 @@ def row_order(batches: Sequence[Batch], seed: int) -> Array:
     """Rows by a seeded hash of their cells, their labels and their number among identical rows."""
     parts = [batch[rows] for batch in batches for rows in slices(len(batch), 1 << 15)]
     hashes = np.concatenate([np.zeros(0, np.uint64), *ordered_map(_row_hashes, parts)])
-    order = np.argsort(shuffled(hashes, seed))
-    hashes, places = hashes[order], np.arange(len(order))
-    if (is_first := np.append(True, hashes[1:] != hashes[:-1])).all():
+    order = np.argsort(keys := shuffled(hashes, seed))
+    if (is_first := np.append(True, np.diff(keys[order]) != 0)).all():
         return order
+    order, places = np.argsort(keys, kind="stable"), np.arange(len(order))
     occurrence = places - np.maximum.accumulate(np.where(is_first, places, 0))
-    return order[np.argsort(shuffled(hashes + occurrence.astype(np.uint64), seed))]
+    return order[np.argsort(shuffled(hashes[order] + occurrence.astype(np.uint64), seed))]
 
 
 def _row_hashes(batch: Batch) -> Array:

@@ -125,7 +125,15 @@ class _OnColumns(BaseEstimator):
                 X.iloc[:, at] if hasattr(X, "iloc") else X[:, at] for at in range(len(names))
             )
             frame = dict(zip(names, columns, strict=True))
-            return read(frame, labels, no_label=True, nominal=[names[at] for at in nominal])
+            # Declared, so that row numbers there stay a column.
+            first = (
+                names[:1]
+                if 0 not in nominal and np.asarray(frame[names[0]]).dtype.kind in "fiu"
+                else []
+            )
+            return read(
+                frame, labels, no_label=True, nominal=[names[at] for at in nominal], numeric=first
+            )
         if fitting:
             setting = getattr(self, "presence", False)
             if setting not in (True, False, "auto"):

@@ -8,8 +8,9 @@ import numpy as np
 from textfss import notes
 from textfss.errors import DataError, UsageError, listed
 from textfss.folds import Limit
+from textfss.labelled import Labelled
 from textfss.native import Array
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.report import Report, from_rows
 from textfss.spanning import Tree, points_of, spanning_tree
 

@@ -85,7 +85,7 @@ class Bench:
             for name, side in sides.items():
                 if min(times[name], default=0) < 4 * LONG and len(times[name]) < self._runs:
                     seconds = _timed(side)
-                    if attempt or (name and seconds > LONG):
+                    if attempt or seconds > (LONG if name else 4 * LONG):
                         times[name].append(seconds)
         medians = {name: median(own) for name, own in times.items()}
         return medians, {name: _shown(medians[name], side) for name, side in sides.items()}

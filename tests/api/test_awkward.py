@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 from scipy import sparse
 
-from tests.support import BUGS, BUILDS
-from textfss import DataError, UsageError, read
+from tests.support import BUGS, BUILDS, run
+from textfss import DataError, UsageError, read, reduce
 
 X = np.array([[0, 1], [1, 1], [0, 2], [1, 2]])
 Y = list("abab")
@@ -64,3 +64,34 @@ def test_evaluate_takes_any_source_and_sequence():
 def test_data_pickles():
     terms = pickle.loads(pickle.dumps(read(BUGS))).select(5)
     assert (pickle.loads(pickle.dumps(terms)).matrix() != terms.matrix()).nnz == 0
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [
+        ([np.nan, True, False], [None, "True", "False"]),
+        ([1.5, False, 0], ["1.5", "False", "0"]),
+        ([np.float32(0.1), None, np.float32(2)], ["0.1", None, "2"]),
+        (np.array([2, np.nan, 0.5]), ["2", None, "0.5"]),
+        (np.array(["a\0b", "a\0c", "a"]), ["a\0b", "a\0c", "a"]),
+        (pd.Series(["b", None, "b"], dtype="category"), ["b", None, "b"]),
+    ],
+)
+def test_labels_keep_their_own_spelling(labels, names):
+    assert read(np.eye(3), labels).labels == names
+
+
+def test_labels_whose_index_is_in_another_order_are_not_guessed_at():
+    frame, labels = pd.DataFrame(X, columns=["a", "b"]), pd.Series(Y)[::-1]
+    with pytest.raises(UsageError, match="another order"):
+        read(frame, labels)
+    assert read(frame, labels.loc[frame.index]).labels == Y
+
+
+def test_reduce_takes_the_options_of_the_command():
+    pd.read_csv(BUGS).rename(columns={"text": "body", "label": "kind"}).to_csv("own.csv")
+    found = reduce("own.csv", top=9, text="body", label="kind", ngrams=2, min_docs=3, vocab=50)
+    expected = run("reduce", BUGS, "--top", 9, "--ngrams", 2, "--min-docs", 3, "--vocab", 50)
+    assert found["feature"] == expected.column("feature")
+    with pytest.raises(TypeError, match=r"tokenize\(\)"):
+        read(BUGS).rank(ngrams=2)

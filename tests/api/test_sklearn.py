@@ -86,3 +86,9 @@ def test_rules_on_terms_read_with_the_pipeline_s_names():
     rules = pipeline[-1].describe(pipeline[:-1].get_feature_names_out())
     assert rules.rows()[0]["rule"] in ('has "orbit"', 'has "moon"')
     assert list(pipeline.predict(["the moon's orbit", "ice"])) == [7, 3]
+
+
+def test_a_frames_row_numbers_keep_their_place_among_the_columns():
+    y = np.arange(60) % 2
+    frame = pd.DataFrame({"n": np.arange(60), "a": "u", "b": 1.5, "c": y * 2.0})
+    assert Selector(top=1).fit(frame, y).get_feature_names_out().tolist() == ["c"]

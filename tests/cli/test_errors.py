@@ -84,5 +84,5 @@ def test_summary_and_quiet():
 
 
 def test_a_missing_extra_installs_from_the_checkout():
-    with pytest.raises(TextfssError, match=r"checkout.*pip install '\.\[excel\]'"):
+    with pytest.raises(TextfssError, match=r"checkout.*pip install -e '\.\[excel\]'"):
         import_extra("textfss.absent", "excel", "reading xlsx")

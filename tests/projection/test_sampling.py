@@ -1,4 +1,6 @@
 import csv
+import os
+import subprocess
 from collections import Counter
 from fractions import Fraction
 
@@ -8,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, run, table
+from tests.support import BUGS, BUILDS, NEW_BUGS, PROGRAM, corpus, fails, run, table
 from tests.tables import tables
 from textfss.registry import SAMPLERS
 from textfss.sampling import samplers
@@ -149,3 +151,18 @@ def test_a_class_that_is_clustered_in_parts_keeps_its_share(by, monkeypatch):
     kept = rows("sample", table(x=range(60), label="aab" * 20), "--by", by, "--rows", 15)
     assert sizes(kept) == {"a": 10, "b": 5}
     assert len({row["_id"] for row in kept}) == 15
+
+
+def test_which_copy_of_a_row_is_kept_does_not_depend_on_the_processor():
+    table(x=np.arange(3000) % 7, label=np.arange(3000) % 2)
+    arguments = [*PROGRAM, "sample", "table.csv", "--to", "csv"]
+    plain = {
+        "NPY_DISABLE_CPU_FEATURES": " ".join(
+            np.show_config("dicts")["SIMD Extensions"].get("found", [])
+        )
+    }
+    samples = [
+        subprocess.run(arguments, env=os.environ | own, capture_output=True, check=True).stdout
+        for own in ({}, plain)
+    ]
+    assert samples[0] == samples[1]

@@ -11,11 +11,11 @@ from pytest import approx
 from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, public, run, table
 from textfss.formats.options import ReadOptions
 from textfss.formats.reading import read
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.passes import TextOptions, with_columns
 from textfss.plots.nomogram import draw
 from textfss.plots.style import settings
-from textfss.problem import Labelled
 from textfss.rules.nomogram import nomogram
 
 

@@ -7,8 +7,8 @@ from pytest import approx
 
 from tests.support import BUGS, corpus, fails, public, run, table
 from tests.tables import tables
+from textfss.labelled import Labelled
 from textfss.method import Method
-from textfss.problem import Labelled
 from textfss.rules.ranges import ranges
 
 

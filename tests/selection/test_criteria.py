@@ -15,9 +15,9 @@ from tests.support import BUGS
 from tests.tables import Table, random_table, tables
 from textfss.formats.options import ReadOptions
 from textfss.formats.reading import read
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.passes import TextOptions, with_columns
-from textfss.problem import Labelled
 from textfss.registry import LEARNERS
 from textfss.selection.subsets import criterion_for
 

@@ -11,8 +11,8 @@ from pytest import approx
 from tests.selection import naive
 from tests.tables import random_table, tables
 from textfss.cuts import Cuts
+from textfss.labelled import Labelled
 from textfss.labels import LABELS_TYPE
-from textfss.problem import Labelled
 from textfss.sparse import Sparse, as_dense
 
 

@@ -9,8 +9,8 @@ from scipy.stats import spearmanr
 from tests.support import public, run
 from textfss.formats.options import ReadOptions
 from textfss.formats.reading import read
+from textfss.labelled import Labelled
 from textfss.method import Method
-from textfss.problem import Labelled
 from textfss.selection.ranking import choose
 from textfss.selection.subsets import criterion_for
 

@@ -3,7 +3,15 @@
 from typing import Any, Unpack
 
 from textfss import parallel, spool
-from textfss.api.arguments import Reading, Selecting, checked
+from textfss.api.arguments import (
+    FirstPass,
+    Reading,
+    Reducing,
+    SecondPass,
+    Selecting,
+    checked,
+    those_for,
+)
 from textfss.api.data import Data
 from textfss.api.report import Report
 from textfss.api.sources import Source, dataset_of
@@ -25,11 +33,17 @@ def reduce(
     source: Source | Data,
     labels: Any = None,
     top: int | str = DEFAULT_TOP,
-    **options: Unpack[Selecting],
+    **options: Unpack[Reducing],
 ) -> Report:
     """The main job: a corpus's top terms. The report's `data` is the matrix of those terms."""
-    is_ready = isinstance(source, Data) and labels is None
-    return (source if is_ready else read(source, labels)).reduce(top, **options)
+    checked(options, Reducing)
+    reading, first, second = (those_for(own, options) for own in (Reading, FirstPass, SecondPass))
+    is_ready = isinstance(source, Data) and labels is None and not reading
+    data = source if is_ready else read(source, labels, **reading)
+    data = data.tokenize(**first) if first else data
+    if second.keys() - {"keep"} or "vocab" in options:
+        data = data.tfidf(options.get("vocab"), **second)
+    return data.reduce(top, **those_for(Selecting, options))
 
 
 def limit(jobs: int | None = None, memory: int | None = None) -> None:

@@ -81,6 +81,10 @@ class Selecting(Ranking, total=False):
     search: str | None
 
 
+class Reducing(Reading, FirstPass, SecondPass, Selecting, total=False):
+    vocab: int
+
+
 class Evaluating(Judging, SecondPass, total=False):
     vocab: int
     search: str | None
@@ -107,7 +111,8 @@ def checked(
     `own` has choices or a check for names that mean something special here.
     """
     for name in given.keys() - allowed.__annotations__.keys() if allowed else ():
-        raise TypeError(f"unexpected keyword argument {name!r}")
+        hint = f"; it goes to {_TAKERS[name]}" if name in _TAKERS else ""
+        raise TypeError(f"unexpected keyword argument {name!r}{hint}")
     checks = _CHECKS | {
         name: rule if callable(rule) else one_of(rule) for name, rule in own.items()
     }
@@ -119,6 +124,10 @@ def checked(
         except (TypeError, ValueError) as error:
             raise UsageError(f"{name}={value!r}: {error}") from None
     return result
+
+
+def those_for(taker: type, given: Mapping[str, Any]) -> Any:
+    return {name: value for name, value in given.items() if name in taker.__annotations__}
 
 
 def one_of(choices: Collection[str]) -> Callable[[Any], Any]:
@@ -191,6 +200,13 @@ def _word_list(value: Any) -> list[str]:
     return [] if isinstance(value, str) else names(value)
 
 
+_TAKERS = {
+    **dict.fromkeys(Reading.__annotations__, "read()"),
+    **dict.fromkeys(FirstPass.__annotations__, "tokenize()"),
+    **dict.fromkeys(SecondPass.__annotations__, "tfidf()"),
+    **dict.fromkeys(("best", "share"), "best()"),
+    **{role: f'read() as id=, with evaluate(ids="{role}")' for role in ("group", "split")},
+}
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(
         ("text", "ignore", "nominal", "numeric", "columns", "keep", "drop", "target"), names

@@ -11,7 +11,6 @@ import pyarrow as pa
 from textfss.dataset import Dataset
 from textfss.errors import DataError, UsageError
 from textfss.formats.cells import read_labels
-from textfss.formats.sheet import is_number_type
 from textfss.labels import LABELS_TYPE, Classes, take_labels
 from textfss.native import Array
 
@@ -43,12 +42,15 @@ def _entries(labels: Any) -> Any:
 
 
 def _distinct(entries: Any) -> tuple[list[Any], Array]:
-    """The entries, without repeats if Arrow can take them; and each row's position in those."""
+    """The entries, without repeats if Arrow takes them as they are; and each row's place there."""
+    kind = getattr(getattr(entries, "dtype", None), "kind", "O")
+    entries = entries.tolist() if kind == "U" else entries  # Arrow would end them at a NUL
     with suppress(pa.ArrowException, TypeError, ValueError, OverflowError):
         array = entries.to_arrow() if hasattr(entries, "to_arrow") else pa.array(entries)
         array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
         array = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
-        if is_number_type(array.type) or array.type in (pa.bool_(), pa.string(), pa.large_string()):
+        is_text = array.type in (pa.string(), pa.large_string())
+        if is_text or kind in "biuf" or set(map(type, entries)) == {int}:
             encoded = array.dictionary_encode("encode")
             return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     listed = list(entries.tolist() if hasattr(entries, "tolist") else entries)

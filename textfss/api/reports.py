@@ -1,7 +1,6 @@
 """The report commands, as methods of `Data`."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from textfss import registry
@@ -25,9 +24,9 @@ from textfss.api.sources import Source, dataset_of
 from textfss.dataset import Dataset
 from textfss.errors import UsageError
 from textfss.evaluation.choose import choose
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.passes import TextOptions, with_columns
-from textfss.problem import Labelled
 from textfss.report import stacked
 from textfss.selection.ranking import Ranking
 
@@ -220,5 +219,4 @@ def method_of(
 
 
 def _those_of(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
-    own = {field.name for field in fields(kind)}  # type: ignore[arg-type]
-    return kind(**{name: value for name, value in given.items() if name in own})
+    return kind(**arguments.those_for(kind, given))

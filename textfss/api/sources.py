@@ -73,6 +73,13 @@ def dataset_of(
 
 def _beside_labels(source: Source, labels: Any, options: ReadOptions) -> ReadOptions:
     """A frame's column that the labels came from, or that is named like one, is no feature."""
+    if hasattr(source, "iloc") and hasattr(labels, "iloc"):
+        rows, theirs = source.index, labels.index
+        if len(rows) == len(theirs) and not rows.equals(theirs) and theirs.isin(rows).all():
+            raise UsageError(
+                "the labels have the rows' index in another order; pass labels.loc[rows.index], "
+                "or labels.to_numpy() to match them by position"
+            )
     own = str(getattr(labels, "name", None) or "")
     names = getattr(source, "column_names", getattr(source, "columns", ()))
     found = [
@@ -199,8 +206,8 @@ def _floats(values: Any) -> Any:
         _check_array(values)
         if hasattr(values, "mask") and hasattr(values, "filled"):
             values = values.astype(float).filled(np.nan)
-        values = np.asarray(values)
-        values = values if values.dtype.kind in "biuf" else values.astype(float)
+        is_numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
+        values = np.asarray(values, None if is_numeric else float)
         return stack([values], copy=True) if values.ndim == 2 else values
     except (TypeError, ValueError) as error:
         raise DataError(f"the array must hold numbers; for words, pass a frame ({error})") from None

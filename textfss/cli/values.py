@@ -91,7 +91,7 @@ def one_of(choices: Collection[str], many: bool = False) -> OneOf:
 
 def share(text: str) -> Any:
     if "%" not in text or not 0 < (found := count_or_share(text)) < 1:
-        raise ValueError(f"{text!r} is not a share between 0% and 100%")
+        raise ValueError(f"{text!r} is not a share such as 30%, above 0% and below 100%")
     return found
 
 

@@ -9,9 +9,9 @@ from textfss.errors import UsageError
 from textfss.evaluation.scoring import Record
 from textfss.evaluation.splits import by_folds, in_memory
 from textfss.evaluation.trial import Fold
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.passes import TextOptions
-from textfss.problem import Labelled
 from textfss.registry import CRITERIA, DEFAULT_FOLDS, ORDERINGS
 
 EVERY_SIZE = 40  # up to so many columns, each number is tried

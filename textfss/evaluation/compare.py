@@ -12,10 +12,11 @@ from textfss import notes
 from textfss.contingency import Tables
 from textfss.errors import listed
 from textfss.folds import Limit
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.native import Array
 from textfss.order import ROUNDING, best_first, tied_for_best
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.registry import CRITERIA, DEFAULT_SUBSETS
 from textfss.report import Report, from_rows
 from textfss.selection.criterion import Subset

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from textfss import notes
 from textfss.dataset import Batch, Dataset
-from textfss.errors import DataError, UsageError
+from textfss.errors import DataError, UsageError, listed
 from textfss.evaluation import splits
 from textfss.evaluation.auto import auto_top
 from textfss.evaluation.scoring import Record, smallest_as_good
@@ -19,10 +19,10 @@ from textfss.evaluation.splits import Split, in_memory
 from textfss.evaluation.trial import MAJORITY, NONE, Fold, Outcome
 from textfss.formats.options import ReadOptions
 from textfss.formats.roles import LABEL_NAMES
-from textfss.labels import label_lists, labels_per_row
+from textfss.labelled import Labelled
+from textfss.labels import Classes, label_lists, labels_per_row
 from textfss.method import Method
 from textfss.passes import TextOptions, as_fitted, term_counts, with_columns
-from textfss.problem import Labelled
 from textfss.registry import (
     AUTO,
     CRITERIA,
@@ -125,6 +125,8 @@ def evaluate(
         total = count * repeats
     else:
         only = _fixed_split(dataset, plan, test)
+        if test is not None:
+            _check_classes(only.test, data.classes)
         only = replace(only, test=only.test.map(relabel)) if relabel else only
         only, classes = _with_labels(only, classes)
         parts, total = [only], 1
@@ -142,8 +144,8 @@ def evaluate(
                             records[by, learner, size].add(outcome, fold.truth, split.repeat)
             advance(1)
     result = Evaluation(classes, dict(records))
-    if picks := [f"{size:,} for {by} with {learner}" for by, learner, size in result.picks()]:
-        notes.tally(smallest_size_as_good_as_the_best=", ".join(picks))
+    if picks := [f"--top {size} for {by} with {learner}" for by, learner, size in result.picks()]:
+        notes.tally(picked=", ".join(picks))
     return result
 
 
@@ -168,6 +170,17 @@ def _check_options(plan: Plan, method: Method, has_test: bool) -> None:
     ):
         if value and not any(by in takers for by in plan.by):
             raise UsageError(f"{option} needs a subset criterion, such as --by cfs")
+
+
+def _check_classes(test: Dataset, known: list[str]) -> None:
+    found = Classes(known)
+    for batch in test.batches:
+        found.add(batch.labels)
+    if unseen := found.ordered()[len(known) :]:
+        message = f"{test.name}: no training row has the labels {listed(unseen, 5)}"
+        if not found.sizes[: len(known)].any():
+            raise DataError(f"{message}; write them as it does: {listed(known, 5)}")
+        notes.notice(message)
 
 
 def _check_recipe(dataset: Dataset) -> None:

@@ -12,10 +12,13 @@ from textfss.dataset import Dataset
 from textfss.errors import DataError, TooManyAxes
 from textfss.evaluation.splits import Split, in_memory
 from textfss.features import Features
+from textfss.formats.roles import with_nominal_label
+from textfss.formats.sheet import LABEL
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.native import Array
 from textfss.passes import TextOptions, with_columns
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.registry import DEFAULT_LEARNER, LEARNERS, PROJECTIONS
 from textfss.selection.ranking import choose, kept_columns, rank
 from textfss.sparse import Sparse
@@ -36,8 +39,8 @@ class Fold:
     """A split after the text passes, which saw its training rows alone."""
 
     def __init__(self, split: Split, classes: list[str], text: TextOptions, method: Method) -> None:
-        self.train = _with_terms(split.train, text)
-        self.keep, self._seed = text.keep or (), method.seed
+        self.train = _with_terms(_as_classes(split.train), text)
+        self.keep = text.keep or ()
         with notes.muted():
             self.kept = set(kept_columns(self.train, self.keep, None).tolist())
         self._test = self._like(self.train, split.test)
@@ -75,10 +78,11 @@ class Fold:
             return self.data.single(), self._test_features
         if method.by in PROJECTIONS:
             try:
-                axes = PROJECTIONS[method.by](self.train, size, seed=self._seed)
+                axes = PROJECTIONS[method.by](self.train, size, seed=method.seed)
             except TooManyAxes as error:
-                axes = PROJECTIONS[method.by](self.train, error.most, seed=self._seed)
-            return Labelled(axes, self._seed).single(), _features(self._like(axes, self._test))
+                axes = PROJECTIONS[method.by](self.train, error.most, seed=method.seed)
+            placed = Labelled(axes, method.seed, method.bins)
+            return placed.single(), _features(self._like(axes, self._test))
         method = selecting(method)
         if method.search or size is None:
             ranking = choose(self.data, method, size, self.keep)
@@ -98,6 +102,12 @@ class Fold:
 def selecting(method: Method) -> Method:
     """As a selector takes it: the learner that judges the result is also the wrapper's."""
     return method if method.by == "wrapper" else replace(method, learner=None)
+
+
+def _as_classes(train: Dataset) -> Dataset:
+    """The labels of all the rows have passed for classes, which those of fewer might not."""
+    roles = with_nominal_label(train.recipe.roles, train.recipe.roles.label or LABEL)
+    return replace(train, recipe=replace(train.recipe, roles=roles))
 
 
 def _with_terms(train: Dataset, text: TextOptions) -> Dataset:

@@ -24,7 +24,7 @@ from textfss.formats.source import Source
 from textfss.formats.table import as_fitted, assemble, guess_label
 from textfss.labels import tidy
 from textfss.native import Array
-from textfss.parallel import ordered_map
+from textfss.parallel import map_all, ordered_map
 from textfss.sparse import Matrix, Sparse
 from textfss.string_table import StringTable
 from textfss.strings import offsets_of, ranges, string_array
@@ -84,7 +84,7 @@ def read(source: Source, options: ReadOptions) -> Dataset:
     chosen = [at for at, column in enumerate(names) if usable[at] and column not in skipped]
     loaded = list(chunks())
     sparse = any(chunk.is_sparse for chunk in loaded)
-    cells = list(ordered_map(lambda chunk: chunk.cells(chosen, sparse), loaded))
+    cells = map_all(lambda chunk: chunk.cells(chosen, sparse), loaded)
     columns = Columns(names, levels).take(chosen)
     dataset = assemble(sheet, loaded, cells, columns, roles)
     return retype(dataset, roles.nominal, roles.numeric)

@@ -18,7 +18,7 @@ NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 # A bare ? would read back as a gap, and leading apostrophes must survive the guard's removal.
 _GUARDED = r"'*([\t\r]|\s*[=+@-]|\?$)"
 _STRING = r"""("([^"\\]|\\.)*"|'([^'\\]|\\.)*')"""
-_LIST = re.compile(rf"\[\s*({_STRING}\s*(,\s*{_STRING}\s*)*)?\]")
+_LIST = re.compile(rf"\[\s*+({_STRING}\s*+(,?\s*+{_STRING}\s*+)*+)?\]")
 
 
 def guard(texts: pa.Array) -> pa.Array:
@@ -84,7 +84,8 @@ def _some_start_with(texts: pa.Array, first_bytes: bytes) -> bool:
 
 def _labels_in(cell: str, marks_gaps: bool) -> list[str]:
     cell = cell.strip()
-    if _LIST.fullmatch(cell):  # as JSON or as pandas writes a list
+    if _LIST.fullmatch(cell):  # as JSON, pandas or numpy writes a list
+        cell = "[" + ",".join(item[0] for item in re.finditer(_STRING, cell)) + "]"
         for parse in json.loads, ast.literal_eval:
             try:
                 with warnings.catch_warnings(action="ignore"):

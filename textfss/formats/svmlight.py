@@ -26,7 +26,7 @@ from textfss.formats.source import Source
 from textfss.formats.target import Target
 from textfss.native import Array, kernel
 from textfss.native.primitives import signed
-from textfss.parallel import ordered_map
+from textfss.parallel import map_all, ordered_map
 from textfss.sparse import Sparse, as_sparse
 from textfss.strings import SLACK, copy_bytes, from_buffers, numbered, string_array
 
@@ -35,7 +35,7 @@ _COLON, _HASH, _Q, _ZERO = b":#q0"
 
 def read(source: Source, options: ReadOptions) -> Dataset:
     blocks = TextBlocks(source, options.encoding)
-    parts = list(ordered_map(lambda block: _parse(source.name, block), blocks))
+    parts = map_all(lambda block: _parse(source.name, block), blocks)
     cells = Sparse.stack([part for part, _ in parts])
     if not len(cells) and options.fitted is None:
         raise DataError(f"{source.name}: it is empty")

@@ -26,7 +26,7 @@ from textfss.parallel import map_all
 from textfss.recipe import Recipe, Roles
 from textfss.sparse import Matrix
 
-MIN_ROWS_FOR_ID = 4
+MIN_ROWS_FOR_ID, MIN_NUMBERED_ROWS = 4, 50
 MAX_SCALE = 12  # values in a column such as 2, 3, 4, more
 _ENCODED = pa.dictionary(pa.int32(), pa.string())
 _FIGURES = "-0123456789., "
@@ -86,11 +86,15 @@ def _guess_roles(sheet: Sheet[Chunk], table: "_Table", roles: Roles, no_label: b
         roles = guess_label(sheet, roles, table.features[-1])
     words = [name for name in words if name != roles.label]
     _refuse_stray_words(table, [name for name in words if not table.is_categorical(name)])
-    if not (ids := [name for name in words if table.nominal(name).is_id()]):
+    ids = [name for name in words if table.nominal(name).is_id()]
+    first, others = sheet.names[0], set(table.features) - {roles.label, *ids}
+    if first in others and first not in roles.numeric and len(others) > 2:
+        ids = [first] * table.numbers_rows(first) + ids
+    if not ids:
         return roles
     notes.notice(
         f"{sheet.name}: set aside as an id, since its rows mostly differ: {listed(ids)}; "
-        "--nominal keeps such a column"
+        "--nominal or --numeric keeps such a column"
     )
     return replace(roles, id=roles.id or ids[0], unused=roles.unused + ids)
 
@@ -124,6 +128,8 @@ def as_fitted(sheet: Sheet[Chunk], roles: Roles, options: ReadOptions) -> Roles:
     )
     used = {*numeric, *nominal, roles.id, roles.label, *roles.unused}
     others = [name for name in sheet.names if name not in used]
+    if not numeric and not nominal:
+        raise DataError(f"{sheet.name}: it lacks the columns {listed(fitted_features(fitted))}")
     report_unseen(sheet.name, [name for name in others if name not in sheet.unnamed], fitted)
     return replace(roles, numeric=numeric, nominal=nominal, unused=roles.unused + others)
 
@@ -193,6 +199,17 @@ class _Table:
 
     def has_words(self, name: str) -> bool:
         return name not in self._position or bool(self._tally[self._position[name], numbers.WORD])
+
+    def numbers_rows(self, name: str) -> bool:
+        """Whether it counts the rows from 0 or 1, which in a sorted file gives the class away."""
+        if self.has_words(name):
+            return False
+        values = np.concatenate(
+            [[], *(own.values[:, self._position[name]] for own in self._numbers)]
+        )
+        if len(values) < MIN_NUMBERED_ROWS or values.min() not in (0, 1):
+            return False
+        return np.array_equal(np.sort(values) - values.min(), np.arange(len(values)))
 
     def is_categorical(self, name: str) -> bool:
         """Words are the rule in it, or it is a short scale like 2, 3, 4, more. `$5` is no word."""

@@ -9,7 +9,7 @@ from textfss.features import Features
 from textfss.learners import Learner
 from textfss.method import Method
 from textfss.native import Array, kernel
-from textfss.parallel import ordered_map
+from textfss.parallel import map_all
 from textfss.problem import Problem
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Neighbours(Learner):
             scratch = ballot(self._count, self._classes)
             _classify(distances, self._y, self.weighted, *scratch, predicted[part])
 
-        list(ordered_map(classify, self._distance.blocks(len(features))))
+        map_all(classify, self._distance.blocks(len(features)))
         return predicted
 
 

@@ -10,11 +10,12 @@ from matplotlib.lines import Line2D
 
 from textfss.dataset import Dataset
 from textfss.errors import DataError, counted
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.native import Array
 from textfss.plots.style import COLOURS, FAINT, INK, look, short
 from textfss.plots.views import Axis, View, map_view, sampled, shown_problem, subset_view
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.registry import DEFAULT_SEED
 from textfss.selection.ranking import Ranking
 from textfss.twosample import two_samples

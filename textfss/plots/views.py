@@ -9,11 +9,12 @@ from textfss import notes
 from textfss.dataset import Batch, Dataset
 from textfss.features import Features
 from textfss.folds import stratified_sample
+from textfss.labelled import Labelled
 from textfss.labels import Classes, first_labels, no_labels
 from textfss.method import Method
 from textfss.native import Array
 from textfss.order import row_order
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.projection.project import Project
 from textfss.projection.svd import pca
 from textfss.registry import DEFAULT_SEED

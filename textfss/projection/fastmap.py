@@ -13,7 +13,7 @@ from textfss import notes
 from textfss.dataset import Batch, Dataset
 from textfss.native import Array
 from textfss.order import content_hashes, shuffled, tied_for_best
-from textfss.parallel import Result, ordered_map, serial_blas
+from textfss.parallel import Result, map_all, ordered_map, serial_blas
 from textfss.products import dots
 from textfss.projection.project import check_dims, project
 from textfss.projection.space import Space
@@ -81,7 +81,7 @@ class _Rows:
         def measure(points: Batch) -> Array:
             return dots(points.cells.with_data(np.square(points.cells.data)), np.ones(space.width))
 
-        squares = list(ordered_map(measure, self._points))
+        squares = map_all(measure, self._points)
         hashes = ordered_map(lambda batch: content_hashes(batch.cells), space.dataset.batches)
         keys = split_like(shuffled(np.concatenate(list(hashes)), seed), squares)
         self._parts = list(map(_Part, squares, keys))
@@ -104,7 +104,7 @@ class _Rows:
 
     def _pass(self, visit: Callable[[Batch, _Part], Result]) -> list[Result]:
         pairs = zip(self._points, self._parts, strict=True)
-        return list(ordered_map(lambda pair: visit(*pair), pairs))
+        return map_all(lambda pair: visit(*pair), pairs)
 
 
 def _look(points: Batch, part: _Part, point: Array | None) -> _Row:

@@ -4,10 +4,10 @@ import numpy as np
 
 from textfss import notes
 from textfss.dataset import Batch, Dataset
+from textfss.labelled import Labelled
 from textfss.labels import Classes, labels_per_row
 from textfss.native import Array
 from textfss.parallel import ordered_map, serial_blas
-from textfss.problem import Labelled
 from textfss.products import sums_by_group
 from textfss.projection.krylov import EXACT_COLUMNS, Subspace, subspaces
 from textfss.projection.project import check_dims, project, with_fixed_signs

@@ -12,10 +12,11 @@ from textfss.coding import Coding
 from textfss.cuts import Cuts
 from textfss.errors import DataError, UsageError
 from textfss.features import Features
+from textfss.labelled import Labelled
 from textfss.learners import Learner
 from textfss.method import Method
 from textfss.native import Array
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.registry import RULE_LEARNERS
 from textfss.report import Report, from_rows
 from textfss.rules.bits import as_bits

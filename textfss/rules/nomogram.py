@@ -12,11 +12,12 @@ from textfss.columns import positions
 from textfss.discretize import Discretize, range_names
 from textfss.errors import DataError, UsageError, listed
 from textfss.formats.numbers import parse_numbers
+from textfss.labelled import Labelled
 from textfss.labels import tidy
 from textfss.method import Method
 from textfss.native import Array
 from textfss.order import best_first
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.recipe import Recipe
 from textfss.registry import DEFAULT_FEATURES
 from textfss.report import Cell, Report, from_rows

@@ -8,10 +8,11 @@ import numpy as np
 from textfss import notes
 from textfss.best import targets
 from textfss.contingency import Tables
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.native import Array
 from textfss.order import best_first
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.report import Report, stacked
 from textfss.rules.model import Inputs
 from textfss.strings import string_array

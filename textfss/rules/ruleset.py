@@ -68,7 +68,7 @@ class RuleSet(Model):
         sizes = self.inputs.range_counts()
         starts = offsets_of(np.array(list(sizes.values())))
         bits = np.zeros((starts[-1], -(-codes.shape[1] // 64)), np.uint64)
-        _set_bits(codes, starts, bits)
+        _mark_ranges(codes, starts, bits)
         fired, waiting = np.empty(64 * bits.shape[1], int), np.full(bits.shape[1], ~np.uint64(0))
         for position, rule in enumerate(self.rules):
             rows = waiting.copy()
@@ -136,7 +136,7 @@ def _interval(name: str, low: str | None, high: str | None) -> str:
 
 
 @kernel
-def _set_bits(codes: Array, starts: Array, bits: Array) -> None:
+def _mark_ranges(codes: Array, starts: Array, bits: Array) -> None:
     """For each range of each column, the rows that have it."""
     for column, own in enumerate(codes):
         for row, code in enumerate(own):

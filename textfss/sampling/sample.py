@@ -12,10 +12,11 @@ from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, counted
 from textfss.features import Features
 from textfss.folds import rank_in_class
+from textfss.labelled import Labelled
 from textfss.labels import LABELS_TYPE, Classes, labels_per_row
 from textfss.native import Array
 from textfss.order import row_order
-from textfss.problem import Labelled, Problem, Source
+from textfss.problem import Problem, Source
 from textfss.recipe import Step
 from textfss.registry import DEFAULT_SEED, SAMPLERS
 from textfss.sampling.samplers import MadeUp
@@ -91,9 +92,7 @@ def sample(
 
 def _strata(data: Labelled, labels: pa.Array, rows: Array, by: str) -> tuple[list[str], Array]:
     """The groups whose shares the sample keeps, by name, and the group of each of these rows."""
-    roles = data.dataset.recipe.roles
-    is_quantity = roles.label not in roles.nominal and data.is_continuous()
-    if not (data.multilabel or is_quantity):
+    if not (data.multilabel or data.is_quantity()):
         names = [""] * (data.rows < len(rows)) + data.classes
         groups = np.zeros(len(labels), np.int32)
         groups[labels_per_row(labels) > 0] = Classes(names).add(labels)[1]

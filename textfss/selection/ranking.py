@@ -11,10 +11,11 @@ from textfss import notes
 from textfss.columns import positions
 from textfss.dataset import Dataset
 from textfss.errors import DataError, UsageError, counted, listed
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.native import Array
 from textfss.order import best_first
-from textfss.problem import Labelled, Problem
+from textfss.problem import Problem
 from textfss.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SCORES
 from textfss.report import Report, stacked
 from textfss.string_table import StringTable
@@ -126,6 +127,8 @@ def _rankings(
         else:
             each = problems()
             scores = np.divide(sum(SCORES[method.by](one, method) for one in each), len(each))
+        if len(scores) > 1 and not scores.any() and not method.per_class:
+            notes.notice(f"{dataset.name}: every column scores 0, so they go by name")
         chosen = best_first(scores, string_array(dataset.columns.names), top, kept)
         return Ranking(data, chosen, scores[chosen])
 

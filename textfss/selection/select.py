@@ -10,7 +10,7 @@ from textfss.align import align
 from textfss.columns import Columns, positions
 from textfss.dataset import Dataset
 from textfss.errors import DataError, counted, listed
-from textfss.problem import Labelled
+from textfss.labelled import Labelled
 from textfss.recipe import Step
 from textfss.selection.ranking import Ranking
 

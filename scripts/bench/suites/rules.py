@@ -8,8 +8,8 @@ import pandas as pd
 from bench import inputs, loaded, weka
 from bench.timing import TEXTFSS, Process, Seconds
 
+from textfss.labelled import Labelled
 from textfss.method import Method
-from textfss.problem import Labelled
 from textfss.rules.learn import rules
 from textfss.rules.settings import RuleOptions
 

@@ -7,8 +7,8 @@ from bench import inputs, loaded, weka
 from bench.timing import Process
 
 from textfss.folds import stratified_folds
+from textfss.labelled import Labelled
 from textfss.method import Method
-from textfss.problem import Labelled
 from textfss.rules.learn import learn
 from textfss.rules.settings import RuleOptions
 

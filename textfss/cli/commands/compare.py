@@ -73,7 +73,7 @@ def compare(
     The last row is the subset on which the classifier does best. It holds the matrix in memory.
     """
     from textfss.evaluation.compare import compare
-    from textfss.problem import Labelled
+    from textfss.labelled import Labelled
 
     draw = job.output.open_plot(plot)
     data = Labelled(job.input.read_columns(text), method.seed, method.bins)

@@ -4,7 +4,7 @@ import click
 
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
-from textfss.cli.options import INPUT, RUNNING, dataset_output, own, text_passes
+from textfss.cli.options import BEST, INPUT, RUNNING, dataset_output, own, text_passes
 from textfss.cli.values import one_of
 from textfss.registry import DEFAULT_BINS
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
             help=f"For width and frequency. Default: {DEFAULT_BINS}.",
         ),
     ),
+    BEST,
     text_passes(),
     INPUT,
     dataset_output(),

@@ -4,7 +4,7 @@ from textfss.cli import values
 from textfss.cli.axes import project
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
-from textfss.cli.options import INPUT, PLOT, RUNNING, dataset_output, own, text_passes
+from textfss.cli.options import BEST, INPUT, PLOT, RUNNING, dataset_output, own, text_passes
 from textfss.cli.values import COUNT, Parsed
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         ),
         PLOT,
     ),
+    BEST,
     text_passes(),
     INPUT,
     dataset_output(),

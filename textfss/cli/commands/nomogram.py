@@ -68,7 +68,7 @@ def nomogram(
     With --given it shows the probability after each fact. It streams over terms; a table is held in
     memory.
     """
-    from textfss.problem import Labelled
+    from textfss.labelled import Labelled
     from textfss.rules.nomogram import nomogram
 
     if save and method.by != "lor":

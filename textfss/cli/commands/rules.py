@@ -104,7 +104,7 @@ def rules(
     The first rule that fires decides, and its counts are of the rows that reach it. It holds the
     matrix in memory.
     """
-    from textfss.problem import Labelled
+    from textfss.labelled import Labelled
     from textfss.rules.learn import rules
 
     if trace and method.by != "which":

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 from textfss.cli import values
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
-from textfss.cli.options import INPUT, RUNNING, by_option, dataset_output, own, text_passes
+from textfss.cli.options import BEST, INPUT, RUNNING, by_option, dataset_output, own, text_passes
 from textfss.cli.values import Parsed
 from textfss.registry import SAMPLERS
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
             help="How many to keep in all. Default: 10%; for balanced, as many as can be.",
         ),
     ),
+    BEST,
     text_passes(),
     INPUT,
     dataset_output(),

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 from textfss.cli.command import REPORTS, command, option
 from textfss.cli.job import Job
-from textfss.cli.options import INPUT, PLOT, REPORT_OUTPUT, ROWS, RUNNING, own, text_passes
+from textfss.cli.options import BEST, INPUT, PLOT, REPORT_OUTPUT, ROWS, RUNNING, own, text_passes
 
 if TYPE_CHECKING:
     from textfss.passes import TextOptions
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         ROWS,
         PLOT,
     ),
+    BEST,
     text_passes(),
     INPUT,
     REPORT_OUTPUT,
@@ -37,7 +38,7 @@ def twosample(
     Few runs in the rows' spanning tree, and so a small p, mean that they do. It holds the matrix in
     memory.
     """
-    from textfss.problem import Labelled
+    from textfss.labelled import Labelled
     from textfss.twosample import twosample
 
     draw = job.output.open_plot(plot)

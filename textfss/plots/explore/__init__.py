@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from textfss import notes
 from textfss.dataset import Dataset
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.passes import TextOptions, with_columns
 from textfss.plots.explore import commands, features, nomograms, subsets
 from textfss.plots.explore.html import page
 from textfss.plots.explore.passages import passages
 from textfss.plots.style import COLOURS
-from textfss.problem import Labelled
 from textfss.text.dedupe import dedupe
 
 LISTED = 500

@@ -7,11 +7,11 @@ import numpy as np
 
 from textfss import notes
 from textfss.contingency import add_marks
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.native import Array
 from textfss.plots.explore.commands import method_arguments, quoted
 from textfss.plots.explore.html import Content, rounded
-from textfss.problem import Labelled
 from textfss.registry import CRITERIA, DEFAULT_TOP, ORDERINGS
 from textfss.selection.ranking import Ranking, choose, kept_columns
 

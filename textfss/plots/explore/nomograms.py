@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from textfss.errors import DataError
+from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.plots.explore.html import Content, rounded
-from textfss.problem import Labelled
 from textfss.rules.nomogram import Chart, Nomogram, nomogram
 
 MAX_CHARTS = 30  # for the largest classes

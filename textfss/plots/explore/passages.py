@@ -7,11 +7,11 @@ import pyarrow as pa
 import regex
 
 from textfss.dataset import Batch, Dataset
+from textfss.labelled import Labelled
 from textfss.labels import first_labels
 from textfss.native import Array
 from textfss.order import row_order
 from textfss.plots.explore.html import Content
-from textfss.problem import Labelled
 from textfss.registry import DEFAULT_SEED
 from textfss.strings import string_array
 from textfss.text.analyser import Analyser

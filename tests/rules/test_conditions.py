@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tests.tables import tables
 from textfss import cuts
 from textfss.coding import Coding
-from textfss.rules.bits import as_bits
+from textfss.rules.bits import as_bits, members
 from textfss.rules.conditions import Conditions
 
 
@@ -16,7 +16,7 @@ def test_counts_of_few_rows_and_of_many_follow_each_tests_ranges(data, share, sp
     points = cuts.by_frequency(problem.runs, levels, 30)
     tests = Conditions(problem, Coding.of_table(levels, problem.runs.has_gap, points), order, True)
     chosen = random.random(len(order)) < share
-    assert tests.members(as_bits(chosen)).tolist() == np.flatnonzero(chosen).tolist()
+    assert members(tests.words(as_bits(chosen))[0]).tolist() == np.flatnonzero(chosen).tolist()
     for test, count in enumerate(tests.count(as_bits(chosen))[0]):
         ((column, allowed),) = tests.ranges((test,)).items()
         values = data.values[order[chosen], column]

@@ -14,7 +14,6 @@ from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, trailing_zeros
 from textfss.order import best_first
 from textfss.problem import Problem
-from textfss.rules.bits import members
 from textfss.strings import string_array
 
 Rule = tuple[int, ...]  # tests, all of which a row must pass
@@ -76,11 +75,13 @@ class Conditions:
         marks = self._marks.indptr.view(np.uint32), self._marks.indices.view(np.uint32)
         counts = np.empty((len(sets), len(self)), np.int64)
         scratch = np.empty(len(needed), np.int64), np.empty(len(self.coding) + 1, np.int64)
-        _count(self._words(*sets), bits, needed, tests, *marks, *self._layout, *scratch, counts)
+        _count(self.words(*sets), bits, needed, tests, *marks, *self._layout, *scratch, counts)
         return counts
 
-    def members(self, rows: int) -> Array:
-        return members(self._words(rows)[0])
+    def words(self, *sets: int) -> Array:
+        """A row of 64-bit words for each set."""
+        packed = b"".join([rows.to_bytes(8 * len(self._bits), "little") for rows in sets])
+        return np.frombuffer(packed, np.uint64).reshape(len(sets), len(self._bits))
 
     def ranges(self, rule: Rule) -> Ranges:
         ranges: Ranges = {}
@@ -128,10 +129,6 @@ class Conditions:
 
     def _set(self, value: int) -> int:
         return int.from_bytes(self._bits[:, value].tobytes(), "little")
-
-    def _words(self, *sets: int) -> Array:
-        packed = b"".join([rows.to_bytes(8 * len(self._bits), "little") for rows in sets])
-        return np.frombuffer(packed, np.uint64).reshape(len(sets), -1)
 
 
 @kernel

@@ -1,14 +1,15 @@
 """RIPPER (Cohen 1995)."""
 
 from functools import cache, reduce
-from itertools import accumulate
+from itertools import accumulate, compress
 from math import log2
 from operator import or_
 
 import numpy as np
 
 from textfss.native import Array, kernel
-from textfss.rules.bits import as_bits, as_mask, without
+from textfss.native.primitives import count_ones
+from textfss.rules.bits import as_bits, members, without
 from textfss.rules.conditions import Rule
 from textfss.rules.covering import Covering
 from textfss.rules.ruleset import smoothed
@@ -24,10 +25,9 @@ class Ripper(Covering):
     bins = 32
 
     def learn(self) -> list[Rule]:
-        self._is_target = as_mask(self.target, self.tests.size)
-        self._sizes, self._depth = self.split(self.rows), np.zeros(self.tests.size, np.int32)
+        self._target_words, self._sizes = self.tests.words(self.target)[0], self.split(self.rows)
         self._covered = cache(lambda rule: self.tests.covered(rule, self.rows))
-        self._members = cache(lambda rule: self.tests.members(self._covered(rule)))
+        self._words = cache(lambda rule: self.tests.words(self._covered(rule)))
         rules = self._thinned(self._extended([]))[0]
         for _ in range(REVISIONS):
             later = list(accumulate(map(self._covered, rules[:0:-1]), or_, initial=0))
@@ -85,23 +85,23 @@ class Ripper(Covering):
 
         Also gives the description's length.
         """
-        rules = list(rules)
-        (right, wrong), *alone = self._coverage(rules)
+        covers = np.concatenate([self.tests.words(), *map(self._words, rules)])
+        is_kept, counts = np.ones(len(rules), bool), np.empty((len(rules) + 1, 2), np.int64)
+        scratch = np.empty((2, len(self._target_words)), np.uint64)
+
+        def coverage(end: int) -> list[list[int]]:
+            _count_covered(covers, is_kept, first, end, self._target_words, scratch, counts)
+            return counts.tolist()
+
+        *alone, (right, wrong) = coverage(len(rules))
         for at in reversed(range(first, len(rules))):
             fewer = right - alone[at][0], wrong - alone[at][1]
             saved = self._error_bits(*fewer) - self._error_bits(right, wrong)
             if saved <= self._rule_bits(rules[at]):
-                del rules[at]
-                (right, wrong), *alone = self._coverage(rules)
+                is_kept[at] = False
+                *alone, (right, wrong) = coverage(at)
+        rules = list(compress(rules, is_kept))
         return rules, sum(map(self._rule_bits, rules)) + self._error_bits(right, wrong)
-
-    def _coverage(self, rules: list[Rule]) -> list[list[int]]:
-        """The right and the wrong rows that any rule covers, and then that each alone does."""
-        members = [np.zeros(0, np.uint32), *map(self._members, rules)]
-        ends = np.cumsum([len(own) for own in members])
-        counts = np.zeros((len(members), 2), np.int64)
-        _count_covered(np.concatenate(members), ends, self._is_target, self._depth, counts)
-        return counts.tolist()
 
     def _rule_bits(self, rule: Rule) -> float:
         """Which tests of all possible; halved, since many choices say the same."""
@@ -132,9 +132,9 @@ class Ripper(Covering):
     def _parted(self, rows: int) -> tuple[int, int]:
         """Two thirds of each side to grow on, and the rest to prune on."""
         held = np.zeros(self.tests.size, bool)
-        for side in rows & self.target, without(rows, self.target):
-            members = self.tests.members(side)
-            chosen = self.random.choice(members, len(members) // 3, replace=False, shuffle=False)
+        for side in self.tests.words(rows & self.target, without(rows, self.target)):
+            own = members(side)
+            chosen = self.random.choice(own, len(own) // 3, replace=False, shuffle=False)
             held[chosen] = True
         pruning = as_bits(held)
         return rows ^ pruning, pruning
@@ -145,19 +145,34 @@ def _subset_bits(total: int, chosen: int, chance: float) -> float:
     return -chosen * log2(chance) - (total - chosen) * log2(1 - chance)
 
 
+def _split_words(rows: Array, but: Array, target: Array) -> tuple[int, int]:
+    right = total = 0
+    for at in range(len(rows)):
+        total += count_ones(rows[at] & ~but[at])
+        right += count_ones(rows[at] & ~but[at] & target[at])
+    return right, total - right
+
+
 @kernel
 def _count_covered(
-    members: Array, ends: Array, is_target: Array, depth: Array, counts: Array
+    covers: Array,
+    is_kept: Array,
+    first: int,
+    end: int,
+    target: Array,
+    scratch: Array,
+    counts: Array,
 ) -> None:
-    """`depth` is all zeros, before and after."""
-    right = covered = 0
-    for row in members:
-        covered, right = covered + (depth[row] == 0), right + ((depth[row] == 0) & is_target[row])
-        depth[row] += 1
-    counts[0, 0], counts[0, 1] = right, covered - right
-    for rule in range(1, len(ends)):
-        right = alone = 0
-        for row in members[ends[rule - 1] : ends[rule]]:
-            alone, right = alone + (depth[row] == 1), right + ((depth[row] == 1) & is_target[row])
-            depth[row] = 0
-        counts[rule, 0], counts[rule, 1] = right, alone - right
+    """The right and the wrong rows that each rule in a range alone covers; last, that any does."""
+    once, twice = scratch[0], scratch[1]
+    for at in range(len(target)):
+        once[at] = twice[at] = 0
+    for rule, own in enumerate(covers):
+        for at in range(len(own) if is_kept[rule] else 0):
+            twice[at] |= once[at] & own[at]
+            once[at] |= own[at]
+    for rule in range(first, end):
+        counts[rule, 0], counts[rule, 1] = _split_words(covers[rule], twice, target)
+    for at in range(len(target)):
+        twice[at] = 0
+    counts[len(covers), 0], counts[len(covers), 1] = _split_words(once, twice, target)

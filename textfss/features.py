@@ -31,7 +31,8 @@ class Scaling:
 
     def apply(self, values: Matrix) -> Matrix:
         if not isinstance(values, Sparse):
-            return (values - self.anchors) / self.spans
+            moved = values - self.anchors
+            return np.divide(moved, self.spans, out=moved)
         shifted = np.flatnonzero(self.anchors)
         if (np.bincount(values.indices, minlength=values.width)[shifted] < len(values)).any():
             return Sparse.from_matrix(self.apply(values.dense()))  # new rows, with new zeros

@@ -1,7 +1,7 @@
 """Labelled data as the methods that learn from labels see it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,7 +32,7 @@ class Source:
     features: Callable[[], Features]
     y: Callable[[], Array]
     tables: Callable[[Array], Tables] | None = None  # of some terms
-    runs: Callable[[], Runs] | None = None
+    runs: Callable[[], Runs | None] | None = None
 
 
 class Problem:
@@ -71,9 +71,8 @@ class Problem:
 
     @cached_property
     def runs(self) -> Runs:
-        if self._source.runs:
-            return self._source.runs()
-        return Runs.of([self.features.values], self.y, len(self.classes))
+        ready = self._source.runs() if self._source.runs else None
+        return ready or Runs.of([self.features.values], self.y, len(self.classes))
 
     @cached_property
     def coding(self) -> Coding:
@@ -120,7 +119,11 @@ class Problem:
         return self if sample is None else self.take_rows(sample)
 
     def take_columns(self, chosen: list[int]) -> "Problem":
-        return self.with_rows(self.features.take_columns(chosen), self.y)
+        features, y = self.features.take_columns(chosen), self.y
+        source = Source(lambda: features, lambda: y)
+        if whole := self._source.runs:
+            source = replace(source, runs=lambda: (runs := whole()) and runs.take_columns(chosen))
+        return Problem(features.columns, self.classes, source, self.has_target, self._bins)
 
 
 def mean_infogain(problems: list[Problem]) -> Array:

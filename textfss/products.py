@@ -22,11 +22,16 @@ def transposed_times(cells: Sparse, dense: Array) -> Array:
     return result
 
 
-def dots(cells: Sparse, vector: Array) -> Array:
-    """`cells @ vector`."""
+def dots(cells: Sparse, vectors: Array, of_row: Array | None = None) -> Array:
+    """`cells @ vectors`; or of several vectors, each row times its own."""
     result = np.empty(len(cells))
-    _dots(*_unsigned(cells), vector, result)
+    own = np.zeros(len(cells), np.int64) if of_row is None else of_row
+    _dots(*_unsigned(cells), np.atleast_2d(vectors), own, result)
     return result
+
+
+def squared_lengths(cells: Sparse) -> Array:
+    return dots(cells.with_data(np.square(cells.data)), np.ones(cells.width))
 
 
 def sums_by_group(cells: Sparse, groups: Array, count: int) -> Array:
@@ -75,9 +80,11 @@ def _transposed_times(
 
 
 @kernel
-def _dots(indptr: Array, indices: Array, data: Array, vector: Array, result: Array) -> None:
+def _dots(
+    indptr: Array, indices: Array, data: Array, vectors: Array, of_row: Array, result: Array
+) -> None:
     for row in range(len(result)):
-        total = 0.0
+        total, vector = 0.0, vectors[of_row[row]]
         for cell in range(indptr[row], indptr[row + 1]):
             total += data[cell] * vector[indices[cell]]
         result[row] = total

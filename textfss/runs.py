@@ -56,6 +56,15 @@ class Runs:
         is_own = (self.class_of == number).astype(np.int32)
         return replace(self, class_of=is_own, sizes=np.array([self.sizes.sum() - size, size]))
 
+    def take_columns(self, chosen: list[int]) -> "Runs | None":
+        """None if columns share blocks, as they do only where sorting them again is quick."""
+        if len(self.blocks) < self.blocks[-1].columns.stop:
+            return None
+        blocks = [
+            replace(self.blocks[own], columns=slice(at, at + 1)) for at, own in enumerate(chosen)
+        ]
+        return replace(self, blocks=blocks)
+
     def values_of(self, column: int) -> Array:
         block = next(block for block in self.blocks if column < block.columns.stop)
         return block.values[slice(*block.indptr[column - block.columns.start :][:2])]

@@ -286,8 +286,10 @@ class RuleClassifier(ClassifierMixin, _OnColumns):
         check_is_fitted(self)
         with _as_scikit_learn(quiet=True):
             found: Any = self.rules_.data.predict(self._read(X))
-        classes = [int(name[1:]) for name in found["predicted"]]
-        return np.array(classes), np.array(found["probability"])
+        numbers = {name: at for at, name in enumerate(_names("c", len(self.classes_)).tolist())}
+        return np.fromiter(map(numbers.get, found["predicted"]), int), np.array(
+            found["probability"]
+        )
 
 
 def _renamed(model: Any, names: Array, classes: Array) -> Any:

@@ -110,12 +110,14 @@ class Output:
     def write_parts(self, parts: Iterable["Report"]) -> None:
         """A report that may be too long to hold."""
         from textfss.formats.reports import render_report
+        from textfss.parallel import ordered_map
 
         self._finish_files_before_printing()
-        for number, part in enumerate(
-            [stacked(list(parts))] if self.format == "aligned" else parts
+        parts = [stacked(list(parts))] if self.format == "aligned" else parts
+        for text in ordered_map(
+            lambda pair: render_report(pair[1], self.format, not pair[0]), enumerate(parts)
         ):
-            self._main.write(render_report(part, self.format, header=not number))
+            self._main.write(text)
         if self._main.is_stream:
             self._files.commit()
 

@@ -43,6 +43,8 @@ def unguard(texts: pa.Array) -> pa.Array:
 
 def delimit(texts: pa.Array, delimiter: str) -> pa.Array:
     """Guard cells, and quote those that need it. TSV quotes seldom, for `cut` and `awk`."""
+    if isinstance(texts, pa.DictionaryArray):
+        return delimit(texts.dictionary, delimiter).take(texts.indices)
     texts = guard(texts.fill_null("") if texts.null_count else texts)
     special = r'[\t\r\n]|^ *"' if delimiter == "\t" else r'[,;\t\r\n"]'
     return csv_strings(texts, pc.match_substring_regex(texts, special))

@@ -2,14 +2,14 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from typing import Any
 
 import orjson
 import pyarrow as pa
 
 from textfss.errors import printable
 from textfss.formats.delimited_writer import header_line, text_lines
-from textfss.report import Cell, Report
+from textfss.report import Cell, Report, cells_of
 from textfss.strings import string_array
 
 DIGITS = 12  # beyond these, rounding depends on the order of sums
@@ -20,15 +20,19 @@ def render_report(report: Report, format: str, header: bool = True) -> bytes:
     if format == "aligned":
         return _aligned(report).encode()
     if format == "jsonl":
-        rows = zip(*([_rounded(cell) for cell in cells] for cells in report.values()), strict=True)
+        rows = zip(*(map(_rounded, cells_of(own)) for own in report.values()), strict=True)
         return b"".join(orjson.dumps(dict(zip(report, row, strict=True))) + b"\n" for row in rows)
     delimiter = "," if format == "csv" else "\t"
     lines = text_lines([_strings(cells) for cells in report.values()], delimiter)
     return header_line(list(report), delimiter) * header + lines.tobytes()
 
 
-def _strings(cells: Sequence[Cell]) -> pa.Array:
+def _strings(cells: Any) -> pa.Array:
     """Each distinct number is formatted once."""
+    if isinstance(cells, pa.DictionaryArray):
+        return pa.DictionaryArray.from_arrays(cells.indices, _strings(cells.dictionary.to_pylist()))
+    if isinstance(cells, pa.StringArray):
+        return cells
     kinds = set(map(type, cells)) - {type(None)}
     if kinds <= {str} or kinds == {int}:
         return pa.array(cells).cast(pa.string())

@@ -14,7 +14,7 @@ from textfss.dataset import Batch, Dataset
 from textfss.native import Array
 from textfss.order import content_hashes, shuffled, tied_for_best
 from textfss.parallel import Result, map_all, ordered_map, serial_blas
-from textfss.products import dots
+from textfss.products import dots, squared_lengths
 from textfss.projection.project import check_dims, project
 from textfss.projection.space import Space
 from textfss.registry import DEFAULT_DIMS, DEFAULT_SEED
@@ -78,10 +78,7 @@ class _Rows:
         self._space = space
         self._points = space.parts(np.float64)
 
-        def measure(points: Batch) -> Array:
-            return dots(points.cells.with_data(np.square(points.cells.data)), np.ones(space.width))
-
-        squares = map_all(measure, self._points)
+        squares = map_all(lambda points: squared_lengths(points.cells), self._points)
         hashes = ordered_map(lambda batch: content_hashes(batch.cells), space.dataset.batches)
         keys = split_like(shuffled(np.concatenate(list(hashes)), seed), squares)
         self._parts = list(map(_Part, squares, keys))

@@ -100,9 +100,9 @@ def predictions(fitted: Dataset, raw: Dataset) -> Iterator[Report]:
     def classify(batch: Batch) -> Report:
         found = model.classify(model.inputs.codes(Features(dataset.columns, dataset.values(batch))))
         return {
-            "id": batch.ids.to_pylist(),
+            "id": batch.ids,
             **found,
-            "label": write_labels(batch.labels).to_pylist(),
+            "label": write_labels(batch.labels),
         }
 
     empty = model.classify(np.zeros((len(dataset.columns), 0), np.int32))

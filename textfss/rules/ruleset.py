@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 import numpy as np
+import pyarrow as pa
 
 from textfss.discretize import number_text
 from textfss.errors import counted
@@ -79,13 +80,16 @@ class RuleSet(Model):
         return fired[: codes.shape[1]]
 
     def classify(self, codes: Array) -> Report:
-        columns = self._outcomes[:, self.fired(codes)].tolist()
-        return dict(zip(("predicted", "probability", "rule"), columns, strict=True))
+        fired = self.fired(codes)
+        return {
+            name: pa.DictionaryArray.from_arrays(fired, own) for name, own in self._outcomes.items()
+        }
 
     @cached_property
-    def _outcomes(self) -> Array:
+    def _outcomes(self) -> dict[str, pa.Array]:
         table = self.table()
-        return np.array([table["class"], table["probability"], table["rule"]], object)
+        columns = {"predicted": "class", "probability": "probability", "rule": "rule"}
+        return {name: pa.array(table[own]) for name, own in columns.items()}
 
     def table(self) -> Report:
         rows = [

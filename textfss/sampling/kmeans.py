@@ -6,7 +6,7 @@ import numpy as np
 
 from textfss.native import Array
 from textfss.parallel import ordered_map, serial_blas, slices
-from textfss.products import sums_by_group, times
+from textfss.products import dots, squared_lengths, sums_by_group, times
 from textfss.sparse import Matrix, Sparse, as_dense
 
 MAX_ITERATIONS = 30
@@ -30,8 +30,8 @@ class Clusters:
 
 @serial_blas()
 def kmeans(points: Matrix, count: int, random: np.random.Generator) -> Clusters:
-    cells = Sparse.from_matrix(points)
-    norms = np.bincount(cells.row_of_cells(), cells.data**2, len(cells))
+    cells = Sparse.over(points)
+    norms = squared_lengths(cells)
     of_row, squares = _assign(points, norms, as_dense(points[np.zeros(1, int)]))
     # Drawing several seeds at a time keeps the number of rounds fixed.
     for size in np.diff(np.unique(np.geomspace(1, count, _SEEDING_ROUNDS).round().astype(int))):
@@ -47,9 +47,9 @@ def kmeans(points: Matrix, count: int, random: np.random.Generator) -> Clusters:
         if squares.sum() >= before * (1 - TOLERANCE):
             break
     of_row = np.unique(of_row, return_inverse=True)[1]
-    means, rows = means_of(cells, of_row), cells.row_of_cells()
-    dots = np.bincount(rows, cells.data * means[of_row[rows], cells.indices], len(cells))
-    return Clusters(of_row, np.maximum(norms - 2 * dots + (means**2).sum(axis=1)[of_row], 0))
+    means = means_of(cells, of_row)
+    along = dots(cells, means, of_row)
+    return Clusters(of_row, np.maximum(norms - 2 * along + (means**2).sum(axis=1)[of_row], 0))
 
 
 def means_of(cells: Sparse, of_row: Array) -> Array:

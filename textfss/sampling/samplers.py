@@ -81,11 +81,15 @@ def _groups(problem: Problem, size: int) -> Iterator[tuple[Array, int]]:
 def _clusters(problem: Problem, size: int, seed: int) -> Iterator[tuple[Array, Clusters]]:
     """Rows of one class, and their clusters. A table's numbers are scaled to a range of 1."""
     features = problem.features
-    values = features.by_row if features.columns.terms else features.scaled
-    cells = Encoding.fit(features.level_counts, [values]).encode(values)
-    with notes.progress("clustering", len(cells), "row") as advance:
+
+    def scaled(rows: Array | slice) -> Matrix:
+        values = features.values[rows]
+        return values if features.columns.terms else features.scaling.apply(values)
+
+    encoding = Encoding.fit(features.level_counts, map(scaled, features.parts()))
+    with notes.progress("clustering", len(features), "row") as advance:
         for number, (rows, count) in enumerate(_groups(problem, size)):
-            own = cells[rows]
+            own = encoding.encode(scaled(rows))
             own = own.take_columns(np.flatnonzero(np.bincount(np.append(own.indices, 0))))
             random = np.random.default_rng([seed, number])
             yield rows, kmeans(own if is_thin(own) else own.dense(), count, random)

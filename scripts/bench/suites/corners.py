@@ -1,19 +1,16 @@
 """`reduce` and `rank` as whole processes, on inputs of unusual shape, and how their times grow."""
 
-import json
 import re
 from itertools import cycle, islice
 
 import numpy as np
 import pandas as pd
-from bench.inputs import DATA, made_once, newsgroups, table
+from bench.inputs import DATA, made_once, newsgroups, table, write_records
 from bench.timing import PEER, TEXTFSS
 
 
 def write_corpus(path, labelled_texts):
-    with open(path, "w", encoding="utf-8") as file:
-        for label, text in labelled_texts:
-            print(json.dumps({"label": label, "text": text}, ensure_ascii=False), file=file)
+    write_records(path, ({"label": label, "text": text} for label, text in labelled_texts))
 
 
 @made_once("chinese-{}.jsonl")
@@ -70,6 +67,7 @@ CORNERS = [
     ("1,000,000 x 20", "rank", "anova", table, [1_000_000, 20], [100_000, 20]),
     ("200 x 20,000", "rank", "anova", table, [200, 20_000], [200, 2000]),
 ]
+WITH_MANY_CLASSES = "ranges", "nomogram", "evaluate", "lda --dims 10", "rules"
 
 
 def run(bench):
@@ -81,3 +79,9 @@ def run(bench):
                 "a tenth of the input": f"{TEXTFSS} {command} {make(bench.work, *tenth)}",
             }
             bench.compare(job, f"{TEXTFSS} {command} {path}", peers, "1x; 0.1x for a tenth")
+    for command in WITH_MANY_CLASSES:
+        if bench.wants(job := f"`{command}`, 1,000 classes"):
+            large, tenth = (
+                f"{TEXTFSS} {command} {many_classes(bench.work, n)}" for n in (1000, 100)
+            )
+            bench.compare(job, large, {"a tenth of the rows and classes": tenth})

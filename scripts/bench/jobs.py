@@ -1,4 +1,4 @@
-"""Every command as a job, on a corpus and on a table that no other suite uses."""
+"""Every command as a job, on a corpus and on a table."""
 
 import gzip
 import json

@@ -39,6 +39,6 @@ def lda(
 ) -> None:
     """Fisher's linear discriminant: the axes that part the classes.
 
-    It works in passes over a temporary file.
+    It works in passes, and many rows wait in a temporary file.
     """
     project(job, "lda", text, plot, dims=dims, shrinkage=shrinkage)

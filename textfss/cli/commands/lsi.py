@@ -37,6 +37,6 @@ def lsi(
 ) -> None:
     """Latent semantic indexing: the truncated SVD.
 
-    It works in passes over a temporary file, so memory is set by columns times axes.
+    It works in passes, and many rows wait in a temporary file.
     """
     project(job, "lsi", text, plot, dims=dims, standardize=standardize)

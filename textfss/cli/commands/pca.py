@@ -43,7 +43,7 @@ def pca(
 ) -> None:
     """Principal components.
 
-    Sparse data is centred without being made dense. It works in passes over a temporary file, so
-    memory is set by columns times axes.
+    Sparse data is centred without being made dense. It works in passes, and many rows wait in a
+    temporary file.
     """
     project(job, "pca", text, plot, dims=dims, standardize=standardize)

@@ -33,10 +33,10 @@ def stratified_folds(y: Array, count: int) -> Array:
 
 def stratified_sample(y: Array, size: int) -> Array:
     """The positions of `size` rows. Each class has one before any has two."""
-    ranks = rank_in_class(y)
-    turns = np.where(ranks == 0, 0, (ranks + 0.5) / np.bincount(y)[y])
     if size >= len(y):
         return np.arange(len(y))
+    ranks = rank_in_class(y)
+    turns = np.where(ranks == 0, 0, (ranks + 0.5) / np.bincount(y)[y])
     edge = np.partition(turns, size)[size]
     chosen = turns < edge
     chosen[np.flatnonzero(turns == edge)[: size - np.count_nonzero(chosen)]] = True

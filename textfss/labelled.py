@@ -17,7 +17,7 @@ from textfss.features import Features
 from textfss.labels import Classes, tidy
 from textfss.native import Array
 from textfss.order import row_order
-from textfss.problem import Problem, Source, blocks_of
+from textfss.problem import Loaders, Problem, blocks_of
 from textfss.registry import DEFAULT_SEED
 from textfss.runs import Runs
 from textfss.sparse import Sparse, gather
@@ -210,8 +210,8 @@ class Labelled:
             marked[:, 1::2] = present
             return Tables.from_marked(Coding.of_terms(len(terms)), marked, sizes)
 
-        source = Source(lambda: self.features, y, tables if self.columns.terms else None, runs)
-        return Problem(self.columns, classes, source, has_target, self._bins)
+        loaders = Loaders(lambda: self.features, y, tables if self.columns.terms else None, runs)
+        return Problem(self.columns, classes, loaders, has_target, self._bins)
 
 
 def _number(label: str) -> float | None:

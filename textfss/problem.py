@@ -1,7 +1,7 @@
 """Labelled data as the methods that learn from labels see it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from textfss.parallel import slices
 from textfss.runs import Runs
 from textfss.sparse import Sparse
 
+LoadRuns = Callable[[], Runs | None]  # None leaves it to the problem to sort its rows
 _BLOCK_CELLS = 1 << 21
 
 
@@ -26,13 +27,13 @@ def blocks_of(terms: Array, classes: int) -> list[Array]:
 
 
 @dataclass(frozen=True)
-class Source:
+class Loaders:
     """How a problem gets its rows, and what may be had more cheaply without them."""
 
     features: Callable[[], Features]
     y: Callable[[], Array]
     tables: Callable[[Array], Tables] | None = None  # of some terms
-    runs: Callable[[], Runs | None] | None = None
+    runs: LoadRuns | None = None
 
 
 class Problem:
@@ -42,7 +43,7 @@ class Problem:
         self,
         columns: Columns,
         classes: list[str],
-        source: Source,
+        loaders: Loaders,
         has_target: bool = False,
         bins: int | None = None,
     ) -> None:
@@ -50,20 +51,20 @@ class Problem:
         self._bins = bins
         self.columns = columns
         self.classes = classes
-        self._source = source
+        self._loaders = loaders
 
     @classmethod
     def of(cls, features: Features, y: Array, classes: list[str]) -> "Problem":
-        return cls(features.columns, classes, Source(lambda: features, lambda: y))
+        return cls(features.columns, classes, Loaders(lambda: features, lambda: y))
 
     @cached_property
     def features(self) -> Features:
-        return self._source.features()
+        return self._loaders.features()
 
     @cached_property
     def y(self) -> Array:
         """Each row's position in `classes`, as int32."""
-        return self._source.y()
+        return self._loaders.y()
 
     @cached_property
     def sizes(self) -> Array:
@@ -71,7 +72,7 @@ class Problem:
 
     @cached_property
     def runs(self) -> Runs:
-        ready = self._source.runs() if self._source.runs else None
+        ready = self._loaders.runs() if self._loaders.runs else None
         return ready or Runs.of([self.features.values], self.y, len(self.classes))
 
     @cached_property
@@ -95,20 +96,20 @@ class Problem:
         """These classes against the ranges of another problem with the same rows."""
         if not self.columns.terms:
             return Tables.of_runs(self.runs, self.columns.level_counts(), coding)
-        if self._source.tables:
-            return self._source.tables(np.arange(len(self.columns)))
+        if self._loaders.tables:
+            return self._loaders.tables(np.arange(len(self.columns)))
         return Tables.count(coding, self.marks, self.y, len(self.classes))
 
     def scored(self, measure: Callable[[Tables], Array]) -> Array:
         """`measure(self.tables)`, without a table of all terms by all classes."""
-        if not (tables := self._source.tables):
+        if not (tables := self._loaders.tables):
             return measure(self.tables)
         blocks = blocks_of(np.arange(len(self.columns)), len(self.classes))
         return np.concatenate([measure(tables(block)) for block in blocks])
 
-    def with_rows(self, features: Features, y: Array) -> "Problem":
-        source = Source(lambda: features, lambda: y)
-        return Problem(features.columns, self.classes, source, self.has_target, self._bins)
+    def with_rows(self, features: Features, y: Array, runs: LoadRuns | None = None) -> "Problem":
+        loaders = Loaders(lambda: features, lambda: y, runs=runs)
+        return Problem(features.columns, self.classes, loaders, self.has_target, self._bins)
 
     def take_rows(self, rows: Array) -> "Problem":
         return self.with_rows(self.features.take_rows(rows), self.y[rows])
@@ -119,11 +120,13 @@ class Problem:
         return self if sample is None else self.take_rows(sample)
 
     def take_columns(self, chosen: list[int]) -> "Problem":
-        features, y = self.features.take_columns(chosen), self.y
-        source = Source(lambda: features, lambda: y)
-        if whole := self._source.runs:
-            source = replace(source, runs=lambda: (runs := whole()) and runs.take_columns(chosen))
-        return Problem(features.columns, self.classes, source, self.has_target, self._bins)
+        whole = self._loaders.runs
+
+        def narrowed() -> Runs | None:
+            runs = whole() if whole else None
+            return runs and runs.take_columns(chosen)
+
+        return self.with_rows(self.features.take_columns(chosen), self.y, narrowed)
 
 
 def mean_infogain(problems: list[Problem]) -> Array:

@@ -287,9 +287,8 @@ class RuleClassifier(ClassifierMixin, _OnColumns):
         with _as_scikit_learn(quiet=True):
             found: Any = self.rules_.data.predict(self._read(X))
         numbers = {name: at for at, name in enumerate(_names("c", len(self.classes_)).tolist())}
-        return np.fromiter(map(numbers.get, found["predicted"]), int), np.array(
-            found["probability"]
-        )
+        classes = np.fromiter(map(numbers.get, found["predicted"]), int)
+        return classes, np.array(found["probability"])
 
 
 def _renamed(model: Any, names: Array, classes: Array) -> Any:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from textfss.cluster.tasks import Cluster
     from textfss.dataset import Dataset
+    from textfss.labelled import Labelled
     from textfss.passes import TextOptions
     from textfss.recipe import Roles
 
@@ -55,6 +56,11 @@ class Input:
         from textfss.passes import with_columns
 
         return self.with_best(with_columns(self.read(), text))
+
+    def read_labelled(self, text: "TextOptions", seed: int, bins: int | None = None) -> "Labelled":
+        from textfss.labelled import Labelled
+
+        return Labelled(self.read_columns(text), seed, bins)
 
     def with_best(self, dataset: "Dataset") -> "Dataset":
         if not self._best:

@@ -130,16 +130,14 @@ RUNNING = Section(
 )
 
 
+def output_option(meaning: str) -> click.Option:
+    help = f"{meaning} Default: standard output."
+    return option("-o", "--output", type=FILE, metavar="FILE", default=STANDARD, help=help)
+
+
 def _output(formats: list[str], default: str) -> list[click.Parameter]:
     return [
-        option(
-            "-o",
-            "--output",
-            type=FILE,
-            metavar="FILE",
-            default=STANDARD,
-            help="Written whole or not at all. Default: standard output.",
-        ),
+        output_option("Written whole or not at all."),
         option(
             "--to",
             type=one_of(formats),
@@ -337,6 +335,10 @@ def by_option(choices: Collection[str], default: str) -> click.Option:
         default=default,
         help=f"{listing(choices)}. Default: {default}.",
     )
+
+
+def dims_option(default: object) -> click.Option:
+    return option("--dims", type=COUNT, metavar="N", help=f"How many axes. Default: {default}.")
 
 
 def method_options(*options: click.Parameter) -> Section:

@@ -38,7 +38,8 @@ def joint_name(first: Dataset, count: int) -> str:
 def checked(other: Dataset, first: Dataset) -> Dataset:
     for own, usual in zip(other.recipe.steps, first.recipe.steps, strict=False):
         if own.kind == usual.kind == "tokenize" and own != usual:
-            names = [name for name, value in vars(own).items() if value != getattr(usual, name)]
+            settings = own.__getstate__()
+            names = [name for name, value in settings.items() if value != getattr(usual, name)]
             raise DataError(
                 f"{other.name}: it cannot join {first.name}: they were tokenised with different "
                 f"settings ({', '.join(names).replace('_', ' ')}); tokenize both alike"

@@ -199,9 +199,8 @@ def _count(
         total = used = 0
         for word in words:
             total, used = total + count_ones(word), used + (word != 0)
-        if _MARK_COST * (total * len(marks) / (len(indptr) - 1) + len(by_value)) > used * len(
-            stored
-        ):
+        cells = total * len(marks) / (len(indptr) - 1) + len(by_value)
+        if _MARK_COST * cells > used * len(stored):
             _count_bits(words, bits, stored)
         else:
             _count_marks(words, indptr, marks, by_value)

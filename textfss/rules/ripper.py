@@ -55,9 +55,9 @@ class Ripper(Covering):
 
     def _extended(self, rules: list[Rule]) -> list[Rule]:
         """With rules for the rows not yet covered, until the description is far from its least."""
-        rules, least = list(rules), self._thinned(rules, len(rules))[1]
+        rules, least = list(rules), self._length(rules)
         for rule in self.cover(reduce(without, map(self._covered, rules), self.rows)):
-            length = self._thinned([*rules, rule], len(rules) + 1)[1]
+            length = self._length([*rules, rule])
             if length > least + SURPLUS_BITS:
                 break
             rules.append(rule)
@@ -102,6 +102,9 @@ class Ripper(Covering):
                 *alone, (right, wrong) = coverage(at)
         rules = list(compress(rules, is_kept))
         return rules, sum(map(self._rule_bits, rules)) + self._error_bits(right, wrong)
+
+    def _length(self, rules: list[Rule]) -> float:
+        return self._thinned(rules, first=len(rules))[1]
 
     def _rule_bits(self, rule: Rule) -> float:
         """Which tests of all possible; halved, since many choices say the same."""

@@ -16,7 +16,7 @@ from textfss.labelled import Labelled
 from textfss.labels import LABELS_TYPE, Classes, labels_per_row
 from textfss.native import Array
 from textfss.order import row_order
-from textfss.problem import Problem, Source
+from textfss.problem import Loaders, Problem
 from textfss.recipe import Step
 from textfss.registry import DEFAULT_SEED, SAMPLERS
 from textfss.sampling.samplers import MadeUp
@@ -75,7 +75,7 @@ def sample(
         cells = gather([batch.cells for batch in batches], order)
         return Features(dataset.columns, dataset.columns.values(cells))
 
-    problem = Problem(dataset.columns, classes, Source(features, lambda: y))
+    problem = Problem(dataset.columns, classes, Loaders(features, lambda: y))
     default = Fraction(1) if by == "balanced" else DEFAULT_SHARE
     found = SAMPLERS[by](problem, _size(dataset.name, rows or default, len(y)), seed)
     if isinstance(found, MadeUp):

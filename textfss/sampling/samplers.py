@@ -90,16 +90,21 @@ def _clusters(problem: Problem, size: int, seed: int) -> Iterator[tuple[Array, C
     with notes.progress("clustering", len(features), "row") as advance:
         for number, (rows, count) in enumerate(_groups(problem, size)):
             own = encoding.encode(scaled(rows))
-            own = own.take_columns(np.flatnonzero(np.bincount(np.append(own.indices, 0))))
+            own = own.take_columns(_used_columns(own))
             random = np.random.default_rng([seed, number])
             yield rows, kmeans(own if is_thin(own) else own.dense(), count, random)
             advance(len(rows))
 
 
+def _used_columns(cells: Sparse) -> Array:
+    """Those that hold a cell, and the first so that there is one. A class has few of the terms."""
+    return np.flatnonzero(np.bincount(np.append(cells.indices, 0)))
+
+
 def _typical(features: Features, of_row: Array) -> Matrix:
     """For each cluster, the mean of each number and the commonest of each nominal's values."""
     cells, count = features.by_row, int(of_row.max()) + 1
-    used = np.flatnonzero(np.bincount(np.append(cells.indices, 0)))  # in one class, few terms are
+    used = _used_columns(cells)
     cells, sizes = cells.take_columns(used), np.bincount(of_row)[:, None]
     gaps = np.isnan(cells.data)
     known = sizes - sums_by_group(cells.with_data(gaps.astype(float)), of_row, count)

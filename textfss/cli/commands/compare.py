@@ -73,10 +73,9 @@ def compare(
     The last row is the subset on which the classifier does best. It holds the matrix in memory.
     """
     from textfss.evaluation.compare import compare
-    from textfss.labelled import Labelled
 
     draw = job.output.open_plot(plot)
-    data = Labelled(job.input.read_columns(text), method.seed, method.bins)
+    data = job.input.read_labelled(text, method.seed, method.bins)
     result = compare(data, method, by or (), top, subsets)
     draw("agreement", result)
     job.output.write_report(result.report())

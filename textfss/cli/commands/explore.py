@@ -12,10 +12,11 @@ from textfss.cli.options import (
     RUNNING,
     TARGET,
     method_options,
+    output_option,
     own,
     text_passes,
 )
-from textfss.cli.values import COUNT, FILE, STANDARD, one_of
+from textfss.cli.values import COUNT, STANDARD, one_of
 from textfss.errors import UsageError
 from textfss.registry import LEARNERS, SELECTORS
 
@@ -50,19 +51,7 @@ _TEXT = text_passes()
     BEST,
     _TEXT,
     INPUT,
-    Section(
-        "Output",
-        [
-            option(
-                "-o",
-                "--output",
-                type=FILE,
-                metavar="FILE",
-                default=STANDARD,
-                help="The page. Default: standard output.",
-            )
-        ],
-    ),
+    Section("Output", [output_option("The page.")]),
     RUNNING,
     examples="""
     textfss explore bugs.csv -o bugs.html

@@ -1,10 +1,18 @@
 from typing import TYPE_CHECKING
 
 from textfss.cli.axes import project
-from textfss.cli.command import STAGES, command, option
+from textfss.cli.command import STAGES, command
 from textfss.cli.job import Job
-from textfss.cli.options import INPUT, PLOT, RUNNING, STANDARDIZE, dataset_output, own, text_passes
-from textfss.cli.values import COUNT
+from textfss.cli.options import (
+    INPUT,
+    PLOT,
+    RUNNING,
+    STANDARDIZE,
+    dataset_output,
+    dims_option,
+    own,
+    text_passes,
+)
 from textfss.registry import DEFAULT_DIMS
 
 if TYPE_CHECKING:
@@ -14,12 +22,7 @@ if TYPE_CHECKING:
 @command(
     STAGES,
     own(
-        option(
-            "--dims",
-            type=COUNT,
-            metavar="N",
-            help=f"How many axes. Default: {DEFAULT_DIMS['fastmap']}.",
-        ),
+        dims_option(DEFAULT_DIMS["fastmap"]),
         STANDARDIZE,
         PLOT,
     ),

@@ -4,8 +4,17 @@ from textfss.cli import values
 from textfss.cli.axes import project
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
-from textfss.cli.options import BEST, INPUT, PLOT, RUNNING, dataset_output, own, text_passes
-from textfss.cli.values import COUNT, Parsed
+from textfss.cli.options import (
+    BEST,
+    INPUT,
+    PLOT,
+    RUNNING,
+    dataset_output,
+    dims_option,
+    own,
+    text_passes,
+)
+from textfss.cli.values import Parsed
 
 if TYPE_CHECKING:
     from textfss.passes import TextOptions
@@ -14,12 +23,7 @@ if TYPE_CHECKING:
 @command(
     STAGES,
     own(
-        option(
-            "--dims",
-            type=COUNT,
-            metavar="N",
-            help="How many axes. Default: one fewer than the classes.",
-        ),
+        dims_option("one fewer than the classes"),
         option(
             "--shrinkage",
             type=Parsed("0..1", values.proportion),

@@ -68,13 +68,12 @@ def nomogram(
     With --given it shows the probability after each fact. It streams over terms; a table is held in
     memory.
     """
-    from textfss.labelled import Labelled
     from textfss.rules.nomogram import nomogram
 
     if save and method.by != "lor":
         raise UsageError("sums of B-squared are no probabilities, so --save needs --by lor")
     write_model, draw = job.output.open_model(save), job.output.open_plot(plot)
-    data = Labelled(job.input.read_columns(text), method.seed, method.bins)
+    data = job.input.read_labelled(text, method.seed, method.bins)
     model, facts = nomogram(data, method, top, given)
     write_model(model.saved(data.dataset))
     draw("nomogram", model, facts)

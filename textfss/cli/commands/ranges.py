@@ -52,8 +52,7 @@ def ranges(job: Job, top: int | None, absent: bool, method: "Method", text: "Tex
     B-squared favours ranges that are common in the class and rare outside it. The log odds ratio
     looks at the ratio alone. It streams over terms; a table is held in memory.
     """
-    from textfss.labelled import Labelled
     from textfss.rules.ranges import ranges
 
-    data = Labelled(job.input.read_columns(text), method.seed, method.bins)
+    data = job.input.read_labelled(text, method.seed, method.bins)
     job.output.write_report(ranges(data, method, top, absent))

@@ -104,13 +104,12 @@ def rules(
     The first rule that fires decides, and its counts are of the rows that reach it. It holds the
     matrix in memory.
     """
-    from textfss.labelled import Labelled
     from textfss.rules.learn import rules
 
     if trace and method.by != "which":
         raise UsageError("--trace follows the stack of --by which")
     write_model, write_trace = job.output.open_model(save), job.output.open_report(trace)
-    data = Labelled(job.input.read_columns(text), method.seed, method.bins)
+    data = job.input.read_labelled(text, method.seed, method.bins)
     learned = rules(data, method, options)
     write_model(learned.rules.saved(data.dataset))
     write_trace(learned.trace)

@@ -38,11 +38,10 @@ def twosample(
     Few runs in the rows' spanning tree, and so a small p, mean that they do. It holds the matrix in
     memory.
     """
-    from textfss.labelled import Labelled
     from textfss.twosample import twosample
 
     draw = job.output.open_plot(plot)
-    data = Labelled(job.input.read_columns(text), job.seed)
+    data = job.input.read_labelled(text, job.seed)
     report = twosample(data, target, rows)
     draw("twosample", data, target)
     job.output.write_report(report)

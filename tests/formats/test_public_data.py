@@ -1,5 +1,6 @@
 """Every public file loads as it was published."""
 
+import gzip
 import re
 
 import pytest
@@ -45,11 +46,11 @@ def test_every_table_has_a_row_for_each_line_of_data():
     paths = sorted(public("tables").iterdir())
     assert paths
     for path in paths:
-        text = path.read_text()
-        if path.suffix == ".arff":
+        text = (gzip.open if path.suffix == ".gz" else open)(path, "rt").read()
+        if ".arff" in path.suffixes:
             text = re.split(r"(?im)^@data", text)[1]
         lines = [line for line in text.splitlines() if line.strip()[:1] not in ("", "%")]
-        assert figures(path)["rows"] == len(lines) - (path.suffix == ".csv"), path.name
+        assert figures(path)["rows"] == len(lines) - (".csv" in path.suffixes), path.name
 
 
 @pytest.mark.parametrize(

@@ -6,39 +6,54 @@ import numpy as np
 import pyarrow as pa
 
 from textfss.errors import DataError
-from textfss.formats.blocks import CR, LF, SPACE, TAB, Block, after_line_end, find_any
+from textfss.formats.blocks import CR, LF, SPACE, Block, after_line_end, find_any
 from textfss.formats.grid import Rows
 from textfss.native import Array, kernel
-from textfss.strings import SLACK, copy_bytes, from_buffers
+from textfss.native.primitives import signed
+from textfss.strings import SLACK, copy_bytes, from_buffers, offsets_of
 
 OPENS_WITH_BRACE, LATER_BRACE, UNCLOSED_BRACE = 1, 2, 4
 _COMMA, _PERCENT, _OPEN, _CLOSE, _SINGLE, _DOUBLE, _BACKSLASH, _QUESTION = b",%{}'\"\\?"
-_N, _R, _T = b"nrt"
+_ZERO, _THREE, _SEVEN = b"037"
+_ESCAPED = np.frombuffer(bytes.maketrans(b"abfnrtv", b"\a\b\f\n\r\t\v"), np.uint8)
+_VALUE, _MISSING, _NOTHING = range(3)  # the kinds of cell; the last lies between two commas
 
 
 @dataclass(frozen=True)
 class Tokens:
     rows: Rows  # a gap, which is a bare ? or nothing between two commas, is null
     braces: Array  # flags for each row
+    is_nothing: Array  # for each cell, whether it is such a nothing
 
     def after(self, count: int) -> "Tokens":
-        return Tokens(self.rows.after(count), self.braces[count:])
+        start = self.rows.offsets[count]
+        return Tokens(self.rows.after(count), self.braces[count:], self.is_nothing[start:])
+
+    def fitted_to(self, width: int) -> "Tokens":
+        """To Weka, several commas are one. Read a row so if that gives it `width` values."""
+        rows = self.rows
+        if not self.is_nothing.any():
+            return self
+        values = np.diff(offsets_of(~self.is_nothing)[rows.offsets])
+        kept = ~(self.is_nothing & np.repeat(values == width, rows.widths))
+        rows = Rows(rows.cells.filter(kept), offsets_of(kept)[rows.offsets], rows.lines)
+        return Tokens(rows, self.braces, self.is_nothing[kept])
 
 
 def tokens_of(name: str, block: Block) -> Tokens:
     size = len(block.data)
-    text, present = np.empty(size + SLACK, np.uint8), np.empty(size + 2, np.bool_)
+    text, kinds = np.empty(size + SLACK, np.uint8), np.empty(size + 2, np.uint8)
     offsets = np.zeros(size + 3, np.int32)
     row_offsets, lines, braces = np.zeros((3, size // 2 + 3), np.int32)
-    count = _lex(block.data, text, offsets, present, row_offsets, lines, braces)
+    count = _lex(block.data, text, offsets, kinds, row_offsets, lines, braces)
     if count < 0:
         raise DataError(f"{name}, line {block.line - 1 - count}: a quote is never closed")
     total = row_offsets[count]
     _, bounds, data = from_buffers(text, offsets[: total + 1]).buffers()
-    valid = pa.py_buffer(np.packbits(present[:total], bitorder="little"))
+    valid = pa.py_buffer(np.packbits(kinds[:total] == _VALUE, bitorder="little"))
     cells = pa.StringArray.from_buffers(total, bounds, data, valid)
     rows = Rows(cells, row_offsets[: count + 1].copy(), lines[:count].astype(np.int64) + block.line)
-    return Tokens(rows, braces[:count].copy())
+    return Tokens(rows, braces[:count].copy(), kinds[:total] == _NOTHING)
 
 
 def _ends_word(byte: int) -> bool:
@@ -56,11 +71,22 @@ def _unquote(data: Array, at: int, end: int, text: Array, size: int) -> tuple[in
             return stop + 1, size
         if stop + 1 >= end:
             return -1, size
-        escaped = data[stop + 1]
-        text[size] = (
-            LF if escaped == _N else CR if escaped == _R else TAB if escaped == _T else escaped
-        )
-        at, size = stop + 2, size + 1
+        at, size = _unescape(data, stop + 1, end, text, size)
+
+
+def _unescape(data: Array, at: int, end: int, text: Array, size: int) -> tuple[int, int]:
+    """Weka reads escapes as Java's StreamTokenizer does: a letter, or an octal code point."""
+    if not _ZERO <= data[at] <= _SEVEN:
+        text[size] = _ESCAPED[data[at]]
+        return at + 1, size + 1
+    code, end = 0, min(at + 2 + (data[at] <= _THREE), end)
+    while at < end and _ZERO <= data[at] <= _SEVEN:
+        code, at = 8 * code + signed(data[at]) - _ZERO, at + 1
+    if code < 0x80:
+        text[size] = code
+        return at, size + 1
+    text[size], text[size + 1] = 0xC0 | code >> 6, 0x80 | code & 0x3F
+    return at, size + 2
 
 
 @kernel
@@ -68,7 +94,7 @@ def _lex(
     data: Array,
     text: Array,
     offsets: Array,
-    present: Array,
+    kinds: Array,
     row_offsets: Array,
     lines: Array,
     braces: Array,
@@ -90,7 +116,7 @@ def _lex(
             elif byte == _COMMA and (flags or not after_comma):
                 after_comma = True
             elif byte > SPACE:
-                present[cells] = True
+                kinds[cells] = _VALUE
                 if byte in (_SINGLE, _DOUBLE):
                     at, size = _unquote(data, start, end, text, size)
                     if at < 0:
@@ -99,7 +125,7 @@ def _lex(
                     while byte != _COMMA and at < end and not _ends_word(data[at]):
                         at += 1
                     if at == start + 1 and byte in (_COMMA, _QUESTION):
-                        present[cells] = False
+                        kinds[cells] = _NOTHING if byte == _COMMA else _MISSING
                     else:
                         size = copy_bytes(data, start, at - start, text, size)
                 after_comma = byte == _COMMA

@@ -5,22 +5,13 @@ import os
 import re
 import shutil
 import tempfile
-from importlib import import_module
 from typing import IO, Any
 
-import pyarrow as pa
-
 from textfss.errors import DataError
-from textfss.formats.endings import uncompressed
+from textfss.formats.compression import ZIP_MAGIC, compression_in, decompressing, only_member
+from textfss.formats.endings import format_of, uncompressed
 
 STDIN = "-"
-_MAGIC = {
-    "gzip": rb"\x1f\x8b",
-    "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
-    "xz": rb"\xfd7zXZ\x00",
-    "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
-}
-_ANY_MAGIC = re.compile(b"|".join(b"(?P<%s>%s)" % (n.encode(), m) for n, m in _MAGIC.items()))
 
 
 class Source(io.RawIOBase):
@@ -28,6 +19,7 @@ class Source(io.RawIOBase):
 
     def __init__(self, stream: Any, path: str, compression: str | None = None) -> None:
         self.path = path
+        self.filename = path  # its ending tells the format; in an archive it is the member's
         self.name = "standard input" if path == STDIN else path
         self.id_prefix = "stdin" if path == STDIN else uncompressed(path).name
         self.position = 0
@@ -103,22 +95,26 @@ def open_bytes(path: str) -> Any:
 
 def open_source(path: str) -> Source:
     source = Source(open_bytes(path), path)
-    if compression := compression_in(source.peek(10)):
-        raw, source = source, Source(codec_stream(source, compression, "rb"), path, compression)
-        source.raw = raw
+    try:
+        return _unpacked(source)
+    except BaseException:
+        source.close()
+        raise
+
+
+def _unpacked(raw: Source) -> Source:
+    head = raw.peek(10)
+    if compression := compression_in(head):
+        source = Source(decompressing(raw, compression), raw.path, compression)
+    elif head.startswith(ZIP_MAGIC) and format_of(raw.path) not in ("xlsx", "npz"):
+        file = raw.seekable_file()
+        if member := only_member(raw.name, file):
+            source = Source(member, raw.path, "zip")
+            source.filename, source.id_prefix = member.name, uncompressed(member.name).name
+        else:
+            file.seek(0)
+            source = Source(file, raw.path)
+    else:
+        return raw
+    source.raw = raw
     return source
-
-
-def compression_in(head: bytes) -> str | None:
-    found = _ANY_MAGIC.match(head)
-    return found.lastgroup if found else None
-
-
-def codec_stream(stream: Any, compression: str, mode: str) -> Any:
-    if compression == "zstd":
-        return (pa.CompressedInputStream if mode == "rb" else pa.CompressedOutputStream)(
-            stream, "zstd"
-        )
-    if compression == "gzip":
-        return import_module("isal.igzip").IGzipFile("", mode, fileobj=stream, mtime=0)
-    return import_module("lzma" if compression == "xz" else "bz2").open(stream, mode)

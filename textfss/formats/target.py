@@ -14,8 +14,9 @@ from typing import Any
 
 from textfss import drafts
 from textfss.errors import DataError
+from textfss.formats.compression import compressing
 from textfss.formats.endings import compression_of
-from textfss.formats.source import STDIN, codec_stream, is_url
+from textfss.formats.source import STDIN, is_url
 
 STDOUT = "-"
 
@@ -35,9 +36,7 @@ class Target(io.RawIOBase):
         with self._explained():
             self._file = self._open()
         compression = None if self.is_stream else compression_of(path)
-        self._sink = (
-            codec_stream(_Unclosed(self._file), compression, "wb") if compression else self._file
-        )
+        self._sink = compressing(_Unclosed(self._file), compression) if compression else self._file
 
     def writable(self) -> bool:
         return True

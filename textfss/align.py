@@ -11,6 +11,7 @@ from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, counted, listed
 from textfss.native import Array
 from textfss.sparse import Sparse, as_dense
+from textfss.spelling import known_spelling
 
 
 def align(dataset: Dataset, wanted: Columns) -> Dataset:
@@ -35,6 +36,8 @@ def align(dataset: Dataset, wanted: Columns) -> Dataset:
                 f"{wanted.type_of(wanted_name)} elsewhere; pass {option} {name!r}"
             )
         code_of = {level: code for code, level in enumerate(wanted_levels)}
+        if wanted_name in dataset.recipe.roles.loose or name in dataset.recipe.roles.loose:
+            levels = list(map(known_spelling(wanted_levels), levels))
         recodings[position] = np.array([code_of.get(level, np.nan) for level in levels], float)
         if unseen := [level for level in levels if level not in code_of]:
             notes.notice(

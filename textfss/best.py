@@ -43,9 +43,8 @@ class BestAndRest(Step):
 
 def best_and_rest(dataset: Dataset, is_high: bool, share: Fraction | None = None) -> Dataset:
     """Equal numbers stay together, on the side that comes nearer to the share."""
-    dataset, classes = dataset.stored(), Classes()
-    for batch in dataset.batches:
-        classes.add(batch.labels)
+    dataset = dataset.stored()
+    classes = Classes.of(batch.labels for batch in dataset.batches)
     parsed = parse_numbers(string_array(classes.names))
     if (kinds := parsed.kinds[:, 0]).max(initial=0) == WORD:
         word = shown(classes.names[kinds.argmax()])

@@ -1,15 +1,17 @@
 """Describes a dataset: its shape, classes, columns and recipe."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from textfss.dataset import Dataset
 from textfss.errors import counted
-from textfss.labels import Classes
+from textfss.labels import NO_CLASS, Classes
 from textfss.native import Array
 from textfss.report import Cell, Report, from_rows
 from textfss.sparse import Sparse
+from textfss.spelling import class_spellings
 from textfss.string_table import StringTable
 from textfss.strings import buffers
 
@@ -45,16 +47,19 @@ def info(dataset: Dataset) -> Report:
         shape["columns"] = len(dataset.columns) or len(terms)
     if dataset.kind in ("counts", "sparse"):
         shape["stored cells"] = size
-    shape |= {
-        "classes": int(np.count_nonzero(classes.sizes)),
-        "unlabelled rows": classes.unlabelled,
-    }
+    size_of = Counter[str]()
+    usual = class_spellings(dataset, classes)
+    for name, rows_of_class in zip(classes.names, classes.sizes.tolist(), strict=True):
+        size_of[usual.get(name, name)] += rows_of_class
+    found = [name for name in classes.ordered() if size_of[name]]
+    shape |= {"classes": len(found), "unlabelled rows": classes.unlabelled}
+    if size_of[NO_CLASS]:
+        shape["rows of no class"] = size_of[NO_CLASS]
     if classes.multilabel:
         shape["multi-label"] = "yes"
-    size_of = dict(zip(classes.names, classes.sizes.tolist(), strict=True))
     rows: list[Row] = [("data", name, value, None) for name, value in shape.items()]
     rows += _roles(dataset)
-    rows += [("class", name, size_of[name], None) for name in classes.ordered() if size_of[name]]
+    rows += [("class", name, size_of[name], None) for name in found]
     rows += _columns(dataset, gaps)
     rows += [("recipe", step.kind, None, step.describe()) for step in dataset.recipe.steps]
     return from_rows(("section", "name", "value", "detail"), rows)
@@ -62,7 +67,8 @@ def info(dataset: Dataset) -> Report:
 
 def _roles(dataset: Dataset) -> Iterator[Row]:
     roles = dataset.recipe.roles
-    named = [("id", roles.id), ("label", roles.label), *(("text", name) for name in roles.text)]
+    named = [("id", roles.id), *(("label", name) for name in roles.label_columns)]
+    named += [("text", name) for name in roles.text]
     named += [("unused", name) for name in roles.unused]
     return (("role", name, role, None) for role, name in named if name)
 

@@ -1,8 +1,9 @@
 """A dataset's labelled rows, and the problems that they pose."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -14,13 +15,14 @@ from textfss.contingency import Tables
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, UsageError, counted, listed, shown
 from textfss.features import Features
-from textfss.labels import Classes, tidy
+from textfss.labels import NO_CLASS, Classes, tidy
 from textfss.native import Array
 from textfss.order import row_order
 from textfss.problem import Loaders, Problem, blocks_of
 from textfss.registry import DEFAULT_SEED
 from textfss.runs import Runs
 from textfss.sparse import Sparse, gather
+from textfss.spelling import look_alikes, merge_classes, text_key
 from textfss.text.presence import Presence
 
 _MANY_CLASSES = 20
@@ -34,14 +36,18 @@ class Labelled:
     """
 
     def __init__(self, dataset: Dataset, seed: int = DEFAULT_SEED, bins: int | None = None) -> None:
-        self.dataset = dataset = dataset.stored()
+        dataset = dataset.stored()
         self.columns = dataset.columns
         self._seed, self._bins = seed, bins
         width = len(dataset.columns) if dataset.columns.terms else 0
         presence = Presence.of(dataset, width)
+        self.dataset = merge_classes(dataset, presence.classes)
+        if self.dataset is not dataset:
+            presence = Presence.of(self.dataset, width)
         self._classes = classes = presence.classes
         names = classes.names
-        self._order = sorted(range(len(names)), key=names.__getitem__)
+        real = (number for number, name in enumerate(names) if name != NO_CLASS)
+        self._order = sorted(real, key=names.__getitem__)
         self.classes = [names[number] for number in self._order]
         self.sizes = classes.sizes[self._order]
         self.rows = classes.rows - classes.unlabelled
@@ -63,7 +69,7 @@ class Labelled:
             raise DataError(
                 f"{name}: this needs labels; {cure}{otherwise and ', or use '}{otherwise}"
             )
-        if len(self.classes) == 1:
+        if len(self._classes) == 1:
             raise DataError(
                 f"{name}: there is only one class, {shown(self.classes[0])}, and this needs two "
                 "or more; check --label"
@@ -180,7 +186,8 @@ class Labelled:
         membership, order = self._membership_in(batches), row_order(batches, self._seed)
         order = order[np.diff(membership.indptr)[order] > 0]
         cells = gather([batch.cells for batch in batches], order)
-        return Features(self.columns, self.columns.values(cells)), membership[order]
+        membership = membership[order].take_columns(np.arange(len(self.classes)))
+        return Features(self.columns, self.columns.values(cells)), membership
 
     @cached_property
     def _runs(self) -> Runs:
@@ -192,6 +199,7 @@ class Labelled:
         return Runs.of([self.dataset.values(batch) for batch in batches], y, len(self.classes))
 
     def _membership_in(self, batches: list[Batch]) -> Sparse:
+        """With a last column for `NO_CLASS`, if some row has that."""
         classes = Classes(self.classes)
         offsets, codes = classes.add(pa.concat_arrays([batch.labels for batch in batches]))
         return Sparse(offsets, codes, np.ones(len(codes), bool), len(classes))
@@ -223,16 +231,16 @@ def _number(label: str) -> float | None:
 
 def _doubts(classes: list[str]) -> Iterator[str]:
     """Signs that the labels were not read as they were meant."""
-    alike: dict[str, list[str]] = {}
-    for label in classes:
-        key = normalize("NFKC", label).casefold().removesuffix(".0").rstrip(".")
-        alike.setdefault(key, []).append(label)
-    for labels in alike.values():
-        if len(labels) > 1:
-            yield f"these labels look alike, but are separate classes: {listed(labels)}"
-    lists = [label for label in classes if not set(label).isdisjoint(",;|")]
-    if len(lists) > max(len(classes) / 2, _MANY_CLASSES):
-        yield (
-            f"{len(lists):,} labels such as {shown(lists[0])} are each one class; "
-            'write several labels as a list: ["a", "b"]'
-        )
+    for labels in look_alikes(classes, lambda label: text_key(label).removesuffix(".0")):
+        yield f"these labels look alike, but are separate classes: {listed(labels)}"
+    for separator in "|;, ":
+        lists = [label for label in classes if separator in label]
+        if separator == " ":  # as numpy prints a list of numbers
+            lists = [label for label in lists if re.fullmatch(r"\[[\d ]+]", label)]
+        items = Counter(item.strip(" []") for label in classes for item in label.split(separator))
+        if len(lists) > min(len(classes) / 2, _MANY_CLASSES) and max(items.values()) > 1:
+            yield (
+                f"{len(lists):,} labels such as {shown(lists[0])} are each one class; "
+                f"if they are lists, pass --label-separator {separator!r}"
+            )
+            return

@@ -1,7 +1,7 @@
 """Labels are text. Each row has a list of them: none, one, or several for multi-label data."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,9 @@ from textfss.string_table import StringTable
 from textfss.strings import grown, offsets_of, string_array, take_strings
 
 LABELS_TYPE = pa.list_(pa.string())
+# The one label of a row that is known to have none of the classes. Unlike a row without a label,
+# it counts against each of them. No real label is empty.
+NO_CLASS = ""
 
 
 def tidy(text: str) -> str:
@@ -44,6 +47,19 @@ def first_labels(labels: pa.Array) -> pa.Array:
     return labels.flatten().take(pa.array(offsets_of(lengths)[:-1], mask=lengths == 0))
 
 
+def rename_labels(labels: pa.Array, new_name: Callable[[str], str | None]) -> pa.Array:
+    """A label whose new name is None is dropped, and so is one that its row then has twice."""
+    encoded = labels.flatten().fill_null("").dictionary_encode()
+    names = string_array([new_name(name) for name in encoded.dictionary.to_pylist()])
+    renamed = names.take(encoded.indices)
+    codes = names.dictionary_encode("encode").indices.to_numpy()[encoded.indices.to_numpy()]
+    rows = np.repeat(np.arange(len(labels)), labels.value_lengths().fill_null(0).to_numpy())
+    first = np.sort(np.unique(rows * len(names) + codes, return_index=True)[1])
+    kept = first[renamed.is_valid().to_numpy(zero_copy_only=False)[first]]
+    offsets = offsets_of(np.bincount(rows[kept], minlength=len(labels)))
+    return label_lists(offsets, renamed.take(kept))
+
+
 class Classes:
     """Numbers and counts the classes of a stream of batches."""
 
@@ -53,14 +69,26 @@ class Classes:
         self._sizes = np.zeros(len(self._table), np.int64)
         self.rows = 0
         self.unlabelled = 0
-        self.multilabel = False
+        self._has_several = False
+
+    @classmethod
+    def of(cls, labels: Iterable[pa.Array], known: Iterable[str] = ()) -> "Classes":
+        classes = cls(known)
+        for part in labels:
+            classes.add(part)
+        return classes
 
     def __len__(self) -> int:
         return len(self._table)
 
     @property
+    def multilabel(self) -> bool:
+        """Whether some row has several classes, or is known to have none."""
+        return self._has_several or bool(self._table.find(string_array([NO_CLASS]))[0] >= 0)
+
+    @property
     def names(self) -> list[str]:
-        """By class number."""
+        """By class number. `NO_CLASS` has a number too."""
         return self._table.view().to_pylist()
 
     @property
@@ -70,7 +98,7 @@ class Classes:
     def ordered(self) -> list[str]:
         """The known classes and then the rest by name: an order that rows do not change."""
         names = self.names
-        return names[: self._known] + sorted(names[self._known :])
+        return names[: self._known] + sorted(set(names[self._known :]) - {NO_CLASS})
 
     def absorb(self, other: "Classes") -> Array:
         """Count its rows too. Returns our number for each of its classes."""
@@ -79,7 +107,7 @@ class Classes:
         self._sizes[codes] += other.sizes
         self.rows += other.rows
         self.unlabelled += other.unlabelled
-        self.multilabel |= other.multilabel
+        self._has_several |= other._has_several
         return codes
 
     def add(self, labels: pa.Array) -> tuple[Array, Array]:
@@ -90,5 +118,5 @@ class Classes:
         self._sizes[: len(self)] += np.bincount(codes, minlength=len(self))
         self.rows += len(lengths)
         self.unlabelled += int(np.count_nonzero(lengths == 0))
-        self.multilabel |= bool((lengths > 1).any())
+        self._has_several |= bool((lengths > 1).any())
         return offsets_of(lengths), codes

@@ -8,6 +8,7 @@ from textfss.align import align
 from textfss.columns import Scheme
 from textfss.dataset import Dataset
 from textfss.errors import DataError, UsageError
+from textfss.spelling import with_fitted_classes
 from textfss.text.dedupe import dedupe
 from textfss.text.tfidf import DocumentLimit, TfidfOptions, tfidf
 from textfss.text.tokenize import Tokenize, Tokenizer, require_corpus, require_text, tokenize
@@ -91,7 +92,7 @@ def as_fitted(dataset: Dataset, fitted: Dataset, drop_repeats: bool = False) -> 
         dataset = dedupe(dataset)
     if dataset.kind == "corpus" and fitted.has_columns and not fitted.recipe.reads_text:
         raise DataError(f"{dataset.name}: it is text, but {fitted.name} was fitted on a table")
-    result = fitted.recipe.run(dataset)
+    result = fitted.recipe.run(with_fitted_classes(dataset, fitted.recipe))
     return align(result, fitted.columns) if fitted.has_columns else result
 
 

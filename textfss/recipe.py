@@ -1,7 +1,7 @@
 """A recipe: the fitted steps that made a dataset. It travels with it, and runs on new data."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from textfss.errors import DataError
 
@@ -46,6 +46,19 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Dialect:
+    """The options that the source was read with, for new files that are like it."""
+
+    format: str | None = None
+    encoding: str = "utf-8"
+    header: bool | None = None
+    delimiter: str | None = None
+    quote: str | None = None  # "" for no quoting
+    decimal: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
 class Roles:
     """What the source's columns were used for, by name."""
 
@@ -55,6 +68,16 @@ class Roles:
     numeric: list[str] = field(default_factory=list)
     nominal: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)  # 0/1 columns that together are the label
+    label_separator: str | None = None
+    # Which labels are spellings of one class, and in which nominal columns values may be so too.
+    label_match: Literal["exact", "text", "number"] = "exact"
+    loose: list[str] = field(default_factory=list)
+    dialect: Dialect = Dialect()
+
+    @property
+    def label_columns(self) -> list[str]:
+        return self.flags or ([self.label] if self.label else [])
 
 
 @dataclass(frozen=True)

@@ -204,6 +204,7 @@ READERS = Registry(
     {
         "arff": "arff:read",
         "csv": "delimited:read_csv",
+        "fasttext": "plain:read_fasttext",
         "json": "json:read_array",
         "jsonl": "json:read_lines",
         "lines": "plain:read_lines",

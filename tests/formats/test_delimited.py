@@ -59,7 +59,7 @@ def test_the_way_it_is_saved_changes_nothing(form, size, block_size):
         ('a,label\n"1,234",x\n"5,678",y\n', "line 2: is the comma in '1,234', column 'a', a dec"),
         (f"```csv\n{TABLE}```\n", "code fence"),
         (TABLE.replace("\n", "\n,years,EUR,,\n", 1), "line 2: 'years' in column 'age'"),
-        ("text,text,label\na,b,c\n", "several columns are named 'text'"),
+        ("id,id,text\na,b,c\n", "several columns are named 'id'"),
         ("", "it is empty"),
     ],
 )

@@ -49,15 +49,28 @@ _READING: list[click.Parameter] = [
     ),
     _column(
         "--label",
-        "The class, by name or 1-based number. "
-        "Default: label, labels or class; else a table's last column.",
+        "The class, by name or 1-based number; or several 0/1 columns, as A,B,C. Default: label, "
+        "labels or class; else a table's last column, or the only one beside the text.",
+    ),
+    option(
+        "--label-separator",
+        type=Parsed("char", values.separator),
+        help="A label cell is a list, with this between its labels.",
     ),
     option("--no-label", is_flag=True, help="No column is the class."),
     _column("--text", "The text. Default: text.", multiple=True),
-    _column("--id", "The rows' names. Default: id, index, or an unnamed first column."),
+    _column(
+        "--id", "The rows' names. Default: a pandas index, id, index, or an unnamed first column."
+    ),
     _column("--ignore", "Leave a column out.", multiple=True),
     _column("--nominal", "Read a column as categories.", multiple=True),
     _column("--numeric", "Read a column as numbers.", multiple=True),
+    option(
+        "--where",
+        metavar="COLUMN=A,B",
+        multiple=True,
+        help="Only these rows. Also !=, and for numbers and dates <, <=, > and >=. Repeatable.",
+    ),
     option("--header/--no-header", default=None, help="Whether the first row holds names."),
     option(
         "--delimiter",

@@ -139,9 +139,15 @@ def address(text: str) -> str:
     return text
 
 
-def character(text: str) -> str:
+def separator(text: str) -> str:
     names = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|"}
-    found = names.get(text.lower(), text)
+    if not text:
+        raise ValueError("it is empty")
+    return names.get(text.lower(), text)
+
+
+def character(text: str) -> str:
+    found = text and separator(text)
     if len(found) != 1 or not found.isascii() or found in "\r\n":
         raise ValueError(f"{text!r} is not one ASCII character")
     return found

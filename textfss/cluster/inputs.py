@@ -17,8 +17,8 @@ from textfss.formats.blocks import is_utf8
 from textfss.formats.endings import format_of
 from textfss.formats.options import ReadOptions
 from textfss.formats.reading import id_prefixes, read, sized
-from textfss.formats.rowkeys import numbered_ids
 from textfss.formats.source import STDIN, Source, is_url, open_bytes, open_source
+from textfss.formats.view import numbered_ids
 
 PART_BYTES = 64 << 20
 _SEARCH_BYTES = 1 << 16
@@ -68,7 +68,8 @@ def plan(paths: Sequence[str], options: ReadOptions) -> list[Shard]:
         path = name if is_url(name) else os.path.abspath(name)
         if not (is_url(path) or os.path.isfile(path) or os.path.isdir(path)):
             raise UsageError(f"{name}: --scheduler needs a file that the workers can read")
-        if size > PART_BYTES and _has_a_record_on_each_line(path, options):
+        # A part's rows are numbered by how many come before, which --where would hide.
+        if size > PART_BYTES and not options.where and _has_a_record_on_each_line(path, options):
             count = math.ceil(size / PART_BYTES)
             cuts = (size * number // count for number in range(count + 1))
             shards += [Shard(path, name, prefix, start, end) for start, end in pairwise(cuts)]

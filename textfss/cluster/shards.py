@@ -27,8 +27,10 @@ def read(cluster: Cluster, paths: Sequence[str], options: ReadOptions) -> Datase
     if not first.is_text:
         raise UsageError(f"--scheduler is for text, and {first.name} is a table; see --text")
 
+    later = replace(options, first_input=first.recipe.roles)
+
     def batches(shard: Shard) -> Iterable[Batch]:
-        dataset = shard.read(options)
+        dataset = shard.read(later)
         return checked(dataset, first).batches if dataset else ()
 
     name = joint_name(first, sum(not shard.start for shard in shards))

@@ -33,6 +33,7 @@ from textfss.registry import (
     Names,
 )
 from textfss.report import Cell, Report, from_rows
+from textfss.spelling import with_classes
 from textfss.strings import offsets_of, string_array
 
 TERM_SIZES = (10, 25, 50, 100, 200)
@@ -110,6 +111,7 @@ def evaluate(
     dataset = in_memory(
         with_columns(dataset, text) if dataset.has_columns else term_counts(dataset, text)
     )
+    dataset = in_memory(with_classes(dataset))
     text = replace(text, **dict.fromkeys(text.first_pass()))
     data = Labelled(dataset, method.seed)
     data.require_classes()
@@ -173,9 +175,7 @@ def _check_options(plan: Plan, method: Method, has_test: bool) -> None:
 
 
 def _check_classes(test: Dataset, known: list[str]) -> None:
-    found = Classes(known)
-    for batch in test.batches:
-        found.add(batch.labels)
+    found = Classes.of((batch.labels for batch in test.batches), known)
     if unseen := found.ordered()[len(known) :]:
         message = f"{test.name}: no training row has the labels {listed(unseen, 5)}"
         if not found.sizes[: len(known)].any():

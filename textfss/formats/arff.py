@@ -18,14 +18,16 @@ from textfss.formats.interpret import read_corpus
 from textfss.formats.numbers import WHOLE, WORD, parse_numbers
 from textfss.formats.options import ReadOptions
 from textfss.formats.retype import retype
-from textfss.formats.roles import assign_roles
-from textfss.formats.sheet import Sheet, is_own_export, name_columns
+from textfss.formats.roles import assign_roles, guess_label
+from textfss.formats.sheet import Sheet, is_own_export, name_columns, restartable
 from textfss.formats.source import Source
-from textfss.formats.table import as_fitted, assemble, guess_label
+from textfss.formats.table import as_fitted, assemble
+from textfss.formats.view import View, viewed
+from textfss.formats.where import filter_sheet
 from textfss.labels import tidy
 from textfss.native import Array
 from textfss.parallel import map_all, ordered_map
-from textfss.sparse import Matrix, Sparse
+from textfss.sparse import Matrix, Sparse, take_rows
 from textfss.string_table import StringTable
 from textfss.strings import offsets_of, ranges, string_array
 
@@ -67,24 +69,30 @@ def read(source: Source, options: ReadOptions) -> Dataset:
     typed = list(zip(names, header.types, header.levels, strict=True))
     levels = {column: [tidy(w) for w in own] for column, kind, own in typed if kind == "nominal"}
     strings = [column for column, kind, _ in typed if kind == "string"]
-    sheet = Sheet(
-        name, source.id_prefix, names, lambda _: chunks(), levels=dict(levels), text=strings
+    declared = Sheet(
+        name, source.id_prefix, names, restartable(chunks()), levels=dict(levels), text=strings
     )
+    sheet = viewed(declared, options)
     roles = assign_roles(sheet, options)
     free = [column for column in names if column not in {roles.id, *roles.text, *roles.unused}]
     if free and not (roles.label or options.no_label or options.fitted or is_own_export(names)):
-        roles = guess_label(sheet, roles, free[-1])
+        roles = guess_label(sheet, roles, free[-1], "the last column,")
     if roles.text:
-        return read_corpus(sheet, roles)
+        return read_corpus(sheet, roles, options)
     roles = as_fitted(sheet, roles, options)
-    skipped = {roles.id, roles.label, *roles.unused}
+    skipped = {roles.id, *roles.label_columns, *roles.unused}
     usable = header.is_nominal | header.is_numeric
     if others := [n for n, ok in zip(names, usable, strict=True) if not ok and n not in skipped]:
         notes.notice(f"{name}: left out dates and strings: {listed(others)}")
     chosen = [at for at, column in enumerate(names) if usable[at] and column not in skipped]
-    loaded = list(chunks())
-    sparse = any(chunk.is_sparse for chunk in loaded)
-    cells = map_all(lambda chunk: chunk.cells(chosen, sparse), loaded)
+    loaded = list(filter_sheet(sheet, roles, options).chunks(names))
+    sparse = any(view.chunk.is_sparse for view in loaded)
+
+    def cells_of(view: View) -> Matrix:
+        cells = view.chunk.cells(chosen, sparse)
+        return cells if view.rows is None else take_rows(cells, view.rows)
+
+    cells = map_all(cells_of, loaded)
     columns = Columns(names, levels).take(chosen)
     dataset = assemble(sheet, loaded, cells, columns, roles)
     return retype(dataset, roles.nominal, roles.numeric)
@@ -125,6 +133,7 @@ class _ArffChunk:
 
     def __init__(self, source: str, header: _Header, tokens: Tokens) -> None:
         self.names = header.names
+        tokens = tokens.fitted_to(len(self.names))
         self._source = source
         self._header = header
         self._lines = tokens.rows.lines

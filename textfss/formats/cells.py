@@ -10,8 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.formats.quoting import csv_strings
-from textfss.labels import LABELS_TYPE, first_labels, label_lists, labels_per_row, take_labels, tidy
-from textfss.strings import buffers, offsets_of, string_array
+from textfss.labels import (
+    LABELS_TYPE,
+    NO_CLASS,
+    first_labels,
+    labels_per_row,
+    rename_labels,
+    take_labels,
+    tidy,
+)
+from textfss.strings import buffers, string_array
 
 GAP_MARKS = ("", "?")
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
@@ -50,13 +58,27 @@ def delimit(texts: pa.Array, delimiter: str) -> pa.Array:
     return csv_strings(texts, pc.match_substring_regex(texts, special))
 
 
-def read_labels(cells: pa.Array, marks_gaps: bool = True) -> pa.Array:
-    """Labels from lists of strings, or from strings that hold one label or a written list."""
+def read_labels(
+    cells: pa.Array, marks_gaps: bool = True, separator: str | None = None, is_export: bool = False
+) -> pa.Array:
+    """Labels from lists of strings, or from strings that hold one label or a written list.
+
+    In an export of ours, an empty list is a row that has none of the classes.
+    """
+    if pa.types.is_list(cells.type) and separator:
+        cells = pc.binary_join(_tidied(cells), separator)
     if pa.types.is_list(cells.type):
-        return _tidy_lists(cells)
-    encoded = cells.fill_null("").dictionary_encode()
-    distinct = [_labels_in(cell, marks_gaps) for cell in encoded.dictionary.to_pylist()]
-    return take_labels(_tidy_lists(pa.array(distinct, LABELS_TYPE)), encoded.indices.to_numpy())
+        labels = _tidied(cells)
+        is_empty = pc.equal(cells.value_lengths(), 0).fill_null(False)
+    else:
+        encoded = cells.fill_null("").dictionary_encode()
+        written = encoded.dictionary.to_pylist()
+        distinct = [_labels_in(cell.strip(), marks_gaps, separator) for cell in written]
+        labels = take_labels(_tidied(pa.array(distinct, LABELS_TYPE)), encoded.indices.to_numpy())
+        is_empty = pc.equal(encoded.dictionary, "[]").take(encoded.indices)
+    if is_export and is_empty.true_count:
+        return pc.if_else(is_empty, pa.scalar([NO_CLASS], LABELS_TYPE), labels)
+    return labels
 
 
 def write_labels(labels: pa.Array) -> pa.Array:
@@ -64,16 +86,22 @@ def write_labels(labels: pa.Array) -> pa.Array:
     cells, as_list = first_labels(labels), needs_list(labels)
     if not as_list.true_count:
         return cells
-    lists = [json.dumps(row, ensure_ascii=False) for row in labels.filter(as_list).to_pylist()]
+    rows = class_lists(labels.filter(as_list)).to_pylist()
+    lists = [json.dumps(row, ensure_ascii=False) for row in rows]
     return pc.replace_with_mask(cells, as_list, string_array(lists))
+
+
+def class_lists(labels: pa.Array) -> pa.Array:
+    """Each row's classes, which for `NO_CLASS` is an empty list."""
+    return rename_labels(labels, lambda name: name or None)
 
 
 def needs_list(labels: pa.Array) -> pa.Array:
     """For each row, whether a plain string would read back as other labels."""
-    several = pa.array(labels_per_row(labels) > 1)
-    if not _some_start_with(labels.flatten(), b"[?"):
+    several, names = pa.array(labels_per_row(labels) > 1), labels.flatten()
+    if not _some_start_with(names, b"[?") and np.diff(buffers(names)[1]).all():
         return several
-    misleading = pc.match_substring_regex(first_labels(labels), r"""^\[\s*["'\]]|^\?$""")
+    misleading = pc.match_substring_regex(first_labels(labels), r"""^\[\s*["'\]]|^\??$""")
     return pc.or_(misleading.fill_null(False), several)
 
 
@@ -84,8 +112,7 @@ def _some_start_with(texts: pa.Array, first_bytes: bytes) -> bool:
     return bool(np.bincount(firsts, minlength=256)[list(first_bytes)].any())
 
 
-def _labels_in(cell: str, marks_gaps: bool) -> list[str]:
-    cell = cell.strip()
+def _labels_in(cell: str, marks_gaps: bool, separator: str | None) -> list[str]:
     if _LIST.fullmatch(cell):  # as JSON, pandas or numpy writes a list
         cell = "[" + ",".join(item[0] for item in re.finditer(_STRING, cell)) + "]"
         for parse in json.loads, ast.literal_eval:
@@ -94,16 +121,15 @@ def _labels_in(cell: str, marks_gaps: bool) -> list[str]:
                     return [name.encode(errors="replace").decode() for name in parse(cell)]
             except (ValueError, SyntaxError):
                 continue
-    return [] if marks_gaps and cell in GAP_MARKS else [cell]
+    if marks_gaps and cell in GAP_MARKS:
+        return []
+    if separator and cell[:1] + cell[-1:] in (
+        "[]",
+        "{}",
+    ):  # a list of numbers, a set or SQL's array
+        return [name.strip().strip("'\"") for name in cell[1:-1].split(separator)]
+    return cell.split(separator) if separator else [cell]
 
 
-def _tidy_lists(lists: pa.Array) -> pa.Array:
-    """Trim and normalise, and drop empty and repeated labels."""
-    encoded = lists.flatten().fill_null("").dictionary_encode()
-    names = string_array([tidy(name) for name in encoded.dictionary.to_pylist()])
-    labels = names.take(encoded.indices)
-    codes = names.dictionary_encode().indices.to_numpy()[encoded.indices.to_numpy()]
-    rows = np.repeat(np.arange(len(lists)), lists.value_lengths().fill_null(0).to_numpy())
-    first = np.sort(np.unique(rows * len(names) + codes, return_index=True)[1])
-    kept = first[pc.binary_length(labels).to_numpy()[first] > 0]
-    return label_lists(offsets_of(np.bincount(rows[kept], minlength=len(lists))), labels.take(kept))
+def _tidied(lists: pa.Array) -> pa.Array:
+    return rename_labels(lists, lambda name: tidy(name) or None)

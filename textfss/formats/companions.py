@@ -19,10 +19,10 @@ from textfss.formats.options import ReadOptions
 from textfss.formats.render import number_strings
 from textfss.formats.retype import adjust, typed_roles
 from textfss.formats.roles import find_columns, fitted_features
-from textfss.formats.rowkeys import numbered_ids
 from textfss.formats.sheet import ID, LABEL
 from textfss.formats.source import Source, is_file, open_source
 from textfss.formats.target import Target
+from textfss.formats.view import numbered_ids
 from textfss.labels import Classes, no_labels
 from textfss.recipe import Recipe, Roles
 from textfss.sparse import Sparse
@@ -91,15 +91,15 @@ def matrix_dataset(
     if not len(columns) or not fits_levels(cells, columns.level_counts()):
         raise DataError(f"{source.name}: it has no columns, or an infinite or unknown value")
     if rows := _read_table(source, ROWS, [ID, LABEL]):
-        ids, labels = rows[ID], read_labels(rows[LABEL])
+        ids, labels = rows[ID], read_labels(rows[LABEL], is_export=True)
         if len(ids) != len(cells):
             raise _mismatch(source, ROWS, len(ids), len(cells))
     else:
         ids = numbered_ids(source.id_prefix, 1 + np.arange(len(cells)))
     whole = Batch(ids, no_labels(len(cells)) if labels is None else labels, cells)
-    classes = Classes()
-    classes.add(whole.labels)
-    recipe = Recipe(typed_roles(Roles(), columns), classes.ordered())
+    # In svmlight a label is a number, so +1, 1 and 1.0 are one class.
+    roles = Roles(label_match="exact" if rows or labels is None else "number")
+    recipe = Recipe(typed_roles(roles, columns), Classes.of([whole.labels]).ordered())
     batches = whole.split(len(cells.data) / max(len(cells), 1))
     return adjust(Dataset(source.name, "sparse", batches, columns, recipe), options)
 

@@ -7,7 +7,7 @@ import numpy as np
 from textfss.dataset import Dataset
 from textfss.errors import DataError
 from textfss.formats.sheet import ID, LABEL, TEXT
-from textfss.labels import Classes
+from textfss.labels import NO_CLASS, Classes
 from textfss.sparse import Sparse
 
 MAX_DENSE_COLUMNS = 200_000
@@ -21,6 +21,7 @@ class Survey:
     nonzeros: int
     classes: list[str]
     multilabel: bool
+    has_no_class: bool  # some row is known to have none of the classes
 
 
 def survey(dataset: Dataset, count_cells: bool = False) -> tuple[Dataset, Survey]:
@@ -35,7 +36,8 @@ def survey(dataset: Dataset, count_cells: bool = False) -> tuple[Dataset, Survey
         if count_cells:
             values = dataset.values(batch) if weigh else batch.cells
             nonzeros += int(np.count_nonzero(values.data if isinstance(values, Sparse) else values))
-    return dataset, Survey(classes.rows, nonzeros, classes.ordered(), classes.multilabel)
+    labelling = classes.ordered(), classes.multilabel, NO_CLASS in classes.names
+    return dataset, Survey(classes.rows, nonzeros, *labelling)
 
 
 def export_names(dataset: Dataset, dense: bool = True) -> list[str]:

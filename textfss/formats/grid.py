@@ -1,8 +1,7 @@
-"""Rows of text cells, from CSV or a spreadsheet, become a sheet: find the header, pad the rest."""
+"""Rows of text cells, from CSV or a spreadsheet, become a sheet: all rows as wide as its header."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -11,20 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss import notes
-from textfss.columns import name_key
 from textfss.errors import DataError, counted, shown
-from textfss.formats.cells import GAP_MARKS, unguard
+from textfss.formats.cells import unguard
+from textfss.formats.header import MAX_TITLE_ROWS, NUMBER, filled, find_header
 from textfss.formats.numbers import Numbers, parse_numbers
 from textfss.formats.options import ReadOptions
-from textfss.formats.roles import ROLE_NAMES
-from textfss.formats.sheet import Sheet, is_own_export, name_columns
+from textfss.formats.sheet import Sheet, is_own_export, name_columns, restartable
 from textfss.formats.source import Source
 from textfss.native import Array
 from textfss.strings import buffers, from_buffers, offsets_of, ranges, string_array, take_strings
 
 SAMPLE_ROWS = 50
-MAX_TITLE_ROWS = 10
-_NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*")
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
 
 
@@ -93,35 +89,38 @@ class GridChunk:
         return parse_numbers(self._cells, len(self.names), [self._position[n] for n in names])
 
 
-def known_names(options: ReadOptions) -> set[str]:
-    """The keys of names that give a header away."""
-    return {name_key(name) for name in (*ROLE_NAMES, *options.named_columns())}
-
-
-def commonest_width(rows: list[list[str]]) -> int:
-    counts = Counter(map(len, rows))
-    return max(counts, key=lambda width: (counts[width], width))
-
-
 def grid_sheet(
-    source: Source, parts: Iterator[Rows], options: ReadOptions, unit: str, decimal: str | None
+    source: Source,
+    parts: Iterator[Rows],
+    options: ReadOptions,
+    unit: str,
+    better_quote: Callable[[], str | None] = lambda: None,
 ) -> Sheet[GridChunk]:
-    """`unit` is what the user calls a place in this file: a line or a row."""
+    """`unit` is what the user calls a place in this file: a line or a row.
+
+    `better_quote` gives the option that would make the latest rows equally wide, if there is one.
+    """
     where = f"{source.name}, {unit}"
     first = next((part for part in parts if len(part)), None)
     if first is None:
         return Sheet(source.name, source.id_prefix, [], lambda wanted: iter(()))
-    header, skipped = _find_header(first, options, where)
+    header, skipped = find_header(
+        first.sample(), options, lambda row: f"{where} {first.lines[row]}"
+    )
     guarded = is_own_export(header)
     names, unnamed, repeated = name_columns(
         unguard(string_array(header)).to_pylist() if guarded else header
     )
 
-    def chunks(wanted: list[str]) -> Iterator[GridChunk]:
+    def chunks() -> Iterator[GridChunk]:
         short = repeats = totals = 0
         for part in noting_blanks(chain([first.after(skipped)], parts), len(names), where):
-            short += int(np.count_nonzero(part.widths < len(names)))
-            cells, lines = _rectangular(part, header, where), part.lines
+            is_short = part.widths < len(names)
+            short += int(np.count_nonzero(is_short))
+            if is_short.any() and (option := better_quote()):
+                line = part.lines[is_short.argmax()]
+                raise DataError(f"{where} {line}: too few fields; all rows fit with {option}")
+            cells, lines = _rectangular(part, header, where, better_quote), part.lines
             if skipped and not guarded and len(again := _copies_of(header, cells)):
                 kept = np.delete(np.arange(len(lines)), again)
                 cells = cells.take(ranges(kept * len(names), np.full(len(kept), len(names))))
@@ -138,86 +137,21 @@ def grid_sheet(
 
     if options.header is False:
         unnamed = frozenset()  # so that the first column is not taken for an id
-    return Sheet(source.name, source.id_prefix, names, chunks, unnamed, repeated, guarded, decimal)
-
-
-def _find_header(first: Rows, options: ReadOptions, where: str) -> tuple[list[str], int]:
-    """The header's cells, and how many rows come before the data."""
-    sample = first.sample()
-    if sample[0][0].startswith("```") and len(sample[0]) == 1:
-        raise DataError(f"{where} {first.lines[0]}: remove the Markdown code fence around the data")
-    if options.header is False:
-        return [""] * commonest_width(sample), 0
-    known = known_names(options)
-    if titles := _count_titles(sample, known):
-        title = shown(" ".join(sample[0]).strip())
-        notes.notice(f"{where} {first.lines[0]}: skipped a title above the header, {title}")
-    if options.header is None and _looks_like_data(sample[titles], sample[titles + 1 :], known):
-        raise DataError(
-            f"{where} {first.lines[titles]}: this looks like data, not column names; "
-            "pass --no-header, or --header if they are names"
-        )
-    return sample[titles], titles + 1
+    return Sheet(
+        source.name, source.id_prefix, names, restartable(chunks()), unnamed, repeated, guarded
+    )
 
 
 def _is_totals(row: pa.Array) -> bool:
     """The word, then sums, with gaps where nothing adds up."""
-    word, *sums = _filled(pc.utf8_slice_codeunits(row, 0, 40).to_pylist()) or [""]
+    word, *sums = filled(pc.utf8_slice_codeunits(row, 0, 40).to_pylist()) or [""]
     has_gaps = len(sums) + 1 < len(row)
-    return bool(_TOTAL.fullmatch(word) and has_gaps and sums and all(map(_NUMBER.fullmatch, sums)))
+    return bool(_TOTAL.fullmatch(word) and has_gaps and sums and all(map(NUMBER.fullmatch, sums)))
 
 
-def _filled(row: list[str]) -> list[str]:
-    return [cell.strip() for cell in row if cell.strip()]
-
-
-def _count_titles(rows: list[list[str]], known: set[str]) -> int:
-    """The rows above the header: narrow ones, followed by a wider row of names."""
-    titles = widest = 0
-    for position, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
-        cells = _filled(row)
-        are_names = not any(_NUMBER.fullmatch(cell) or len(cell) > 80 for cell in cells)
-        if not known.isdisjoint(map(name_key, cells)):
-            # `label` and `text` are also words, so a data row may hold one.
-            return position if are_names and (len(cells) > widest or widest == 1) else titles
-        if position and are_names and len(set(cells)) == len(cells) >= 2 * widest:
-            if _recurs(row, rows[position + 1 :]):
-                break
-            titles = position
-        widest = max(widest, len(cells))
-    return titles
-
-
-def _recurs(row: list[str], later: list[list[str]]) -> bool:
-    """Whether some cell comes again further down its column, as no name would."""
-    return any(a == b for other in later for a, b in zip(row, other, strict=False) if a)
-
-
-def _looks_like_data(header: list[str], rows: list[list[str]], known: set[str]) -> bool:
-    """Whether each cell could be a value of its column, and one of them surely could."""
-    cells = _filled(header)
-    if not known.isdisjoint(map(name_key, cells)) or not header[0].strip():
-        return False
-    if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
-        return False  # the names that pandas makes up
-    likely = False
-    for position, cell in enumerate(header):
-        values = [row[position].strip() for row in rows if position < len(row) and row != header]
-        values = [value for value in values if value not in GAP_MARKS]
-        if not values or cell.strip() in GAP_MARKS:
-            continue
-        if all(_NUMBER.fullmatch(value) for value in values):
-            if not _NUMBER.fullmatch(cell):
-                return False
-            likely = True
-        elif cell.strip() in values:
-            likely = True
-        elif len(values) >= 10 * len(set(values)):
-            return False
-    return likely
-
-
-def _rectangular(rows: Rows, header: list[str], where: str) -> pa.Array:
+def _rectangular(
+    rows: Rows, header: list[str], where: str, better_quote: Callable[[], str | None]
+) -> pa.Array:
     """Pad short rows. A long one may end in empty cells and nothing else."""
     width, widths = len(header), rows.widths
     if (widths == width).all():
@@ -225,9 +159,11 @@ def _rectangular(rows: Rows, header: list[str], where: str) -> pa.Array:
     data, offsets = buffers(rows.cells)
     starts, ends = rows.offsets[:-1], rows.offsets[1:]
     for row in np.flatnonzero(offsets[np.minimum(starts + width, ends)] < offsets[ends]):
-        if _filled(rows.cells[starts[row] + width : ends[row]].to_pylist()):
+        if filled(rows.cells[starts[row] + width : ends[row]].to_pylist()):
             cause = "quote the cells that hold the delimiter, or pass --delimiter"
-            if rows.lines[row] <= MAX_TITLE_ROWS and (row == 0 or header[0].startswith("#")):
+            if option := better_quote():
+                cause = f"pass {option}"
+            elif rows.lines[row] <= MAX_TITLE_ROWS and (row == 0 or header[0].startswith("#")):
                 cause = f"if {shown(' '.join(header))} is a title, remove it; else {cause}"
             raise DataError(
                 f"{where} {rows.lines[row]}: {widths[row]} fields, but the header has {width}; "

@@ -13,29 +13,33 @@ from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, counted
 from textfss.formats.blocks import BLOCK_BYTES, MAX_ROW_BYTES
 from textfss.formats.options import ReadOptions
-from textfss.formats.roles import assign_roles, fitted_features
+from textfss.formats.roles import assign_roles, corpus_roles, fitted_features
 from textfss.formats.rowkeys import cell_text, declared_recipe, row_ids, row_labels
-from textfss.formats.sheet import Chunk, Sheet, UntypedChunk
+from textfss.formats.sheet import Sheet
+from textfss.formats.view import View
+from textfss.formats.where import filter_sheet
 from textfss.recipe import Roles
 from textfss.strings import buffers
 
 
-def interpret(sheet: Sheet[UntypedChunk], options: ReadOptions) -> Dataset:
+def interpret(sheet: Sheet[View], options: ReadOptions) -> Dataset:
     if not sheet.names:
         return _nothing(sheet.name, options)
     roles = assign_roles(sheet, options)
     if roles.text:
-        return read_corpus(sheet, roles)
+        return read_corpus(sheet, roles, options)
     from textfss.formats.table import read_table
 
-    return read_table(sheet, roles, options)
+    return read_table(filter_sheet(sheet, roles, options), roles, options)
 
 
-def read_corpus(sheet: Sheet[Chunk], roles: Roles) -> Dataset:
-    wanted = list(dict.fromkeys(filter(None, (roles.id, roles.label, *roles.text))))
+def read_corpus(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Dataset:
+    roles = corpus_roles(sheet, roles, options)
+    sheet = filter_sheet(sheet, roles, options)
+    wanted = list(dict.fromkeys(filter(None, (roles.id, *roles.label_columns, *roles.text))))
 
     def batches() -> Iterator[Batch]:
-        rows = empty = 0
+        empty = 0
         for chunk in sheet.chunks(wanted):
             parts = [cell_text(sheet, chunk, name) for name in roles.text]
             texts = pc.binary_join_element_wise(*parts, "\n") if len(parts) > 1 else parts[0]
@@ -43,14 +47,14 @@ def read_corpus(sheet: Sheet[Chunk], roles: Roles) -> Dataset:
             if lengths.max(initial=0) > MAX_ROW_BYTES:
                 place = chunk.place(int(lengths.argmax()))
                 raise DataError(f"{place}: this text passes the limit of {MAX_ROW_BYTES >> 20} MB")
-            ids, labels = row_ids(sheet, chunk, roles, rows), row_labels(sheet, chunk, roles)
+            ids, labels = row_ids(sheet, chunk, roles), row_labels(sheet, chunk, roles)
             yield from even_batches(Batch(ids, labels, texts))
-            rows += len(chunk)
             empty += int(np.count_nonzero(lengths < len(parts)))
         if empty:
             notes.notice(f"{sheet.name}: {counted(empty, 'row')} with no text, kept as empty")
 
-    unused = [name for name in sheet.names if name not in wanted]
+    used = {own for name in wanted for own in sheet.repeated.get(name, [name])}
+    unused = [name for name in sheet.names if name not in used]
     nominal = [name for name in roles.nominal if name == roles.label]
     recipe = declared_recipe(sheet, replace(roles, numeric=[], nominal=nominal, unused=unused))
     return Dataset(sheet.name, "corpus", batches(), recipe=recipe)

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -19,13 +20,14 @@ import pyarrow.json as arrow_json
 from textfss.columns import name_key
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, UsageError
+from textfss.formats.arrow import ArrowChunk, flattened
 from textfss.formats.blocks import CR, LF, SPACE, Block, TextBlocks, find_any
 from textfss.formats.cells import needs_list, write_labels
-from textfss.formats.interpret import interpret
+from textfss.formats.header import known_names
 from textfss.formats.options import ReadOptions
 from textfss.formats.quoting import json_strings
 from textfss.formats.render import concat, joined
-from textfss.formats.sheet import ID, LABEL, TEXT, ArrowChunk, Sheet, name_columns
+from textfss.formats.sheet import ID, LABEL, TEXT, Sheet, name_columns, restartable
 from textfss.formats.source import Source
 from textfss.formats.target import Target
 from textfss.labels import LABELS_TYPE
@@ -38,13 +40,13 @@ _INFINITIES = {word: word for word in ("Infinity", "-Infinity")}  # NaN is a gap
 _SPACES = re.compile(r"[\s\ufeff]*")
 
 
-def read_lines(source: Source, options: ReadOptions) -> Dataset:
+def read_lines(source: Source, options: ReadOptions) -> Sheet[ArrowChunk]:
     if source.peek(256).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"["):
         return read_array(source, options)
     return _read(source, iter(TextBlocks(source, options.encoding)), options)
 
 
-def read_array(source: Source, options: ReadOptions) -> Dataset:
+def read_array(source: Source, options: ReadOptions) -> Sheet[ArrowChunk]:
     """With the outer brackets and commas blanked, an array is a run of records like any other."""
     reader = TextBlocks(source, options.encoding, whole_lines=False)
 
@@ -78,31 +80,36 @@ def _lines(batch: Batch) -> Array:
     return joined(concat(keys[0], ids, keys[1], labels, keys[2], texts, "}\n"))
 
 
-def _read(source: Source, blocks: Iterator[Block], options: ReadOptions) -> Dataset:
+def _read(source: Source, blocks: Iterator[Block], options: ReadOptions) -> Sheet[ArrowChunk]:
     parser = _Parser(source.name)
     tables = filter(len, ordered_map(parser.parse, blocks))
     first = next(tables, pa.table({}))
-    if len(first) == 1 and first.num_columns and all(map(_is_whole_file, first.schema)):
+    if len(first) == 1 and _is_whole_file(first.schema, known_names(options)):
         raise DataError(
             f"{source.name}: it is one JSON object, not a list of records; "
             "take the list out with jq, or save with orient='records'"
         )
     names = name_columns(first.column_names)[0]
 
-    def chunks(wanted: list[str]) -> Iterator[ArrowChunk]:
+    def chunks() -> Iterator[ArrowChunk]:
         rows = 0
         for table in chain([first], tables):
             table = table.rename_columns(name_columns(table.column_names)[0])
             yield ArrowChunk(table, source.name, rows + 1)
             rows += len(table)
 
-    return interpret(Sheet(source.name, source.id_prefix, names, chunks, has_numbers=True), options)
+    sheet = Sheet(source.name, source.id_prefix, names, restartable(chunks()))
+    return replace(sheet, fields_vary=True, has_numbers=True)
 
 
-def _is_whole_file(field: pa.Field) -> bool:
-    """A list of records under one key, or a column keyed by row number as pandas writes it."""
-    records = pa.types.is_list(field.type) and pa.types.is_nested(field.type.value_type)
-    return records or field.name.rpartition(".")[2].isdigit()
+def _is_whole_file(schema: pa.Schema, known: set[str]) -> bool:
+    """Whether a lone object wraps a list of records, or has columns keyed by row as pandas' has."""
+    lists = {field.name for field in schema if pa.types.is_list(field.type)}
+    plain = [name for name in schema.names if name not in lists]
+    if any("." in name for name in lists) and known.isdisjoint(map(name_key, plain)):
+        return True
+    is_split = {"columns", "data"} <= lists
+    return is_split or (bool(plain) and all(n.rpartition(".")[2].isdigit() for n in schema.names))
 
 
 class _Parser:
@@ -122,8 +129,7 @@ class _Parser:
         if dates := [f.name for f in table.schema if pa.types.is_timestamp(f.type)]:
             as_written = pa.schema(dict.fromkeys(dates, pa.string()))
             table = _arrow_table(data, as_written).select(table.column_names)
-        while any(pa.types.is_struct(field.type) for field in table.schema):
-            table = table.flatten()
+        table = flattened(table)
         distinct = len(set(map(name_key, table.column_names))) == table.num_columns > 0
         return table if distinct and all(map(_is_faithful, table.columns)) else None
 
@@ -179,6 +185,16 @@ def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
     for name, value in record.items():
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{name}.")
+        elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            fields: dict[str, list[Any]] = {}
+            for item in value:
+                for field, inner in _flattened({name: item}, prefix):
+                    fields.setdefault(field, []).append(inner)
+            # As in `flattened`, a list of named objects stands for their names.
+            if names := fields.get(f"{prefix}{name}.name"):
+                fields = {prefix + name: []} | fields
+                fields[prefix + name] += names
+            yield from fields.items()
         else:
             yield prefix + name, value
 
@@ -187,8 +203,8 @@ def _column(cells: dict[int, Any], rows: int) -> pa.Array:
     values = [cells.get(row) for row in range(rows)]
     if not any(isinstance(value, list) for value in cells.values()):
         return string_array([_as_text(value) for value in values])
-    lists = (value if isinstance(value, list) else [value] for value in values)
-    return pa.array([[_as_text(item) for item in items] for items in lists], LABELS_TYPE)
+    lists = (value if isinstance(value, list | None) else [value] for value in values)
+    return pa.array([items and [_as_text(item) for item in items] for items in lists], LABELS_TYPE)
 
 
 def _as_text(value: Any) -> str | None:

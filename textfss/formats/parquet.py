@@ -2,23 +2,24 @@
 
 import os
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError
+from textfss.formats.arrow import NO_CLASS_KEY, ArrowChunk, typed_sheet
 from textfss.formats.blocks import BLOCK_BYTES
-from textfss.formats.cells import write_labels
+from textfss.formats.cells import class_lists, write_labels
 from textfss.formats.exports import export_names, survey
-from textfss.formats.interpret import interpret
 from textfss.formats.options import ReadOptions
-from textfss.formats.sheet import ArrowChunk, name_columns, typed_sheet
+from textfss.formats.sheet import Sheet, name_columns
 from textfss.formats.source import Source
 from textfss.formats.target import Target
-from textfss.labels import LABELS_TYPE
+from textfss.labels import LABELS_TYPE, labels_per_row
 from textfss.parallel import jobs, ordered_map, slices
 from textfss.sparse import as_dense
 from textfss.strings import string_array
@@ -27,48 +28,47 @@ MAX_BATCH_ROWS = 1 << 16
 GROUP_CELLS = 1 << 23  # each column costs a fixed amount in each row group, so groups are large
 
 
-def read(source: Source, options: ReadOptions) -> Dataset:
+def read(source: Source, options: ReadOptions) -> Sheet[ArrowChunk]:
     def damaged(error: Exception) -> DataError:
         cause = str(error).partition("\n")[0][:120]
         return DataError(f"{source.name}: not Parquet, or cut off or damaged ({cause})")
 
     try:
-        file = pq.ParquetFile(
-            _native(source.seekable_file()), buffer_size=1 << 20, pre_buffer=False
-        )
+        file = pq.ParquetFile(_native(source), buffer_size=1 << 20, pre_buffer=False)
         schema = file.schema_arrow
     except (pa.ArrowException, OSError, ValueError) as error:
         raise damaged(error) from None
-    names, _, repeated = name_columns(schema.names)
-    stored_name = dict(zip(names, schema.names, strict=True))
-    if repeated:
+    names = schema.names
+    if repeated := name_columns(names)[2]:
         raise DataError(f"{source.name}: several columns are named {min(repeated)!r}")
     groups = [file.metadata.row_group(group) for group in range(file.num_row_groups)]
     row_bytes = sum(group.total_byte_size for group in groups) / max(file.metadata.num_rows, 1)
     rows = min(int(BLOCK_BYTES / max(row_bytes, 1)) + 1, MAX_BATCH_ROWS)
 
-    def chunks(wanted: list[str]) -> Iterator[ArrowChunk]:
+    def tables(wanted: list[int]) -> Iterator[pa.Table]:
         done = 0
-        stored = [stored_name[name] for name in wanted]
+        stored = [names[position] for position in wanted]
         # A wide table pays for each column of a batch. Threads for a few columns only cost memory.
         wide = len(wanted) > 20
         size = MAX_BATCH_ROWS if wide else rows
         try:
             for batch in file.iter_batches(size, columns=stored, use_threads=wide and jobs() > 1):
                 batch.validate(full=True)
-                table = pa.table(batch).select(stored)
-                yield ArrowChunk(table.rename_columns(wanted), source.name, done + 1)
+                yield pa.table(batch).select(stored)
                 done += len(batch)
                 source.raw.position = done * source.raw.size // file.metadata.num_rows
         except (pa.ArrowException, OSError, KeyError) as error:
             raise damaged(error) from None
 
-    return interpret(typed_sheet(source.name, source.id_prefix, schema, chunks), options)
+    total = file.metadata.num_rows
+    return typed_sheet(source.name, source.id_prefix, schema, total, tables, options)
 
 
-def _native(file: IO[bytes]) -> Any:
+def _native(source: Source) -> Any:
     """Arrow reads a file of its own without copies and without the GIL."""
-    return pa.OSFile(os.fsencode(file.name)) if isinstance(file.name, str) else file
+    file = source.seekable_file()
+    # Only the input itself can be opened by name. On Windows a temporary copy has a name too.
+    return pa.OSFile(os.fsencode(source.path)) if file.name == source.path else file
 
 
 def write(dataset: Dataset, target: Target) -> None:
@@ -80,6 +80,7 @@ def write(dataset: Dataset, target: Target) -> None:
     types = types if dataset.has_columns else [pa.string()]
     label = LABELS_TYPE if facts.multilabel else pa.string()
     schema = pa.schema(zip(export_names(dataset), [pa.string(), *types, label], strict=True))
+    schema = schema.with_metadata({NO_CLASS_KEY: b"[]"}) if facts.has_no_class else schema
 
     def table(batch: Batch) -> pa.Table:
         cells = [batch.cells]
@@ -93,6 +94,8 @@ def write(dataset: Dataset, target: Target) -> None:
                     codes = codes.cast(pa.int32())
                     cells[position] = pa.DictionaryArray.from_arrays(codes, levels[name])
         labels = batch.labels if facts.multilabel else write_labels(batch.labels)
+        if facts.has_no_class:
+            labels = pc.if_else(labels_per_row(labels) > 0, class_lists(labels), None)
         return pa.table([batch.ids, *cells, labels], schema=schema)
 
     # A dictionary only slows down a column of distinct numbers, but makes zeros nearly free.

@@ -1,25 +1,37 @@
 """Any input, or several at once, as one dataset."""
 
+import codecs
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from textfss import notes
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError
+from textfss.formats.blocks import BLOCK_BYTES, is_utf8
 from textfss.formats.endings import format_of, uncompressed
+from textfss.formats.interpret import interpret
 from textfss.formats.joining import join
 from textfss.formats.options import ReadOptions
+from textfss.formats.sheet import Sheet
 from textfss.formats.source import STDIN, Source, is_url, open_source
+from textfss.formats.view import View, viewed
+from textfss.formats.where import filter_dataset
 from textfss.labels import no_labels
+from textfss.recipe import Dialect
 from textfss.registry import READERS
+from textfss.spelling import merge_table
+
+Item = TypeVar("Item")
 
 _BINARY_SIGNS = {"tfss": rb"\xff\xff\xff\xff", "parquet": rb"PAR1[\x00-\x1f]"}
 _SIGNS = {
     "npz": rb"(?s)PK\x03\x04.{26}\w+\.npy",
     "xlsx": rb"PK\x03\x04",
     "mtx": rb"%%MatrixMarket",
+    "fasttext": rb"\s*(?:__label__|[^\r\n{]*[ \t]__label__\S+[ \t]*[\r\n])",
     "json": rb'\s*\[\s*[{"\]]',
     "jsonl": rb'\s*\{\s*["}]',
     "arff": rb"(?i)(?:\s|%[^\r\n]*+)*+@relation\s",
@@ -36,25 +48,22 @@ def read(
     prefixes = dict(zip(paths, id_prefixes(paths), strict=True))
     sources: list[Source] = []
 
-    def read_one(path: str) -> Dataset:
-        if os.path.isdir(path):
-            from textfss.formats.plain import read_folder
-
-            return read_folder(path, options)
+    def open_file(path: str, id_prefix: str | None, options: ReadOptions) -> Dataset | Sheet[View]:
         sources.append(source := opener(path))
-        if len(paths) > 1:
-            source.id_prefix = prefixes[path]
-        dataset = READERS[options.format or _format_of(source, options)](source, options)
-        if isinstance(dataset.batches, list):
-            source.close()
-        if not isinstance(dataset.batches, Iterator):
-            return dataset
-        return replace(dataset, batches=_closing(dataset.batches, source))
+        source.id_prefix = id_prefix or source.id_prefix
+        return _opened(source, options)
 
-    first = read_one(paths[0])
-    dataset = first if len(paths) == 1 else join(first, map(read_one, paths[1:]), len(paths))
-    if options.no_label:
-        dataset = _without_labels(dataset)
+    def read_one(path: str, options: ReadOptions) -> Dataset:
+        if os.path.isdir(path):
+            return _read_folder(path, options, open_file)
+        found = open_file(path, prefixes[path] if len(paths) > 1 else None, options)
+        return found if isinstance(found, Dataset) else interpret(found, options)
+
+    dataset = read_one(paths[0], options)
+    if len(paths) > 1:
+        later = replace(options, first_input=dataset.recipe.roles)
+        dataset = join(dataset, (read_one(path, later) for path in paths[1:]), len(paths))
+    dataset = finish(dataset, options)
     if dataset.kind != "corpus" or not sources:
         return dataset
 
@@ -70,6 +79,14 @@ def read(
     return replace(dataset, batches=watched())
 
 
+def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
+    """What needs all the inputs. New data is left to take its spellings from the recipe."""
+    if options.no_label:
+        dataset = _without_labels(dataset)
+    is_raw_table = not (dataset.is_text or dataset.recipe.steps or options.fitted)
+    return merge_table(dataset) if is_raw_table else dataset
+
+
 def sized(paths: Sequence[str]) -> tuple[list[str], list[int]]:
     """The paths and their sizes, with each URL replaced by the files that it matches."""
     found: list[tuple[str, int]] = []
@@ -79,7 +96,8 @@ def sized(paths: Sequence[str]) -> tuple[list[str], list[int]]:
 
             found += matches(path).items()
         else:
-            found.append((path, 0 if path == STDIN else os.stat(path).st_size))
+            is_file = path != STDIN and not os.path.isdir(path)
+            found.append((path, os.stat(path).st_size if is_file else 0))
     return [path for path, _ in found], [size for _, size in found]
 
 
@@ -91,22 +109,72 @@ def id_prefixes(paths: list[str]) -> list[str]:
 
 def _without_labels(dataset: Dataset) -> Dataset:
     roles = dataset.recipe.roles
-    roles = replace(roles, label=None, nominal=[n for n in roles.nominal if n != roles.label])
+    nominal = [name for name in roles.nominal if name != roles.label]
+    roles = replace(roles, label=None, flags=[], nominal=nominal)
     recipe = replace(dataset.recipe, roles=roles, classes=[])
     return dataset.map(lambda batch: replace(batch, labels=no_labels(len(batch))), recipe=recipe)
 
 
-def _closing(batches: Iterator[Batch], source: Source) -> Iterator[Batch]:
-    yield from batches
+def _opened(source: Source, options: ReadOptions) -> Dataset | Sheet[View]:
+    """A reader gives a sheet, whose columns have yet to get their roles, or else a dataset."""
+    options = _with_fitted_encoding(source, options)
+    format = options.format or _format_of(source, options)
+    found = READERS[format](source, options)
+    if isinstance(found, Sheet):
+        sheet = viewed(found, options)
+        return replace(sheet, chunks=lambda wanted: _closing(sheet.chunks(wanted), source))
+    if isinstance(found.batches, list):
+        source.close()
+    else:
+        found = replace(found, batches=_closing(found.batches, source))
+    return found if format == "arff" else filter_dataset(found, options)
+
+
+def _read_folder(
+    folder: str,
+    options: ReadOptions,
+    open_file: Callable[[str, str, ReadOptions], Dataset | Sheet[View]],
+) -> Dataset:
+    from textfss.formats import folders
+
+    files = folders.files_in(folder)
+    if not (parts := folders.table_parts(folder, files, options)):
+        corpus = interpret(folders.documents_sheet(folder, files, options), options)
+        roles = replace(corpus.recipe.roles, id=None, text=[])  # those are no columns of the user's
+        return replace(corpus, recipe=replace(corpus.recipe, roles=roles))
+
+    def open_part(name: str) -> Any:
+        return open_file(os.path.join(folder, name), name, options)
+
+    if isinstance(first := open_part(parts[0]), Dataset):
+        return replace(join(first, map(open_part, parts[1:]), len(parts)), name=folder)
+    return interpret(folders.parts_sheet(folder, parts, first, open_part), options)
+
+
+def _closing(items: Iterable[Item], source: Source) -> Iterator[Item]:
+    yield from items
     source.close()
+
+
+def _with_fitted_encoding(source: Source, options: ReadOptions) -> ReadOptions:
+    """A new file that is not UTF-8 has the encoding that was given for the fitted one."""
+    fitted = options.fitted.dialect.encoding if options.fitted else options.encoding
+    if is_utf8(options.encoding) and not is_utf8(fitted):
+        try:
+            codecs.utf_8_decode(source.peek(BLOCK_BYTES))
+        except UnicodeDecodeError:
+            return replace(options, encoding=fitted)
+    return options
 
 
 def _format_of(source: Source, options: ReadOptions) -> str:
     head = source.peek(1 << 16).removeprefix(b"\xef\xbb\xbf")
     binary = (name for name, sign in _BINARY_SIGNS.items() if re.match(sign, head))
-    if found := next(binary, None) or format_of(source.path):
+    if found := next(binary, None) or format_of(source.filename):
         return found
-    is_txt = uncompressed(source.path).suffix.lower() in (".txt", ".text")
+    if head[257:263] in (b"ustar\0", b"ustar "):
+        raise DataError(f"{source.name}: it is a tar archive; unpack it, and name what it holds")
+    is_txt = uncompressed(source.filename).suffix.lower() in (".txt", ".text")
     if not head and not (is_txt and options.fitted):
         hint = "; did the command before this one fail?" if source.path == STDIN else ""
         raise DataError(f"{source.name}: it is empty{hint}")
@@ -115,6 +183,15 @@ def _format_of(source: Source, options: ReadOptions) -> str:
     has_columns = options.text or options.label or options.delimiter or options.header is not None
     if has_columns or re.match(_HEADER, head):
         return "csv"
+    fitted = options.fitted.dialect if options.fitted else Dialect()
+    had_columns = fitted.format in ("csv", "tsv") or fitted.delimiter or fitted.header is not None
+    # Prose has commas too, but seldom another delimiter on every line.
+    lines = head.splitlines()[:-1] or [head]
+    is_delimited = any(all(mark in line for line in lines if line) for mark in b"\t;|")
+    if had_columns and (is_delimited or not is_txt):
+        return "csv"
     if is_txt:
         return "lines"
+    if fitted.format:
+        return fitted.format
     raise DataError(f"{source.name}: cannot tell its format; pass --from csv, lines or another")

@@ -23,7 +23,8 @@ def typed_roles(roles: Roles, columns: Columns) -> Roles:
     """Record each feature's type, and whether the label was declared nominal."""
     label = [name for name in roles.nominal if name == roles.label]
     numeric = [name for name in columns.names if name not in columns.levels]
-    return replace(roles, numeric=numeric, nominal=[*columns.levels, *label])
+    loose = [name for name in roles.loose if name in columns.levels]
+    return replace(roles, numeric=numeric, nominal=[*columns.levels, *label], loose=loose)
 
 
 def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
@@ -34,6 +35,7 @@ def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
         ("--label", [options.label], [label, LABEL]),
         (options.id_option, [options.id], [roles.id, ID]),
         ("--text", options.text, roles.text),
+        ("--label-separator", [options.label_separator], [roles.label_separator]),
     ):
         if not {name_key(name) for name in given if name} <= {name_key(n) for n in own if n}:
             raise UsageError(

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain, islice
 from typing import Generic, Protocol, TypeVar
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss.columns import positions
-from textfss.errors import DataError
-from textfss.formats.numbers import GAP, WHOLE, WORD, Numbers, parse_numbers
-from textfss.labels import LABELS_TYPE, tidy
+from textfss.labels import tidy
 
 ID, LABEL, TEXT = "_id", "_label", "_text"  # the names in our own exports
 
 
 class Chunk(Protocol):
-    names: list[str]
+    """One whose column types are for us to work out also has `numbers(names)`."""
+
+    @property
+    def names(self) -> list[str]: ...
 
     def __len__(self) -> int: ...
 
@@ -28,12 +29,6 @@ class Chunk(Protocol):
         """Where a user would find this row."""
 
 
-class UntypedChunk(Chunk, Protocol):
-    """One whose column types are for us to work out."""
-
-    def numbers(self, names: list[str]) -> Numbers: ...
-
-
 AnyChunk = TypeVar("AnyChunk", bound=Chunk, covariant=True)
 
 
@@ -42,121 +37,64 @@ class Sheet(Generic[AnyChunk]):
     name: str
     id_prefix: str
     names: list[str]  # distinct
-    chunks: Callable[[list[str]], Iterator[AnyChunk]]  # takes the columns that will be asked for
+    # It takes the columns that will be asked for, and may start again after its first chunk.
+    chunks: Callable[[list[str]], Iterator[AnyChunk]]
     unnamed: frozenset[str] = frozenset()
-    repeated: frozenset[str] = frozenset()  # names that the header had more than once
+    repeated: dict[str, list[str]] = field(default_factory=dict)  # a name, and all its columns
     guarded: bool = False  # it is a text export of ours: see `cells.guard`
     decimal: str | None = None  # what the delimiter suggests
+    fitted_decimal: str | None = None  # what was given for a fitted file that is like this one
     # What the format itself declares:
+    fields_vary: bool = False  # it has no header, and any row may lack a field or bring one
     has_numbers: bool = False  # cells may be stored as numbers, whose point is always decimal
     levels: dict[str, list[str] | None] = field(default_factory=dict)  # nominal, perhaps listed
     strings: frozenset[str] = frozenset()  # never numbers
     text: list[str] = field(default_factory=list)
+    index: list[str] = field(default_factory=list)  # the id, and then any columns that it is of
+    spare: list[str] = field(default_factory=list)  # used only where an option names them
+    empty_is_missing: bool = False  # an empty list is no label, even in an export of ours
+
+    def kin(self, name: str) -> list[str]:
+        """The columns that a name stands for: all that have it, or all fields of its objects."""
+        root = name.removesuffix(".name")
+        if root in self.names and f"{root}.name" in self.names:
+            return [other for other in self.names if f"{other}.".startswith(f"{root}.")]
+        return self.repeated.get(name, [name])
 
 
 def is_own_export(names: list[str]) -> bool:
     return names[:1] == [ID] and LABEL in names
 
 
-def name_columns(header: list[str]) -> tuple[list[str], frozenset[str], frozenset[str]]:
+def name_columns(header: list[str]) -> tuple[list[str], frozenset[str], dict[str, list[str]]]:
     """Distinct names for a header's cells, then those that were empty and those that repeated."""
     cells = [tidy(cell.replace("\0", "")) for cell in header]  # Parquet ends a name at NUL
     names: dict[str, None] = {}
     taken = set(cells)
     unnamed: set[str] = set()
-    repeated: set[str] = set()
+    repeated: dict[str, list[str]] = {}
     for number, cell in enumerate(cells, 1):
         name = cell
         if not cell or cell in names:
             name = f"{cell} ({number})" if cell else f"column{number}"
             while name in taken:
                 name += "_"
-            (repeated if cell else unnamed).add(cell or name)
-        names[name] = None
-    return list(names), frozenset(unnamed), frozenset(repeated)
-
-
-def is_number_type(kind: pa.DataType) -> bool:
-    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
-
-
-class ArrowChunk:
-    """Typed columns. One that the chunk lacks is all gaps."""
-
-    def __init__(self, table: pa.Table, source: str, first_row: int) -> None:
-        self.names: list[str] = table.column_names
-        self._table = table
-        self._source = source
-        self._first_row = first_row
-        self._position = {name: position for position, name in enumerate(self.names)}
-
-    def __len__(self) -> int:
-        return self._table.num_rows
-
-    def place(self, row: int) -> str:
-        return f"{self._source}, row {self._first_row + row}"
-
-    def strings(self, name: str) -> pa.Array:
-        column = self._column(name)
-        if pa.types.is_floating(column.type):
-            column = pc.if_else(pc.is_nan(column), None, column)
-        nested = pa.types.is_nested(column.type)
-        try:
-            return column.cast(LABELS_TYPE if nested else pa.string())
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            raise DataError(
-                f"{self._source}: column {name!r} holds neither text nor numbers; "
-                f"pass --ignore {name!r}"
-            ) from None
-
-    def numbers(self, names: list[str]) -> Numbers:
-        values = np.empty((len(names), len(self)))
-        kinds = np.empty(values.shape, np.uint8)
-        for position, name in enumerate(names):
-            column = self._column(name)
-            if is_number_type(column.type):
-                numbers = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-                values[position], kinds[position] = numbers, WHOLE
-                if not np.isfinite(numbers).all():
-                    kinds[position, np.isnan(numbers)] = GAP
-                    kinds[position, np.isinf(numbers)] = WORD
+            if cell:
+                repeated.setdefault(cell, [cell]).append(name)
             else:
-                parsed = parse_numbers(single_strings(self, name).fill_null(""))
-                values[position], kinds[position] = parsed.values[:, 0], parsed.kinds[:, 0]
-        return Numbers(np.ascontiguousarray(values.T), np.ascontiguousarray(kinds.T))
-
-    def _column(self, name: str) -> pa.Array:
-        position = self._position.get(name)
-        if position is None and (position := positions(self.names, [name])[0]) is None:
-            return pa.nulls(len(self), pa.string())
-        column = self._table.column(position)
-        column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-        return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+                unnamed.add(name)
+        names[name] = None
+    return list(names), frozenset(unnamed), repeated
 
 
-def typed_sheet(
-    name: str,
-    id_prefix: str,
-    schema: pa.Schema,
-    chunks: Callable[[list[str]], Iterator[ArrowChunk]],
-) -> Sheet[ArrowChunk]:
-    """For a source that declares its columns' types."""
-    names, unnamed, _ = name_columns(schema.names)
-    types = dict(zip(names, schema.types, strict=True))
-    return Sheet(
-        name,
-        id_prefix,
-        names,
-        chunks,
-        unnamed,
-        levels={column: None for column, kind in types.items() if pa.types.is_dictionary(kind)},
-        strings=frozenset(column for column, kind in types.items() if not is_number_type(kind)),
-    )
+def restartable(chunks: Iterator[AnyChunk]) -> Callable[[list[str]], Iterator[AnyChunk]]:
+    """As `Sheet.chunks`, for a source that can be read only once."""
+    first = cache(lambda: list(islice(chunks, 1)))
+    return lambda wanted: chain(first(), chunks)
 
 
-def single_strings(chunk: Chunk, name: str) -> pa.Array:
-    """A column with one string in each cell: a list's items go on lines of their own."""
-    column = chunk.strings(name)
+def single_strings(column: pa.Array) -> pa.Array:
+    """With one string in each cell: a list's items go on lines of their own."""
     if pa.types.is_list(column.type):
         items = column.values.fill_null("")
         return pc.binary_join(pa.ListArray.from_arrays(column.offsets, items), "\n")

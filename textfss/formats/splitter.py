@@ -32,13 +32,15 @@ class Split:
     spans_lines: bool  # some quoted cell holds a line break
 
 
-def split(block: Block, delimiter: str, quote: str) -> Split:
+def split(block: Block, delimiter: str, quote: str, backslash: bool = False) -> Split:
+    """Inside quotes, a quote is written twice, or with `backslash` after one of those."""
     text = pooled(len(block.data) + SLACK)
     delimiters, breaks = (_count(block.data, *pair) for pair in ([ord(delimiter)] * 2, [LF, CR]))
     offsets = np.empty(delimiters + breaks + 3, np.int32)
     row_offsets, lines = np.empty(breaks + 3, np.int32), np.empty(breaks + 2, np.int64)
     blanks, state = np.empty((breaks + 2, 2), np.int64), np.zeros(5, np.int64)
-    marks = ord(delimiter), ord(quote) if quote else NO_QUOTE
+    mark = ord(quote) if quote else NO_QUOTE
+    marks = ord(delimiter), mark, ord("\\") if backslash else mark
     filled = text, offsets, row_offsets, lines, blanks, state
     _split(block.data, *marks, block.line, block.is_last, *filled)
     count, used, fault_line, spans_lines, skipped = state.tolist()
@@ -77,6 +79,7 @@ def _split(
     data: Array,
     delimiter: int,
     quote: int,
+    escape: int,
     line: int,
     is_last: bool,
     text: Array,
@@ -107,15 +110,17 @@ def _split(
             if opening < len(data) and data[opening] == quote:
                 was_quoted, at = True, opening + 1
                 while True:
-                    stop = find_any(data, at, quote, quote, quote)
+                    stop = find_any(data, at, quote, escape, escape)
                     if stop == len(data):
                         state[_FAULT_LINE] = line if is_last else 0
                         return
-                    doubled = stop + 1 < len(data) and data[stop + 1] == quote
-                    size = copy_bytes(data, at, stop - at + doubled, text, size)
-                    at = stop + 1 + doubled
-                    if not doubled:
+                    size, at = copy_bytes(data, at, stop - at, text, size), stop + 1
+                    if data[stop] == escape and at < len(data) and data[at] in (quote, escape):
+                        text[size], size, at = data[at], size + 1, at + 1
+                    elif data[stop] == quote:
                         break
+                    else:
+                        text[size], size = escape, size + 1
                 at = _skip_spaces(data, at, delimiter)
                 if at < len(data) and data[at] != delimiter and data[at] != LF and data[at] != CR:
                     state[_FAULT_LINE] = line

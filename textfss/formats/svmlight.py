@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, shown
 from textfss.formats.blocks import CR, LF, SPACE, Block, TextBlocks, after_line_end, find_any
-from textfss.formats.cells import NUMBER, read_labels
+from textfss.formats.cells import NUMBER, class_lists, read_labels
 from textfss.formats.companions import (
     MAX_COLUMNS,
     has_names,
@@ -61,8 +61,9 @@ def write(dataset: Dataset, target: Target) -> None:
     def lines(item: tuple[int, Batch]) -> Array:
         position, batch = item
         values = as_sparse(dataset.values(batch))
-        own = numbers.take(pc.index_in(batch.labels.values, names))
-        labels = pc.binary_join(pa.ListArray.from_arrays(batch.labels.offsets, own), ",")
+        lists = class_lists(batch.labels) if facts.has_no_class else batch.labels
+        own = numbers.take(pc.index_in(lists.values, names))
+        labels = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, own), ",")
         labels = pc.if_else(pc.equal(labels, ""), unlabelled, labels)
         # Readers take the largest index for the width, and may skip a line that has only spaces.
         padded = (np.diff(values.indptr) == 0) & facts.multilabel

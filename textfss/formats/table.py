@@ -17,17 +17,24 @@ from textfss.formats import numbers
 from textfss.formats.cells import GAP_MARKS, unguard
 from textfss.formats.options import ReadOptions
 from textfss.formats.retype import typed_roles
-from textfss.formats.roles import fitted_features, report_unseen
+from textfss.formats.roles import (
+    MAX_SCALE,
+    are_ids,
+    fitted_features,
+    guess_label,
+    is_prose,
+    report_unseen,
+)
 from textfss.formats.rowkeys import declared_recipe, row_ids, row_labels
-from textfss.formats.sheet import Chunk, Sheet, UntypedChunk, is_own_export, single_strings
+from textfss.formats.sheet import Sheet, is_own_export, single_strings
+from textfss.formats.view import View
 from textfss.labels import Classes, tidy
 from textfss.native import Array
 from textfss.parallel import map_all
 from textfss.recipe import Recipe, Roles
 from textfss.sparse import Matrix
 
-MIN_ROWS_FOR_ID, MIN_NUMBERED_ROWS = 4, 50
-MAX_SCALE = 12  # values in a column such as 2, 3, 4, more
+MIN_NUMBERED_ROWS = 50
 _ENCODED = pa.dictionary(pa.int32(), pa.string())
 _FIGURES = "-0123456789., "
 _MEASURE = re.compile(r"-?\d[\d.,]* ?[^\d\s]{1,8}")
@@ -40,9 +47,7 @@ class _Nominal:
     codes: Array  # NaN for a gap
 
     def is_prose(self) -> bool:
-        filled = int(np.count_nonzero(~np.isnan(self.codes)))
-        sample = self.levels[:: len(self.levels) // 500 + 1]
-        return 2 * len(self.levels) > filled > 0 and sum(map(_words_in, sample)) >= 5 * len(sample)
+        return is_prose(self.levels, int(np.count_nonzero(~np.isnan(self.codes))))
 
     def has_units(self) -> bool:
         """Money, percentages, or more measures in one unit than a scale like 4 GB, 8 GB has."""
@@ -51,18 +56,10 @@ class _Nominal:
         return bool(self.levels) and all(map(_AMOUNT.fullmatch, self.levels))
 
     def is_id(self) -> bool:
-        """Names may have a few gaps and repeats, and would still pass for the best feature."""
-        distinct, rows = len(self.levels), len(self.codes)
-        return distinct == rows >= MIN_ROWS_FOR_ID or distinct >= max(0.8 * rows, MAX_SCALE + 1)
+        return are_ids(len(self.levels), len(self.codes))
 
 
-def _words_in(text: str) -> int:
-    """Roughly. Bytes beyond ASCII count too, for scripts that are written without spaces."""
-    spaced = sum(word.lower() != word.upper() or not word.isascii() for word in text.split())
-    return spaced + (len(text.encode()) - len(text)) // 5
-
-
-def read_table(sheet: Sheet[UntypedChunk], roles: Roles, options: ReadOptions) -> Dataset:
+def read_table(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Dataset:
     roles = as_fitted(sheet, roles, options)
     table = _Table(sheet, roles)
     _refuse_stray_words(table, [name for name in roles.numeric if name in table.features])
@@ -74,16 +71,19 @@ def read_table(sheet: Sheet[UntypedChunk], roles: Roles, options: ReadOptions) -
     nominal = {name: table.nominal(name) for name in features if table.has_words(name)}
     columns = Columns(features, {name: column.levels for name, column in nominal.items()})
     cells = table.cells(features, nominal, options.decimal)
+    if options.fitted is None and not is_own_export(sheet.names):
+        declared = {*roles.nominal, *sheet.levels}
+        roles = replace(roles, loose=[name for name in nominal if name not in declared])
     return assemble(sheet, table.chunks, cells, columns, roles)
 
 
-def _guess_roles(sheet: Sheet[Chunk], table: "_Table", roles: Roles, no_label: bool) -> Roles:
+def _guess_roles(sheet: Sheet[View], table: "_Table", roles: Roles, no_label: bool) -> Roles:
     """A column of words that nobody declared may be prose, a slip, an id or the label."""
     declared = {*roles.nominal, *sheet.levels}
     words = [name for name in table.features if table.has_words(name) and name not in declared]
     _refuse_prose(sheet.name, [name for name in words if table.nominal(name).is_prose()])
     if not (roles.label or no_label) and len(table.features) > 1:
-        roles = guess_label(sheet, roles, table.features[-1])
+        roles = guess_label(sheet, roles, table.features[-1], "the last column,")
     words = [name for name in words if name != roles.label]
     _refuse_stray_words(table, [name for name in words if not table.is_categorical(name)])
     ids = [name for name in words if table.nominal(name).is_id()]
@@ -118,7 +118,7 @@ def _refuse_stray_words(table: "_Table", numeric: list[str]) -> None:
         )
 
 
-def as_fitted(sheet: Sheet[Chunk], roles: Roles, options: ReadOptions) -> Roles:
+def as_fitted(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Roles:
     """New data gets the fitted types, and its other columns are left out."""
     if (fitted := options.fitted) is None or not fitted_features(fitted):
         return roles
@@ -126,22 +126,18 @@ def as_fitted(sheet: Sheet[Chunk], roles: Roles, options: ReadOptions) -> Roles:
         [sheet.names[at] for at in positions(sheet.names, wanted) if at is not None]
         for wanted in (fitted.numeric, fitted.nominal)
     )
-    used = {*numeric, *nominal, roles.id, roles.label, *roles.unused}
+    used = {*numeric, *nominal, roles.id, *roles.label_columns, *roles.unused}
     others = [name for name in sheet.names if name not in used]
     if not numeric and not nominal:
         raise DataError(f"{sheet.name}: it lacks the columns {listed(fitted_features(fitted))}")
     report_unseen(sheet.name, [name for name in others if name not in sheet.unnamed], fitted)
-    return replace(roles, numeric=numeric, nominal=nominal, unused=roles.unused + others)
-
-
-def guess_label(sheet: Sheet[Chunk], roles: Roles, guessed: str) -> Roles:
-    notes.notice(f"{sheet.name}: the label is the last column, {guessed!r}; --label names another")
-    return replace(roles, label=guessed)
+    unused = roles.unused + others
+    return replace(roles, numeric=numeric, nominal=nominal, unused=unused, loose=fitted.loose)
 
 
 def assemble(
-    sheet: Sheet[Chunk],
-    chunks: Sequence[Chunk],
+    sheet: Sheet[View],
+    chunks: Sequence[View],
     cells: list[Matrix],
     columns: Columns,
     roles: Roles,
@@ -151,19 +147,14 @@ def assemble(
             f"{sheet.name}: no column is left as a feature; "
             f"pass --text NAME if one of {listed(sheet.names)} is text"
         )
-    starts = np.cumsum([0, *map(len, chunks)]).tolist()
 
-    def batch_of(at: int) -> Batch:
-        chunk = chunks[at]
-        return Batch(
-            row_ids(sheet, chunk, roles, starts[at]), row_labels(sheet, chunk, roles), cells[at]
-        )
+    def batch_of(pair: tuple[View, Matrix]) -> Batch:
+        chunk, values = pair
+        return Batch(row_ids(sheet, chunk, roles), row_labels(sheet, chunk, roles), values)
 
-    batches = map_all(batch_of, list(range(len(chunks))))
+    batches = map_all(batch_of, list(zip(chunks, cells, strict=True)))
     declared = declared_recipe(sheet, roles)
-    classes = Classes(declared.classes)
-    for batch in batches:
-        classes.add(batch.labels)
+    classes = Classes.of((batch.labels for batch in batches), declared.classes)
     dense = all(isinstance(values, np.ndarray) for values in cells)
     recipe = Recipe(typed_roles(declared.roles, columns), classes.ordered())
     return Dataset(sheet.name, "dense" if dense else "sparse", batches, columns, recipe)
@@ -172,16 +163,16 @@ def assemble(
 class _Table:
     """The candidate features, parsed as numbers where they may be such."""
 
-    def __init__(self, sheet: Sheet[UntypedChunk], roles: Roles) -> None:
+    def __init__(self, sheet: Sheet[View], roles: Roles) -> None:
         self._sheet = sheet
         self._nominal: dict[str, _Nominal] = {}
-        skipped = {roles.id, roles.label, *roles.unused}
+        skipped = {roles.id, *roles.label_columns, *roles.unused}
         names = [name for name in sheet.names if name not in skipped]
         words = {*roles.nominal, *sheet.levels, *sheet.strings} - set(roles.numeric)
         parsed = [name for name in names if name not in words]
         self._position = {name: position for position, name in enumerate(parsed)}
 
-        def parse(chunk: UntypedChunk) -> tuple[UntypedChunk, numbers.Numbers, Array]:
+        def parse(chunk: View) -> tuple[View, numbers.Numbers, Array]:
             if None in (found := positions(sheet.names, chunk.names)):
                 new = chunk.names[found.index(None)]
                 raise DataError(f"{sheet.name}: field {new!r} is in none of the first rows")
@@ -207,9 +198,14 @@ class _Table:
         values = np.concatenate(
             [[], *(own.values[:, self._position[name]] for own in self._numbers)]
         )
-        if len(values) < MIN_NUMBERED_ROWS or values.min() not in (0, 1):
+        if len(values) < MIN_NUMBERED_ROWS:
             return False
-        return np.array_equal(np.sort(values) - values.min(), np.arange(len(values)))
+        places = np.concatenate([chunk.row_numbers() for chunk in self.chunks])  # after --where
+        return any(
+            np.array_equal(np.sort(values), numbers - start)
+            for numbers in (places, 1 + np.arange(len(values)))
+            for start in (0, 1)
+        )
 
     def is_categorical(self, name: str) -> bool:
         """Words are the rule in it, or it is a short scale like 2, 3, 4, more. `$5` is no word."""
@@ -235,7 +231,7 @@ class _Table:
             self._nominal[name] = _Nominal(levels, codes[encoded.indices.to_numpy()])
         return self._nominal[name]
 
-    def _encoded(self, name: str, chunk: UntypedChunk) -> pa.Array:
+    def _encoded(self, name: str, chunk: View) -> pa.Array:
         if pa.types.is_list((strings := chunk.strings(name)).type):
             raise DataError(
                 f"{self._sheet.name}: column {name!r} holds lists; "
@@ -271,6 +267,8 @@ class _Table:
         """Decide whether `1,234` is about one or about a thousand: by its column, or the table."""
         tally = self._tally[[self._position[name] for name in names]]
         overall = tally.sum(axis=0)
+        if not decimal and _decimal_mark(overall) in (None, self._sheet.fitted_decimal):
+            decimal = self._sheet.fitted_decimal
         usual = _decimal_mark(overall) or (None if overall[numbers.COMMA] else self._sheet.decimal)
         for row in np.flatnonzero(tally[:, numbers.COMMA : numbers.GAP].any(axis=1)):
             name, counts = names[row], tally[row]
@@ -301,7 +299,7 @@ class _Table:
     def first_cell(self, name: str, kind: int) -> tuple[str, str]:
         """The place and text of the column's first cell of this kind."""
         return next(
-            (chunk.place(int(row)), single_strings(chunk, name)[row].as_py())
+            (chunk.place(int(row)), single_strings(chunk.strings(name))[row].as_py())
             for chunk, parsed in zip(self.chunks, self._numbers, strict=True)
             for row in np.flatnonzero(parsed.kinds[:, self._position[name]] == kind)
         )

@@ -7,6 +7,7 @@ from textfss.errors import UsageError
 from textfss.formats.endings import format_of, uncompressed
 from textfss.formats.target import Target
 from textfss.registry import REPORT_FORMATS, WRITERS
+from textfss.spelling import merge_as_they_come
 
 _MATRIX_ONLY = ("mtx", "npz", "svmlight")
 
@@ -26,6 +27,8 @@ def write(dataset: Dataset, target: Target, format: str) -> None:
         from textfss.text.tfidf import every_term
 
         dataset = every_term(dataset)
+    if dataset.kind == "corpus":
+        dataset = merge_as_they_come(dataset)
     WRITERS[format](dataset, target)
 
 

@@ -1,8 +1,9 @@
 """Reads Excel workbooks."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -10,41 +11,56 @@ import numpy as np
 import pyarrow.compute as pc
 
 from textfss import notes
-from textfss.columns import name_key
-from textfss.dataset import Dataset
+from textfss.columns import name_key, positions
 from textfss.errors import DataError, import_extra, listed
-from textfss.formats.grid import Rows, grid_sheet
-from textfss.formats.interpret import interpret
+from textfss.formats.grid import GridChunk, Rows, grid_sheet
 from textfss.formats.options import ReadOptions
 from textfss.formats.render import number_strings
 from textfss.formats.roles import ROLE_NAMES, find_column
+from textfss.formats.sheet import Sheet
 from textfss.formats.source import Source
 from textfss.parallel import slices
 from textfss.strings import offsets_of, ranges, string_array
 
 PART_CELLS = 200_000
+Cell = tuple[int, int]  # a row and a column
 
 
-def read(source: Source, options: ReadOptions) -> Dataset:
+def read(source: Source, options: ReadOptions) -> Sheet[GridChunk]:
     calamine = import_extra("python_calamine", "excel", "reading xlsx")
     try:
         book = calamine.CalamineWorkbook.from_filelike(source.seekable_file())
-        sheet = _choose_sheet(source.name, book, options.sheet, calamine.SheetVisibleEnum.Visible)
+        fitted = options.fitted.dialect.sheet if options.fitted else None
+        is_here = fitted and positions(book.sheet_names, [fitted])[0] is not None
+        wanted = options.sheet or (fitted if is_here else None)
+        sheet = _choose_sheet(source.name, book, wanted, calamine.SheetVisibleEnum.Visible)
     except calamine.CalamineError as error:
         raise DataError(f"{source.name}: not an Excel workbook, or damaged ({error})") from None
 
     def parts() -> Iterator[Rows]:
         rows = sheet.to_python(preserve_errors=True) if sheet else []
+        with suppress(calamine.MergedCellsNotSupported):
+            if rows:
+                _fill_merged(rows, sheet.start, sheet.merged_cell_ranges)
         for part in slices(len(rows), PART_CELLS // sheet.width if rows else 1):
             yield _as_rows(rows[part], sheet.start[0] + 1 + part.start)
 
-    grid = grid_sheet(source, parts(), options, "row", None)
-    return interpret(replace(grid, has_numbers=True), options)
+    return replace(grid_sheet(source, parts(), options, "row"), has_numbers=True)
+
+
+def _fill_merged(rows: list[list[Any]], start: Cell, merged: list[tuple[Cell, Cell]]) -> None:
+    """A merged cell's value holds for each of its rows, unless that row has nothing of its own."""
+    is_used = cache(lambda row: any(cell != "" for cell in rows[row]))
+    for (top, column), (bottom, _) in merged:
+        top, bottom, column = top - start[0], bottom - start[0], column - start[1]
+        if top >= 0 and 0 <= column < len(rows[0]):
+            for row in filter(is_used, range(top + 1, min(bottom + 1, len(rows)))):
+                rows[row][column] = rows[top][column]
 
 
 def _choose_sheet(name: str, book: Any, wanted: str | None, visible: Any) -> Any:
     """The named one, or else the first visible one that holds data, or at least anything."""
-    load = partial(book.get_sheet_by_name, load_merged_cells=False)
+    load = partial(book.get_sheet_by_name, load_merged_cells=True)
     if wanted:
         try:
             return load(find_column(name, book.sheet_names, wanted, "--sheet"))

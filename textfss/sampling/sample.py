@@ -63,8 +63,9 @@ def sample(
     seed: int = DEFAULT_SEED,
 ) -> Dataset:
     """Real rows keep their ids and their order. Rows without a label are a class of their own."""
-    dataset = replace(dataset, batches=(batches := dataset.loaded()))
-    data, order = Labelled(dataset, seed), row_order(batches, seed)
+    data = Labelled(replace(dataset, batches=dataset.loaded()), seed)
+    dataset = replace(data.dataset, batches=(batches := data.dataset.loaded()))
+    order = row_order(batches, seed)
     labels, total = pa.concat_arrays([batch.labels for batch in batches]), len(order)
     if by in _NEED_LABELS:
         data.require_classes()

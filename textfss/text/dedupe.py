@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ import xxhash
 from textfss import notes
 from textfss.dataset import Batch, Dataset, Shards
 from textfss.errors import UsageError, counted
+from textfss.spelling import Key, label_key
 from textfss.string_table import StringTable
 
 
@@ -22,11 +24,11 @@ def dedupe(corpus: Dataset) -> Dataset:
         raise UsageError("--dedupe needs all the documents on one machine; leave out --scheduler")
 
     def batches() -> Iterator[Batch]:
-        seen = StringTable()
+        seen, key = StringTable(), cache(label_key(corpus.recipe.roles))
         rows = 0
         for batch in corpus.batches:
             known = len(seen)
-            numbers, first = np.unique(seen.add(_digests(batch)), return_index=True)
+            numbers, first = np.unique(seen.add(_digests(batch, key)), return_index=True)
             kept = first[numbers >= known]
             rows += len(batch)
             yield batch.take(kept)
@@ -36,10 +38,10 @@ def dedupe(corpus: Dataset) -> Dataset:
     return replace(corpus, batches=batches())
 
 
-def _digests(batch: Batch) -> pa.Array:
+def _digests(batch: Batch, key: Key) -> pa.Array:
     texts, labels = batch.cells.view(pa.binary()).to_pylist(), batch.labels.to_pylist()
     digests = [
-        xxhash.xxh3_128_digest(repr(sorted(names)).encode() + text.strip())
+        xxhash.xxh3_128_digest(repr(sorted(map(str, map(key, names)))).encode() + text.strip())
         for text, names in zip(texts, labels, strict=True)
     ]
     return pa.array(digests, pa.binary())

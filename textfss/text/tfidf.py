@@ -21,6 +21,7 @@ from textfss.native import Array
 from textfss.order import ROUNDING, best_first
 from textfss.recipe import Recipe, Step
 from textfss.registry import DEFAULT_VOCAB
+from textfss.spelling import with_classes
 from textfss.string_table import StringTable
 from textfss.strings import string_array, take_strings
 from textfss.text.presence import Presence
@@ -241,7 +242,7 @@ def _tabulate(counts: Dataset) -> tuple[Dataset, _Corpus, Census]:
     notes.tally(
         documents=classes.rows, tokens=census.tokens, rows_without_a_label=classes.unlabelled
     )
-    return replace(counts, recipe=replace(counts.recipe, classes=classes.ordered())), corpus, census
+    return with_classes(counts, classes), corpus, census
 
 
 def _named(counts: Dataset, census: Census, words: Sequence[str], option: str) -> list[str]:

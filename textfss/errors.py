@@ -23,6 +23,10 @@ class UsageError(TextfssError):
     """The options contradict each other or the input."""
 
 
+class MissingExtra(TextfssError, ImportError):
+    """An optional part of textfss is not installed."""
+
+
 def printable(text: str) -> str:
     """With control characters escaped, so that users' text cannot steer a terminal."""
     if text.isprintable():
@@ -45,11 +49,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{plural}"
 
 
+def missing_extra(extra: str, purpose: str) -> MissingExtra:
+    return MissingExtra(
+        f"{purpose} needs the {extra!r} extra; in your checkout of textfss, "
+        f"run: pip install -e '.[{extra}]'"
+    )
+
+
 def import_extra(module: str, extra: str, purpose: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        raise TextfssError(
-            f"{purpose} needs the {extra!r} extra; in your checkout of textfss, "
-            f"run: pip install -e '.[{extra}]'"
-        ) from None
+        raise missing_extra(extra, purpose) from None

@@ -6,20 +6,30 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array, issparse
-from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
-from sklearn.feature_selection import SelectorMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+
+from textfss.errors import TextfssError, TooManyAxes, missing_extra
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
+    from sklearn.feature_selection import SelectorMixin
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    raise missing_extra("learn", "textfss.sklearn") from error
 
 from textfss import notes
 from textfss.api import Data, Report, read
 from textfss.api.arguments import FirstPass, Selecting
+from textfss.api.containers import as_table, is_frame
 from textfss.api.reports import selected
 from textfss.columns import Columns, Terms
-from textfss.errors import TextfssError, TooManyAxes
+from textfss.formats.arrow import is_number_type
 from textfss.native import Array
 from textfss.registry import DEFAULT_SEED, DEFAULT_VOCAB
+from textfss.spelling import merge_table
+from textfss.strings import string_array
 
 __all__ = ["FastMap", "RuleClassifier", "Selector", "Vectorizer"]
 
@@ -103,7 +113,11 @@ class _OnColumns(BaseEstimator):
 
     def _read(self, X: Any, y: Any = None, fitting: bool = False) -> Data:
         """Columns are named by position, so that no name can be taken for a label or an id."""
-        nominal = _nominal_columns(X)
+        X = _unmasked(X)
+        table = (
+            as_table(X).select(range(X.shape[1])) if is_frame(X) and hasattr(X, "shape") else None
+        )
+        nominal = [] if table is None else _nominal_columns(table)
         checks = (
             {"skip_check_array": True}
             if nominal
@@ -111,29 +125,21 @@ class _OnColumns(BaseEstimator):
         )
         labels = None
         if fitting and self.__sklearn_tags__().target_tags.required:
+            is_masked = np.ma.getmaskarray(y).ravel() if np.ma.is_masked(y) else None
+            if is_masked is not None and not is_masked.all():
+                y = y.filled(y.compressed()[0])  # so that what lies under the mask is no class
             X, y = validate_data(self, X, y, **checks)
             check_classification_targets(y)
             self.classes_, codes = np.unique(y, return_inverse=True)
             if len(self.classes_) == 1:
                 raise ValueError("y has only one class, and this needs two or more")
-            labels = _names("c", len(self.classes_))[codes.ravel()]
+            labels = string_array(_names("c", len(self.classes_)).tolist())
+            labels = labels.take(pa.array(codes.ravel(), mask=is_masked))
         else:
             X = validate_data(self, X, reset=fitting, **checks)
         names = _names("x", X.shape[1]).tolist()
-        if nominal:
-            columns = (
-                X.iloc[:, at] if hasattr(X, "iloc") else X[:, at] for at in range(len(names))
-            )
-            frame = dict(zip(names, columns, strict=True))
-            # Declared, so that row numbers there stay a column.
-            first = (
-                names[:1]
-                if 0 not in nominal and np.asarray(frame[names[0]]).dtype.kind in "fiu"
-                else []
-            )
-            return read(
-                frame, labels, no_label=True, nominal=[names[at] for at in nominal], numeric=first
-            )
+        if table is not None and nominal:
+            return _as_features(table.rename_columns(names), labels, nominal, fitting)
         if fitting:
             setting = getattr(self, "presence", False)
             if setting not in (True, False, "auto"):
@@ -188,6 +194,9 @@ class Selector(SelectorMixin, _OnColumns):
             ranking, _ = selected(data, self.top, options | {"seed": self.random_state})
         self.ranking_, self.scores_ = ranking.chosen, ranking.scores
         return self
+
+    def transform(self, X: Any) -> Any:
+        return super().transform(_unmasked(X))
 
     def _get_support_mask(self) -> Array:
         check_is_fitted(self)
@@ -314,15 +323,32 @@ def _texts(X: Any) -> Any:
     return X
 
 
-def _nominal_columns(X: Any) -> list[int]:
-    if hasattr(X, "iloc") and hasattr(X, "columns"):
-        return [at for at, dtype in enumerate(X.dtypes) if dtype.kind not in "fiub"]
-    if hasattr(X, "schema") and hasattr(X, "dtypes"):
-        return [at for at, dtype in enumerate(X.dtypes) if not dtype.is_numeric()]
-    return []
+def _unmasked(X: Any) -> Any:
+    """scikit-learn's own checks would drop the mask, and keep the values under it."""
+    if not np.ma.is_masked(X):
+        return X
+    return X.astype(X.dtype if X.dtype.kind == "f" else float).filled(np.nan)
 
 
-def _as_terms(X: Any, labels: Array | None, names: list[str]) -> Data:
+def _nominal_columns(table: pa.Table) -> list[int]:
+    are_numbers = (is_number_type(kind) or kind == pa.bool_() for kind in table.schema.types)
+    return [at for at, is_number in enumerate(are_numbers) if not is_number]
+
+
+def _as_features(table: pa.Table, labels: Any, nominal: list[int], fitting: bool) -> Data:
+    """Columns are declared, so that none is set aside as an id. Their spellings still merge."""
+    fields = [table.field(at) for at in nominal]
+    words = [field.name for field in fields]
+    first = table.column_names[:1] * is_number_type(table.field(0).type)
+    table = table.replace_schema_metadata()
+    dataset = read(table, labels, no_label=True, nominal=words, numeric=first).dataset
+    loose = [field.name for field in fields if not pa.types.is_dictionary(field.type)]
+    recipe = replace(dataset.recipe, roles=replace(dataset.recipe.roles, loose=loose))
+    dataset = replace(dataset, recipe=recipe)
+    return Data(merge_table(dataset) if fitting else dataset)
+
+
+def _as_terms(X: Any, labels: Any, names: list[str]) -> Data:
     """The cells stand for counts that need no weighing, so methods that want values get them."""
     cells = csr_array(X, dtype=float, copy=True)
     cells.data[np.isnan(cells.data)] = 0

@@ -19,13 +19,15 @@ Names = str | Sequence[str]
 
 class Reading(TypedDict, total=False):
     format: str
-    label: str
+    label: Names  # several are 0/1 columns
+    label_separator: str
     no_label: bool
     text: Names
     id: str
     ignore: Names
     nominal: Names
     numeric: Names
+    where: Names
     header: bool
     delimiter: str
     quote: str
@@ -134,7 +136,7 @@ def one_of(choices: Collection[str]) -> Callable[[Any], Any]:
     def check(value: Any) -> Any:
         if not isinstance(value, str) or value not in choices:
             raise ValueError(f"not one of {', '.join(choices)}")
-        return value
+        return str(value)
 
     return check
 
@@ -182,6 +184,18 @@ def names(value: Any) -> list[str]:
     return [str(value)] if isinstance(value, str | Integral) else [str(name) for name in value]
 
 
+def _flag(value: Any) -> bool:
+    if isinstance(value, str) or value not in (False, True):
+        raise ValueError("not True or False")
+    return bool(value)
+
+
+def _separator(value: Any) -> str:
+    if not isinstance(value, str) or not value:
+        raise ValueError("not a character")
+    return str(value)
+
+
 def _proportion(value: Any) -> float:
     if not isinstance(value, Real) or not 0 <= float(value) <= 1:
         raise ValueError("not a number from 0 to 1")
@@ -191,7 +205,7 @@ def _proportion(value: Any) -> float:
 def _character(value: str) -> str:
     if len(value) > 1 or not value.isascii() or (value and value in "\r\n"):
         raise ValueError("not one ASCII character")
-    return value
+    return str(value)
 
 
 def _word_list(value: Any) -> list[str]:
@@ -209,9 +223,14 @@ _TAKERS = {
 }
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(
-        ("text", "ignore", "nominal", "numeric", "columns", "keep", "drop", "target"), names
+        ("text", "ignore", "nominal", "numeric", "columns", "keep", "drop", "target", "where"),
+        names,
     ),
-    **dict.fromkeys(("label", "id", "sheet"), str),
+    **dict.fromkeys(("id", "sheet", "encoding"), str),
+    **dict.fromkeys(("no_label", "header", "dedupe", "normalize"), _flag),
+    **dict.fromkeys(("standardize", "per_class", "negation"), _flag),
+    "label": lambda value: ",".join(names(value)),
+    "label_separator": _separator,
     **dict.fromkeys(("delimiter", "quote"), _character),
     **dict.fromkeys(
         ("jobs", "memory", "vocab", "neighbours", "repeats", "subsets", "dims"), whole()

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, Unpack
 
 import numpy as np
+import pyarrow as pa
 
 from textfss import passes
 from textfss.api.arguments import (
@@ -26,6 +27,7 @@ from textfss.dataset import Batch, Dataset
 from textfss.errors import UsageError
 from textfss.formats.target import Outputs
 from textfss.formats.writing import dataset_format, write
+from textfss.labels import Classes, first_labels, no_labels, rename_labels
 from textfss.passes import TextOptions
 from textfss.registry import (
     DEFAULT_SEED,
@@ -38,6 +40,7 @@ from textfss.report import stacked
 from textfss.selection.ranking import Ranking
 from textfss.selection.select import BY_NAME, by_name, keep_ranked
 from textfss.sparse import Sparse, as_sparse, stack
+from textfss.spelling import class_spellings
 from textfss.text.tfidf import every_term
 from textfss.text.tokenize import require_corpus, require_text
 
@@ -77,8 +80,8 @@ class Data(Reports):
         """Numbers to ranges, by "mdl", "width" or "frequency"."""
         from textfss.discretize import discretize
 
-        checked({"by": by, "bins": bins}, by=("mdl", "width", "frequency"))
-        return Data(discretize(self._matrix(), by, bins, DEFAULT_SEED))
+        given = checked({"by": by, "bins": bins}, by=("mdl", "width", "frequency"))
+        return Data(discretize(self._matrix(), given["by"], given.get("bins"), DEFAULT_SEED))
 
     def lsi(
         self, dims: int | None = None, standardize: bool = False, seed: int = DEFAULT_SEED
@@ -154,9 +157,14 @@ class Data(Reports):
     @property
     def labels(self) -> list[Any]:
         """A string or None for each row; for multi-label data, a list of strings."""
-        lists = [own for batch in self._dataset.batches for own in batch.labels.to_pylist()]
-        is_single = all(len(own) < 2 for own in lists)
-        return [own[0] if own else None for own in lists] if is_single else lists
+        dataset = self._dataset
+        parts = [batch.labels for batch in dataset.batches]
+        classes = Classes.of(parts)
+        usual = class_spellings(dataset, classes)
+        labels = pa.concat_arrays([no_labels(0), *parts])
+        if usual or classes.multilabel:
+            labels = rename_labels(labels, lambda name: usual.get(name, name) or None)
+        return (labels if classes.multilabel else first_labels(labels)).to_pylist()
 
     @property
     def features(self) -> list[str]:

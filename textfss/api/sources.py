@@ -1,7 +1,6 @@
 """Paths, lists, arrays and data frames as datasets that can be read many times."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -12,23 +11,26 @@ import pyarrow as pa
 
 from textfss import notes
 from textfss.api.arguments import Reading, checked
+from textfss.api.containers import as_column, as_table, is_frame, with_index
 from textfss.api.labels import with_labels
 from textfss.columns import Columns
 from textfss.dataset import Batch, Dataset, Kind
 from textfss.errors import DataError, UsageError, listed
+from textfss.formats.arrow import typed_sheet
+from textfss.formats.blocks import BLOCK_BYTES
 from textfss.formats.interpret import interpret
 from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
+from textfss.formats.reading import finish, read
 from textfss.formats.retype import adjust, typed_roles
 from textfss.formats.roles import LABEL_NAMES
-from textfss.formats.rowkeys import numbered_ids
-from textfss.formats.sheet import ArrowChunk, name_columns, typed_sheet
+from textfss.formats.sheet import LABEL
 from textfss.formats.source import open_source
+from textfss.formats.view import numbered_ids, viewed
+from textfss.formats.where import filter_dataset
 from textfss.labels import no_labels
 from textfss.parallel import slices
 from textfss.recipe import Recipe, Roles
 from textfss.sparse import Sparse, stack
-from textfss.strings import string_array
 
 Source = Any
 _FRAME_ROWS = 1 << 15
@@ -42,7 +44,8 @@ class Files:
     open: Callable[[], Dataset]
 
     def __iter__(self) -> Iterator[Batch]:
-        return iter(self.open().batches)
+        with notes.muted():  # what was guessed has been said
+            return iter(self.open().batches)
 
 
 def dataset_of(
@@ -50,29 +53,32 @@ def dataset_of(
 ) -> Dataset:
     given = checked(given, Reading)
     columns = given.pop("columns", None)
-    options = ReadOptions(**given, fitted=fitted)
-    if type(source).__name__ == "LazyFrame":
-        source = source.collect()
-    options = options if labels is None else _beside_labels(source, labels, options)
+    asked = ReadOptions(**given, fitted=fitted)
+    source = source.collect() if type(source).__name__ == "LazyFrame" else source
+    options = asked if labels is None else _beside_labels(source, labels, asked)
     if paths := _paths(source):
         _refuse({"columns": columns}, "files")
         dataset = _from_paths(paths, options)
     elif hasattr(source, "tocsr"):
         _check_array(source)
         dataset = _from_numbers(Sparse.from_scipy(source.tocsr(copy=True)), columns, options)
-    elif hasattr(source, "columns") or isinstance(source, Mapping):
+    elif is_frame(source):
         _refuse({"columns": columns}, "a frame")
-        dataset = _from_frame(source, options)
+        dataset = _from_table(as_table(source), "the frame", options)
     elif _is_matrix(values := _listed(source)):
         dataset = _from_numbers(_floats(values), columns, options)
     else:
-        _refuse(given | {"columns": columns}, "a list of texts; for files, pass pathlib.Paths")
+        own = {name: getattr(options, name) for name in ("nominal", "label_separator")}
+        _refuse(
+            given | own | {"columns": columns}, "a list of texts; for files, pass pathlib.Paths"
+        )
         dataset = _from_texts(values)
-    return finished(dataset if labels is None else with_labels(dataset, labels))
+    return finished(dataset if labels is None else with_labels(dataset, labels, asked))
 
 
 def _beside_labels(source: Source, labels: Any, options: ReadOptions) -> ReadOptions:
     """A frame's column that the labels came from, or that is named like one, is no feature."""
+    _refuse({"where": options.where}, "rows whose labels are given apart; filter both first")
     if hasattr(source, "iloc") and hasattr(labels, "iloc"):
         rows, theirs = source.index, labels.index
         if len(rows) == len(theirs) and not rows.equals(theirs) and theirs.isin(rows).all():
@@ -88,7 +94,9 @@ def _beside_labels(source: Source, labels: Any, options: ReadOptions) -> ReadOpt
     ignored = [name for name in found if name not in (*options.ignore, options.label)]
     if ignored:
         notes.notice(f"the frame: left out {listed(ignored)}, since the labels are given")
-    return replace(options, no_label=True, ignore=[*options.ignore, *ignored])
+    nominal = [name for name in options.nominal if name != LABEL]
+    ignore = [*options.ignore, *ignored]
+    return replace(options, no_label=True, ignore=ignore, nominal=nominal, label_separator=None)
 
 
 def _refuse(options: Mapping[str, Any], source: str) -> None:
@@ -143,57 +151,28 @@ def _can_reread(path: str) -> bool:
 
 
 def _from_texts(texts: Any) -> Dataset:
-    if hasattr(texts, "to_arrow"):  # a polars series
-        texts = texts.to_arrow()
-    try:
-        try:
-            array = pa.array(texts, pa.large_string(), from_pandas=True)
-        except UnicodeEncodeError:  # lone surrogates
-            mended = (t.encode(errors="replace") if isinstance(t, str) else t for t in texts)
-            array = pa.array(mended, pa.large_string(), from_pandas=True)
-    except (pa.ArrowException, TypeError, ValueError) as error:
-        raise DataError(
-            f"the texts must be strings, or the rows of a 2-D array ({error})"
-        ) from None
+    column = as_column(texts)
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if str(kind).removeprefix("large_").removesuffix("_view") not in (
+        "string",
+        "binary",
+    ) and column.null_count < len(column):
+        raise DataError(f"the texts must be strings, or the rows of a 2-D array, not {kind}")
     options = ReadOptions(text=["text"], fitted=Roles(text=["text"]))
-    return replace(
-        _from_frame(pa.table({"text": array}), options), name="the texts", recipe=Recipe()
-    )
+    dataset = _from_table(with_index(pa.table({"text": column}), texts), "the texts", options)
+    return replace(dataset, recipe=Recipe())
 
 
-def _from_frame(frame: Any, options: ReadOptions) -> Dataset:
-    try:
-        if hasattr(frame, "iloc"):
-            table = _from_pandas(frame)
-        else:  # left to itself, polars gives string views, which Arrow's functions lack
-            table = frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
-    except (pa.ArrowException, TypeError, ValueError) as error:
-        raise DataError(f"the frame: {error}") from None
-    table = table.rename_columns(name_columns(table.column_names)[0])
+def _from_table(table: pa.Table, name: str, options: ReadOptions) -> Dataset:
+    def parts(wanted: list[int]) -> Iterator[pa.Table]:
+        own = table.select(wanted)
+        # The strings of a part must fit offsets of 32 bits.
+        size = min(_FRAME_ROWS, 40 * BLOCK_BYTES * len(own) // max(own.get_total_buffer_size(), 1))
+        return (own[rows] for rows in slices(len(own), size))
 
-    def chunks(wanted: list[str]) -> Iterator[ArrowChunk]:
-        for rows in slices(len(table), _FRAME_ROWS):
-            yield ArrowChunk(table.select(wanted)[rows], "the frame", rows.start + 1)
-
-    dataset = interpret(typed_sheet("the frame", "row", table.schema, chunks), options)
-    return replace(dataset, batches=list(dataset.batches))
-
-
-def _from_pandas(frame: Any) -> pa.Table:
-    """An index other than plain row numbers is the id."""
-    columns = [_from_series(column) for _, column in frame.items()]
-    table = pa.Table.from_arrays(columns, list(map(str, frame.columns)))
-    if isinstance(frame.index, sys.modules["pandas"].RangeIndex) and not frame.index.name:
-        return table
-    return table.add_column(0, "__index_level_0__", string_array(list(map(str, frame.index))))
-
-
-def _from_series(column: Any) -> Any:
-    column = column.sparse.to_dense() if hasattr(column, "sparse") else column
-    try:
-        return pa.array(column, from_pandas=True)
-    except (pa.ArrowInvalid, pa.ArrowTypeError):  # numbers among words, as a file may have them
-        return pa.array(column.map(str, na_action="ignore"), from_pandas=True)
+    sheet = typed_sheet(name, "row", table.schema, len(table), parts, options)
+    dataset = interpret(viewed(sheet, options), options)
+    return finish(replace(dataset, batches=list(dataset.batches)), options)
 
 
 def _check_array(values: Any) -> None:
@@ -235,4 +214,5 @@ def _from_numbers(cells: Any, names: Sequence[str] | None, options: ReadOptions)
     kind: Kind = "sparse" if is_sparse else "dense"
     dataset = Dataset("the array", kind, batches, columns, Recipe(typed_roles(Roles(), columns)))
     nominal = [*options.nominal, *(name for name in fitted.nominal if name in names)]
-    return adjust(dataset, replace(options, nominal=nominal, no_label=False, fitted=None))
+    dataset = adjust(dataset, replace(options, nominal=nominal, no_label=False, fitted=None))
+    return filter_dataset(dataset, options)

@@ -98,10 +98,13 @@ def read(source: Source, options: ReadOptions) -> Dataset:
     records = _records(source)
     first = next(records)
     try:
-        header = msgspec.json.decode(first.schema.metadata[_HEADER_KEY], type=_Header)
+        # Stored files have 0 and 1 for false and true too, which only the lax mode takes.
+        header = msgspec.json.decode(first.schema.metadata[_HEADER_KEY], type=_Header, strict=False)
         if unknown := [kind for kind, _ in header.steps if kind not in STEPS]:
             raise DataError(f"{source.name}: its step {unknown[0]!r} needs a newer textfss")
-        steps = tuple(msgspec.convert(fields, STEPS[kind]) for kind, fields in header.steps)
+        steps = tuple(
+            msgspec.convert(fields, STEPS[kind], strict=False) for kind, fields in header.steps
+        )
         if not first.schema.equals(header.schema()):
             raise ValueError("its columns are not those of its kind")
     except (ValueError, msgspec.MsgspecError) as error:

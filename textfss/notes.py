@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -27,50 +28,51 @@ class Listener:
 
 
 _listener = Listener()
+# What is muted belongs to a thread or a task, and to the work that it hands to `parallel`.
+_drops_notices = ContextVar("drops_notices", default=False)
+_drops_the_rest = ContextVar("drops_the_rest", default=False)
 
 
 def listen(listener: Listener) -> None:
+    """For the whole process."""
     global _listener
     _listener = listener
-
-
-class _Muted(Listener):
-    def __init__(self, heard: Listener | None) -> None:
-        self._heard = heard
-
-    def notice(self, message: str) -> None:
-        if self._heard:
-            self._heard.notice(message)
 
 
 @contextmanager
 def muted(notices: bool = True) -> Iterator[None]:
     """For work that is repeated many times: no progress or figures, and by default no notices."""
-    before = _listener
-    listen(_Muted(None if notices else before))
+    tokens = _drops_the_rest.set(True), _drops_notices.set(notices or _drops_notices.get())
     try:
         yield
     finally:
-        listen(before)
+        for token in tokens:
+            token.var.reset(token)
+
+
+def _audience() -> Listener:
+    """Who hears all but the notices."""
+    return Listener() if _drops_the_rest.get() else _listener
 
 
 def notice(message: str) -> None:
     """Say what was guessed, or left out and why."""
-    _listener.notice(message)
+    if not _drops_notices.get():
+        _listener.notice(message)
 
 
 def aside(message: str) -> None:
     """Say something that matters only to a person who is watching."""
-    _listener.aside(message)
+    _audience().aside(message)
 
 
 def tally(**figures: int | str) -> None:
     """Set figures of the closing summary. A later pass overrides an earlier one."""
-    _listener.tally({name.replace("_", " "): value for name, value in figures.items()})
+    _audience().tally({name.replace("_", " "): value for name, value in figures.items()})
 
 
 def progress(task: str, total: int | None, unit: str) -> AbstractContextManager[Advance]:
-    return _listener.progress(task, total, unit)
+    return _audience().progress(task, total, unit)
 
 
 def each(task: str, items: Sequence[Item], unit: str) -> Iterator[Item]:

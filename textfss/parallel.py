@@ -6,17 +6,20 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
+from functools import cache, partial
 from typing import Any, TypeVar
+
+from textfss.locks import process_lock
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _THREAD_NAME = "textfss"
 _jobs: int | None = None
-_blas_limits: list[Any] = []
-_blas_lock = threading.Lock()
+_blas_limits: list[ExitStack] = []
+_blas_lock = process_lock()
 
 
 def set_jobs(count: int | None) -> None:
@@ -36,18 +39,32 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix=_THREAD_NAME)
 
 
+def _submit(threads: int, task: Callable[[], Result]) -> Future[Result]:
+    try:
+        return _pool(threads, os.getpid()).submit(copy_context().run, task)
+    except RuntimeError as error:
+        if "shutdown" not in str(error):
+            raise
+    # Pools close when the main thread ends, though the user's other threads may go on.
+    done: Future[Result] = Future()
+    done.set_result(task())
+    return done
+
+
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """A lazy `map` that works a few items ahead. One that `function` starts runs in its thread."""
+    """A lazy `map` that works a few items ahead. One that `function` starts runs in its thread.
+
+    `function` sees the caller's context variables, such as whether notices are muted.
+    """
     threads = jobs()
     is_single = isinstance(items, list) and len(items) < 2
     if threads == 1 or is_single or threading.current_thread().name.startswith(_THREAD_NAME):
         yield from map(function, items)
         return
-    pool = _pool(threads, os.getpid())
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(function, item))
+            pending.append(_submit(threads, partial(function, item)))
             if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:
@@ -63,14 +80,21 @@ def map_all(function: Callable[[Item], Result], items: Iterable[Item]) -> list[R
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """BLAS's idle threads spin on the cores that ours need, and their number changes its sums."""
+    """BLAS's idle threads spin on the cores that ours need, and their number changes its sums.
+
+    Most builds have one limit for the process, which threadpoolctl lets only one thread set. So a
+    pool of one holds it while any caller is inside. Other builds have a limit for each thread.
+    """
     with _blas_lock:
-        _blas_limits.append(_blas("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"))
+        limit = partial(_blas("scipy.linalg" in sys.modules).limit, limits=1, user_api="blas")
+        _blas_limits.append(held := ExitStack())
+        _submit(1, lambda: held.enter_context(limit())).result()
     try:
-        yield
+        with limit():
+            yield
     finally:
         with _blas_lock:  # whichever thread leaves, the first limit is the last to be undone
-            _blas_limits.pop().restore_original_limits()
+            _submit(1, _blas_limits.pop().close).result()
 
 
 @cache

@@ -71,7 +71,8 @@ class StringTable(StringList):
         table = self._recent, self._slots, self._data, self._offsets.view(np.uint32), count
         misses, tags = np.empty((2, _GROUP), np.uint64)
         done = _number(*strings, numbers, first, insert, _MASKS, misses, tags, *table)
-        self._count = int(count[0])
+        if insert:
+            self._count = int(count[0])
         return done
 
 

@@ -9,7 +9,6 @@ or nothing, and neither allocates nor raises. Nothing checks its indices: caller
 import ctypes
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, wraps
@@ -22,6 +21,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from textfss import drafts, notes
+from textfss.locks import process_lock
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -35,7 +35,7 @@ _FLOAT, _INTEGER = (np.dtype(float), 0), (np.dtype(np.int64), 0)
 # An array's address follows its object header, as numpy's C API has it. Asking numpy for it would
 # take longer than many of our kernels do.
 _DATA_FIELD, _pointer_at = object.__basicsize__, ctypes.c_size_t.from_address
-_linking = threading.Lock()
+_linking = process_lock()
 
 
 def kernel(function: Function) -> Function:

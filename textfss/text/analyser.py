@@ -4,7 +4,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 from string import ascii_letters, digits
 from typing import Any
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 import regex
 import Stemmer
 
+from textfss.locks import cached_property
 from textfss.native import Array
 from textfss.strings import offsets_of, string_array
 from textfss.text import spans

@@ -1,5 +1,6 @@
 """A bounded cache in front of the analyser, so that each distinct piece is analysed once."""
 
+import os
 import threading
 from dataclasses import dataclass
 from itertools import pairwise
@@ -45,7 +46,8 @@ class Lexicon:
         self._cache = _Cache()
 
     def analyse(self, pieces: pa.Array) -> Words:
-        if len(cache := self._cache) > self._max_pieces:
+        # A fork may catch the cache locked and half written, so a child starts its own.
+        if len(cache := self._cache) > self._max_pieces or cache.process != os.getpid():
             cache = self._cache = _Cache()  # a thread at work keeps the old one
         with cache.lock:
             numbers = cache.pieces.find(pieces)
@@ -79,7 +81,7 @@ class Lexicon:
 
 class _Cache:
     def __init__(self) -> None:
-        self.lock = threading.Lock()
+        self.lock, self.process = threading.Lock(), os.getpid()
         self.pieces, self.terms, self.spellings = StringTable(), StringTable(), StringList()
         self.places: Array = np.zeros((1, 2), np.int32)  # each piece's first word, and how many
         self.words: Array = np.zeros((0, 2), np.int32)  # the term, and the spelling or -1

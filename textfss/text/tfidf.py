@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +16,7 @@ from textfss.columns import Columns, Scheme, Terms
 from textfss.dataset import Batch, Dataset, Shards
 from textfss.errors import DataError, counted, listed
 from textfss.labels import Classes
+from textfss.locks import cached_property
 from textfss.native import Array
 from textfss.order import ROUNDING, best_first
 from textfss.recipe import Recipe, Step

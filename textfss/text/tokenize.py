@@ -4,7 +4,7 @@ import pickle
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from textfss import notes
 from textfss.dataset import Batch, Dataset, Shards, Vocabulary
 from textfss.errors import DataError, UsageError, listed
 from textfss.labels import labels_per_row
+from textfss.locks import cached_property
 from textfss.native import Array
 from textfss.recipe import Recipe, Step
 from textfss.registry import STEMMERS, STRIPS

@@ -1,12 +1,12 @@
 """Terms, nominal values and numeric ranges in one form: each row marks the values that it has."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from textfss.cuts import Cuts
 from textfss.features import Features
+from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.parallel import map_all
 from textfss.sparse import Sparse

@@ -1,11 +1,11 @@
 """Counts of feature values by class, and the measures that are functions of them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from textfss.coding import Coding
+from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.parallel import map_all
 from textfss.runs import GAP, Block, Runs

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from textfss.columns import Columns
+from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.parallel import ordered_map
 from textfss.sparse import Matrix, Sparse

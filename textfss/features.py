@@ -1,12 +1,12 @@
 """A dataset's values in memory, in the forms that methods ask for. Each is made once."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from textfss.columns import Columns
 from textfss.errors import DataError, shown
+from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.parallel import slices
 from textfss.sparse import Matrix, Sparse, cells_and_columns, take_columns, take_rows

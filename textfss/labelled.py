@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +15,7 @@ from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, UsageError, counted, listed, shown
 from textfss.features import Features
 from textfss.labels import NO_CLASS, Classes, tidy
+from textfss.locks import cached_property
 from textfss.native import Array
 from textfss.order import row_order
 from textfss.problem import Loaders, Problem, blocks_of

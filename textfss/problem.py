@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from textfss.columns import Columns
 from textfss.contingency import Tables
 from textfss.features import Features
 from textfss.folds import Limit, working_rows
+from textfss.locks import cached_property
 from textfss.native import Array
 from textfss.parallel import slices
 from textfss.runs import Runs

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from textfss.folds import rank_in_class
+from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.native.primitives import prefetch
 from textfss.parallel import map_all, slices

@@ -4,12 +4,13 @@ A set of rows is a Python integer. Rows are grouped by class, so most words hold
 """
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from textfss.coding import Coding
 from textfss.errors import DataError
+from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, trailing_zeros
 from textfss.order import best_first

@@ -1,10 +1,10 @@
 """What a rule learner is: a `Finder` of one class's rules, listed in `registry.RULE_LEARNERS`."""
 
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
+from textfss.locks import cached_property
 from textfss.native import Array
 from textfss.rules.conditions import Conditions, Ranges
 from textfss.rules.ranges import Likelihoods

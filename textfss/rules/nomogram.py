@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from textfss.errors import DataError, UsageError, listed
 from textfss.formats.numbers import parse_numbers
 from textfss.labelled import Labelled
 from textfss.labels import tidy
+from textfss.locks import cached_property
 from textfss.method import Method
 from textfss.native import Array
 from textfss.order import best_first

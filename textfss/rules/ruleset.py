@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -11,6 +10,7 @@ import pyarrow as pa
 
 from textfss.discretize import number_text
 from textfss.errors import counted
+from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.report import Report, from_rows
 from textfss.rules.bits import members

@@ -4,12 +4,12 @@ import math
 from bisect import insort
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from textfss.locks import cached_property
 from textfss.registry import OBJECTIVES
 from textfss.rules.bits import as_mask
 from textfss.rules.conditions import Ranges

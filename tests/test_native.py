@@ -2,13 +2,16 @@ import math
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 import pytest
 
+from tests.support import BUGS, PROGRAM
 from textfss import native, notes
+from textfss.errors import TextfssError
 from textfss.native import kernel, primitives
 
 SCRIPT = """
@@ -46,6 +49,46 @@ def test_two_cold_runs_at_once_and_then_one_without_numba():
     assert printed(start("cache")) == [TOTAL, "False"]
 
 
+def test_the_users_numba_settings_and_ours_never_meet(monkeypatch):
+    def run(code, cache):
+        monkeypatch.setenv("TEXTFSS_CACHE", cache)
+        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        return done.stdout.split() or done.stderr
+
+    assert run(SCRIPT, "plain") == [TOTAL, "False"]
+    Path(".numba_config.yaml").write_text("boundscheck: 1\ndebuginfo: 1\n")
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    assert run(SCRIPT, "before") == [TOTAL, "False"]
+    code = f"""
+import numba
+numba.config.LOOP_VECTORIZE, own = 0, lambda: 0
+{SCRIPT}
+print(numba.njit(own) is own, numba.config.LOOP_VECTORIZE)
+"""
+    assert run(code, "after") == [TOTAL, "True", "True", "0"]
+    plain, *others = (next(Path(name).iterdir()) for name in ("plain", "before", "after"))
+    assert [path.read_bytes() for path in others] == [plain.read_bytes()] * 2
+
+
+@pytest.mark.parametrize(
+    ("package", "source", "cause"),
+    [
+        ("numba", "", "ImportError: cannot import name 'types'"),
+        ("numba", "import os; os._exit(139)", "the compiler's process ended with status 139"),
+        ("llvmlite", "", "has no attribute"),
+    ],
+)
+def test_a_release_that_breaks_the_loader_is_named(package, source, cause, monkeypatch):
+    Path(f"{package}.py").write_text(source)
+    monkeypatch.setenv("TEXTFSS_CACHE", "cache")
+    done = subprocess.run([*PROGRAM, "reduce", BUGS], capture_output=True, text=True)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1), done.stderr
+    assert f"with numba {version('numba')} and llvmlite" in done.stderr
+    assert cause in done.stderr
+    assert not Path("cache").exists()
+
+
 def add(left, right) -> float:
     return left + right
 
@@ -66,6 +109,20 @@ def test_a_damaged_cache_is_made_again(compilations, damage):
     path.write_bytes(damage(path.read_bytes()))
     assert kernel(add)(1, 2) == kernel(add)(2, 1) == 3
     assert len(compilations) == 2
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_compiles_beside_its_parent(compilations):
+    assert kernel(add)(1, 2) == 3
+    if not (child := os.fork()):
+        try:
+            os._exit(int(kernel(add)(1.5, 2.5)))
+        finally:
+            os._exit(0)
+    assert kernel(add)(1, 0.5) == 1.5
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 4
+    assert kernel(add)(0.5, 2) == 2.5
 
 
 def test_kernels_run_without_a_cache(compilations):
@@ -126,7 +183,7 @@ def test_broken_rules_are_refused():
             raise ValueError
         return 0
 
-    with pytest.raises(TypeError, match="may raise or allocate"):
+    with pytest.raises(TextfssError, match="may raise or allocate"):
         raises(0)
     with pytest.raises(ValueError, match="contiguous"):
         raises(np.zeros(4)[::2])

@@ -106,10 +106,6 @@ def run() -> NoReturn:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # pyarrow imports pandas, if it is installed, to see whether a list is a Series: 0.2 s.
     sys.meta_path.insert(0, _WithoutPandas())
-    # Settings meant for the user's own numba code would break our kernels, or be cached with them.
-    for name in [name for name in os.environ if name.startswith("NUMBA_")]:
-        del os.environ[name]
-    os.environ["NUMBA_DISABLE_INTEL_SVML"] = "1"  # only numba itself can link to that library
     for number in signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)

@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -22,6 +21,7 @@ from numpy.typing import NDArray
 
 from textfss import drafts, notes
 from textfss.locks import process_lock
+from textfss.native.code import content, dependencies
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,7 +29,6 @@ Signature = tuple[tuple[str, int], ...]  # each argument's dtype and dimensions;
 
 _HERE = Path(__file__).parent
 _RESULTS = {int: ctypes.c_int64, float: ctypes.c_double, None: None}
-_CONSTANTS = (int, float, bytes, str, tuple, np.generic, np.ndarray)  # numba compiles these in
 _DIGEST_BYTES = 16
 _FLOAT, _INTEGER = (np.dtype(float), 0), (np.dtype(np.int64), 0)
 # An array's address follows its object header, as numpy's C API has it. Asking numpy for it would
@@ -70,84 +69,46 @@ def kernel(function: Function) -> Function:
     return cast(Function, call)
 
 
-def dependencies(function: Callable[..., Any]) -> dict[str, Any]:
-    """`function`, and the functions and constants that it reaches, by full name."""
-    found: dict[str, Any] = {}
-
-    def visit(name: str, value: Any) -> None:
-        if isinstance(value, FunctionType):
-            if not any(value is known for known in found.values()):
-                name = f"{value.__module__}.{value.__qualname__}"
-                name += f"#{len(found)}" * (name in found)  # closures share theirs
-                found[name] = value
-                for own, reached in _references(value):
-                    visit(f"{name}:{own}", reached)
-        elif isinstance(value, _CONSTANTS):
-            found[name] = value
-        elif isinstance(value, type | np.ufunc | BuiltinFunctionType):
-            found[name] = value.__name__  # `log` may be imported from log2 tomorrow
-
-    visit("", function)
-    return found
-
-
-def _references(function: FunctionType) -> Iterator[tuple[str, Any]]:
-    """What its names stand for: globals, members of its own package's modules, and closed cells."""
-    names = list(dict.fromkeys(n for code in _nested(function.__code__) for n in code.co_names))
-    package = function.__module__.partition(".")[0]
-    for name in names:
-        value = function.__globals__.get(name)
-        yield name, value
-        if isinstance(value, ModuleType) and value.__name__.partition(".")[0] == package:
-            yield from ((f"{name}.{member}", vars(value).get(member)) for member in names)
-    cells = (cell.cell_contents for cell in function.__closure__ or ())
-    yield from zip(function.__code__.co_freevars, cells, strict=True)
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
-
-
-def _content(value: Any) -> Any:
-    """Plain data whose repr is whole, and the same in every process."""
-    if isinstance(value, FunctionType):
-        return _content((value.__code__, value.__defaults__))
-    if isinstance(value, CodeType):
-        return value.co_code, value.co_names, _content(value.co_consts)
-    if isinstance(value, np.ndarray | np.generic):
-        return value.dtype.str, value.shape, value.tobytes()
-    return [_content(item) for item in value] if isinstance(value, tuple) else value
-
-
 def _link(function: Callable[..., Any], signature: Signature) -> Callable[..., Any]:
-    import llvmlite.binding as llvm
+    try:
+        symbol = f"{function.__name__.strip('_')}_{_fingerprint(function, signature)}"
+        address = place(_load(symbol) or _compile(function, signature, symbol), symbol)
+    except (ImportError, AttributeError, TypeError, RuntimeError, OSError) as error:  # llvmlite's
+        from textfss.native.process import described, unusable
 
-    symbol = f"{function.__name__.strip('_')}_{_fingerprint(function, signature)}"
-    code = _load(symbol)
-    if code is None:
-        notes.aside("compiling for this machine, which takes some seconds; later runs skip it")
-        from textfss.native.compiler import compile_kernel
-
-        code = compile_kernel(function, signature, symbol, _machine())
-        _save(symbol, code)
-    engine = _engine()
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-    engine.finalize_object()
+        raise unusable(function, described(error)) from error
     parameters: list[Any] = []
     for dtype, dimensions in signature:
         first = ctypes.c_void_p if dimensions else _RESULTS[float if dtype.endswith("f8") else int]
         parameters += [first] + [ctypes.c_int64] * dimensions
     result = _RESULTS[function.__annotations__["return"]]
-    return ctypes.CFUNCTYPE(result, *parameters)(engine.get_function_address(symbol))
+    return ctypes.CFUNCTYPE(result, *parameters)(address)
+
+
+def _compile(function: Callable[..., Any], signature: Signature, symbol: str) -> bytes:
+    from textfss.native.process import compiled
+
+    notes.aside("compiling for this machine, which takes some seconds; later runs skip it")
+    _save(symbol, code := compiled(function, signature, symbol))
+    return code
+
+
+def place(code: bytes, symbol: str) -> int:
+    """Link an object file into this process, and give the address of its function `symbol`."""
+    import llvmlite.binding as llvm
+
+    engine = _engine()
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    if not (address := engine.get_function_address(symbol)):
+        raise RuntimeError("its machine code has no entry point")
+    return address
 
 
 def _fingerprint(function: Callable[..., Any], signature: Signature) -> str:
     """Changes with anything that the machine code depends on, callees in other files included."""
     parts: list[object] = [_platform(), signature, function.__annotations__["return"]]
-    parts += [(name, _content(value)) for name, value in dependencies(function).items()]
+    parts += [(name, content(value)) for name, value in dependencies(function).items()]
     return xxhash.xxh3_128_hexdigest(repr(parts).encode())
 
 
@@ -167,7 +128,7 @@ def _processor() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def _machine() -> Any:
+def machine() -> Any:
     import llvmlite.binding as llvm
 
     llvm.initialize_native_target()
@@ -181,7 +142,7 @@ def _machine() -> Any:
 def _engine() -> Any:
     import llvmlite.binding as llvm
 
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine())
 
 
 def _cache_folders() -> Iterator[Path]:

@@ -1,5 +1,7 @@
-"""Turns a kernel into self-contained machine code. The only module that imports numba."""
+"""Turns a kernel into self-contained machine code. It runs only in `process`'s child."""
 
+import ctypes
+import sys
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
@@ -11,38 +13,49 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
-from textfss.native import Signature, dependencies, primitives
+from textfss.native import Signature, machine, place, primitives
+from textfss.native.code import dependencies
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no allocation, and division never raises
-_RESULTS = {int: types.int64, float: types.float64, None: types.void}
+_RESULTS: dict[type | None, Any] = {int: types.int64, float: types.float64, None: types.void}
 _I1, _I8, _I32, _I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
+_C_LIBRARY = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
 _known: set[Callable[..., Any]] = set()
 
 
 def compile_kernel(
-    function: Callable[..., Any], signature: Signature, symbol: str, machine: Any
+    function: Callable[..., Any], signature: Signature, result: type | None, symbol: str
 ) -> bytes:
     """An object file whose function `symbol` takes each array as its address and its shape."""
     for callee in dependencies(function).values():
         if isinstance(callee, FunctionType) and callee not in _known:
             register_jitable(forceinline=True, **_OPTIONS)(callee)
             _known.add(callee)
-    entry = _entry_point(function, signature)
+    entry = _entry_point(function, signature, result)
     module = llvm.parse_assembly(entry.inspect_llvm())
     for routine in module.functions:
         if routine.name == entry.native_name:
             routine.name = symbol
         elif not routine.is_declaration:
             routine.linkage = "internal"
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    target = machine()
+    passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=2))
     passes.getModulePassManager().run(module, passes)
-    runtime = [f.name for f in module.functions if f.name.startswith(("numba_", "NRT_", "Py"))]
-    if runtime:
-        raise TypeError(f"kernel {function.__name__} may raise or allocate: it calls {runtime}")
-    return machine.emit_object(module)
+    # Linking aborts the process if it lacks a symbol, and a later run has none of numba's.
+    outside = [v.name for v in (*module.functions, *module.global_variables) if v.is_declaration]
+    if runtime := [name for name in outside if not _is_always_there(name)]:
+        raise TypeError(f"it may raise or allocate: it calls {runtime}")
+    code = target.emit_object(module)
+    place(code, symbol)  # if that crashes, let it be here
+    return code
 
 
-def _entry_point(function: Callable[..., Any], signature: Signature) -> Any:
+def _is_always_there(name: str) -> bool:
+    is_pythons = name.startswith(("Py", "_Py"))
+    return name.startswith("llvm.") or (hasattr(_C_LIBRARY, name) and not is_pythons)
+
+
+def _entry_point(function: Callable[..., Any], signature: Signature, result: type | None) -> Any:
     parameters: dict[str, Any] = {}
     arguments = []
     for position, (dtype, dimensions) in enumerate(signature):
@@ -53,8 +66,7 @@ def _entry_point(function: Callable[..., Any], signature: Signature) -> Any:
         arguments.append(f"carray({name}, ({', '.join(shape)},))" if dimensions else name)
     source = f"lambda {', '.join(parameters)}: function({', '.join(arguments)})"
     entry = eval(source, {"function": function, "carray": numba.carray, "__name__": __name__})
-    result = _RESULTS[function.__annotations__["return"]]
-    return numba.cfunc(result(*parameters.values()), error_model="numpy")(entry)
+    return numba.cfunc(_RESULTS[result](*parameters.values()), error_model="numpy")(entry)
 
 
 def _instruction(

@@ -37,6 +37,8 @@ from textfss.strings import string_array
 
 _QUOTE, _BACKSLASH, _COMMA, _OPEN_LIST, _CLOSE_LIST, _OPEN_OBJECT, _CLOSE_OBJECT = b'"\\,[]{}'
 _INFINITIES = {word: word for word in ("Infinity", "-Infinity")}  # NaN is a gap, but these are not
+# Before 27, pyarrow crashes on deep nesting and takes `null` for a record.
+_ARROW_IS_FRAGILE, _DEEPEST = int(pa.__version__.partition(".")[0]) < 27, 100
 _SPACES = re.compile(r"[\s\ufeff]*")
 
 
@@ -124,6 +126,8 @@ class _Parser:
 
     def _with_arrow(self, data: Array) -> pa.Table | None:
         if not data[:4096].tobytes().lstrip().startswith(b"{"):
+            return None
+        if _ARROW_IS_FRAGILE and not _suits_arrow(data):
             return None
         table = _arrow_table(data, None)
         if dates := [f.name for f in table.schema if pa.types.is_timestamp(f.type)]:
@@ -218,6 +222,29 @@ def _valid(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+def _closing_quote(data: Array, at: int) -> int:
+    at = find_any(data, at + 1, _QUOTE, _BACKSLASH, _BACKSLASH)
+    while at < len(data) and data[at] == _BACKSLASH:
+        at = find_any(data, min(at + 2, len(data)), _QUOTE, _BACKSLASH, _BACKSLASH)
+    return at
+
+
+@kernel
+def _suits_arrow(data: Array) -> int:
+    """Whether every record is an object, and none is nested very deeply."""
+    at = depth = 0
+    while at < len(data):
+        byte = data[at]
+        if depth > _DEEPEST or (depth == 0 and byte > SPACE and byte != _OPEN_OBJECT):
+            return False
+        if byte == _QUOTE:
+            at = _closing_quote(data, at)
+        depth += (byte == _OPEN_OBJECT) + (byte == _OPEN_LIST)
+        depth -= (byte == _CLOSE_OBJECT) + (byte == _CLOSE_LIST)
+        at += 1
+    return True
+
+
 @kernel
 def _blank_array(data: Array, in_array: Array) -> int:
     """Blank the outer array's punctuation. Returns the end of the last whole record."""
@@ -225,9 +252,7 @@ def _blank_array(data: Array, in_array: Array) -> int:
     while at < len(data):
         byte = data[at]
         if byte == _QUOTE:
-            at = find_any(data, at + 1, _QUOTE, _BACKSLASH, _BACKSLASH)
-            while at < len(data) and data[at] == _BACKSLASH:
-                at = find_any(data, min(at + 2, len(data)), _QUOTE, _BACKSLASH, _BACKSLASH)
+            at = _closing_quote(data, at)
             if at == len(data):
                 break
         elif depth == 0 and byte == (_CLOSE_LIST if in_array[0] else _OPEN_LIST):

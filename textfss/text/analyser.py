@@ -111,6 +111,16 @@ def _pattern(source: str) -> Any:
     return regex.compile(source, regex.V1)
 
 
+@cache
+def stemmer_release() -> str:
+    """From the name of PyStemmer's metadata folder, since its own `version` is not kept up to date.
+
+    importlib.metadata would add a twentieth to a small run, and may find another copy's.
+    """
+    found = list(Path(Stemmer.__file__).parent.glob("[Pp]y[Ss]temmer-*.dist-info"))
+    return found[0].stem.partition("-")[2] if len(found) == 1 else Stemmer.version()
+
+
 def built_in_stopwords(language: str) -> list[str] | None:
     name = {"porter": "english", "dutch_porter": "dutch"}.get(language, language)
     path = Path(__file__).with_name("stopwords") / f"{name}.txt"

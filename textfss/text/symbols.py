@@ -86,7 +86,7 @@ class Symbols:
         owners = np.concatenate([np.arange(len(self)), owners])
         best = np.flatnonzero(np.concatenate([as_term, counts]) == most[owners])
         words = take_strings(pa.concat_arrays([own.terms, own.spellings]), best)
-        order = pc.sort_indices(words).to_numpy()
+        order = name_order(words)
         _, first = np.unique(owners[best][order], return_index=True)
         return take_strings(words, order[first])
 
@@ -121,6 +121,11 @@ class SymbolTable:
         spelled = pa.array(self._spelling_terms[:size]), pa.array(self._spelling_counts[:size])
         vocabulary = Vocabulary(self._terms.view(), self._spellings.view(), *spelled)
         return Symbols(vocabulary, self._counts[: len(self._terms)])
+
+
+def name_order(names: pa.Array) -> Array:
+    """Arrow's positions are unsigned, and numpy 2.0's `take` refuses those."""
+    return pc.sort_indices(names).to_numpy().astype(np.int64)
 
 
 def merge(several: Iterable[Symbols]) -> Symbols:

@@ -8,7 +8,6 @@ from fractions import Fraction
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import Stemmer
 
 from textfss import notes
 from textfss.align import align
@@ -24,8 +23,9 @@ from textfss.registry import DEFAULT_VOCAB
 from textfss.spelling import with_classes
 from textfss.string_table import StringTable
 from textfss.strings import string_array, take_strings
+from textfss.text.analyser import stemmer_release
 from textfss.text.presence import Presence
-from textfss.text.symbols import Census, Symbols
+from textfss.text.symbols import Census, Symbols, name_order
 from textfss.text.tokenize import Tokenize, require_text, require_tokens
 
 DocumentLimit = int | Fraction  # a count of documents, or a share of them
@@ -75,7 +75,7 @@ class Tfidf(Step):
             word, then, now = next((p for p in pairs if p[1] != p[2]), ("", "", ""))
             raise DataError(
                 f"the recipe's stemmer (PyStemmer {settings.stemmer_version}) made {then!r} of "
-                f"{word!r}, but the installed {Stemmer.version()} makes {now!r}; "
+                f"{word!r}, but the installed {stemmer_release()} makes {now!r}; "
                 "install that version, or fit again"
             )
         self._agrees_with.append(settings)
@@ -218,7 +218,7 @@ def every_term(counts: Dataset) -> Dataset:
     """Raw counts as one matrix, with a column for each term in the order of their names."""
     counts, corpus, census = _tabulate(counts)
     symbols, raw = census.whole(), TfidfOptions(weight="count", normalize=False)
-    chosen = pc.sort_indices(symbols.terms).to_numpy()
+    chosen = name_order(symbols.terms)
     notes.tally(distinct_terms=len(chosen))
     return Tfidf(_columns(counts, corpus, census, symbols, chosen, raw), []).transform(counts)
 

@@ -23,7 +23,7 @@ from textfss.registry import STEMMERS, STRIPS
 from textfss.spool import memory
 from textfss.strings import buffers, from_buffers, string_array
 from textfss.text import kernel
-from textfss.text.analyser import MAX_LENGTH, Analyser, built_in_stopwords
+from textfss.text.analyser import MAX_LENGTH, Analyser, built_in_stopwords, stemmer_release
 from textfss.text.lexicon import Lexicon
 from textfss.text.ngrams import add_ngrams
 from textfss.text.strip import STRIPPERS
@@ -51,6 +51,9 @@ class Tokenize(Step):
             raise ValueError("ngrams or min_length is out of range")
         if self.stemmer not in STEMMERS or not set(self.strip) <= set(STRIPS):
             raise ValueError("unknown stemmer or strip")
+        # Of the releases that we allow, only 3.0.0 calls itself 2.0.1, and stored recipes say so.
+        if self.stemmer_version == "2.0.1":
+            object.__setattr__(self, "stemmer_version", "3.0.0")
 
     @classmethod
     def configure(
@@ -69,7 +72,7 @@ class Tokenize(Step):
             notes.notice(f"no stop list is built in for {language}; give one with --stopwords FILE")
         words = Analyser(language, "none", (), 1).split(" ".join(stopwords or ()))
         strips = [name for name in STRIPS if name in set(strip)]
-        version = Stemmer.version()
+        version = stemmer_release()
         return cls(language, stemmer, version, sorted(set(words)), min_length, ngrams, strips)
 
     def describe(self) -> str:
@@ -81,10 +84,10 @@ class Tokenize(Step):
     def check(self, recipe: Recipe) -> None:
         if self.language not in Stemmer.algorithms():
             raise DataError(f"the installed PyStemmer has no {self.language!r}; upgrade it")
-        if self.stemmer != "none" and self.stemmer_version != Stemmer.version():
+        if self.stemmer != "none" and self.stemmer_version != stemmer_release():
             notes.notice(
                 f"the recipe was fitted with PyStemmer {self.stemmer_version}, and "
-                f"{Stemmer.version()} is installed; some words may now have other stems"
+                f"{stemmer_release()} is installed; some words may now have other stems"
             )
 
     def analyser(self) -> Analyser:
@@ -117,7 +120,7 @@ class Tokenizer:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker makes its own, and keeps it from one shard to the next."""
-        return _tokenizer, (pickle.dumps(self._settings), Stemmer.version())
+        return _tokenizer, (pickle.dumps(self._settings), stemmer_release())
 
     def count(self, batch: Batch) -> Batch:
         vocabulary, tokens, starts = self._tokens(batch.cells)
@@ -170,8 +173,8 @@ class Tokenizer:
 
 @lru_cache(maxsize=1)
 def _tokenizer(pickled: bytes, version: str) -> Tokenizer:
-    if version != Stemmer.version():
-        raise DataError(f"a worker has PyStemmer {Stemmer.version()}; install {version} there too")
+    if version != stemmer_release():
+        raise DataError(f"a worker has PyStemmer {stemmer_release()}; install {version} there too")
     return Tokenizer(pickle.loads(pickled))
 
 

@@ -55,7 +55,8 @@ def test_column_roles_come_from_the_recipe():
 def test_a_changed_stemmer_is_reported(monkeypatch):
     path = corpus(["generously", "cats"])
     run("tfidf", path, "-o", "fit.tfss")
-    monkeypatch.setattr(Stemmer, "version", lambda: "99.0")
+    for module in "tokenize", "tfidf":
+        monkeypatch.setattr(f"textfss.text.{module}.stemmer_release", lambda: "99.0")
     assert "99.0 is installed" in run("apply", "fit.tfss", path).err
     porter = Stemmer.Stemmer("porter")
     monkeypatch.setattr(Stemmer, "Stemmer", lambda *_, **__: porter)

@@ -1,23 +1,42 @@
-"""The names of unfinished files, so that a signal handler can clear them away at any moment."""
+"""Unfinished outputs, so that a signal handler can clear them away at any moment."""
 
 import os
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
-_drafts: set[str] = set()
+Remover = Callable[[], object]
+
+_removers: dict[Remover, bool] = {}  # and whether each may wait for a network
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_removers.clear)  # they are the parent's
 
 
-def reserve(folder: str | os.PathLike[str]) -> str:
-    """A path for a new file, which is ours to remove until it is renamed."""
-    _drafts.add(path := os.path.join(folder, f".textfss-{os.urandom(8).hex()}"))
-    return path
+def name() -> str:
+    return f".textfss-{os.urandom(8).hex()}"
 
 
-def remove(path: str) -> None:
-    with suppress(OSError):
-        os.unlink(path)
-    _drafts.discard(path)
+def add(remover: Remover, is_remote: bool = False) -> None:
+    """A signal may call `remover` at any point of the work, even in the midst of itself."""
+    _removers[remover] = is_remote
+
+
+def forget(remover: Remover) -> None:
+    _removers.pop(remover, None)
+
+
+@contextmanager
+def removed_by(remover: Remover, is_remote: bool = False) -> Iterator[None]:
+    """Call it when the block ends, however that is."""
+    add(remover, is_remote)
+    try:
+        yield
+    finally:
+        with suppress(Exception):
+            remover()
+        forget(remover)
 
 
 def remove_all() -> None:
-    for path in list(_drafts):
-        remove(path)
+    for remover, _ in sorted(_removers.copy().items(), key=lambda pair: pair[1]):
+        with suppress(Exception):
+            remover()

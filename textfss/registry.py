@@ -17,6 +17,8 @@ class Registry(Mapping[str, Any]):
     so a run that uses only our names never looks for them.
     """
 
+    plug_in_is_named = False  # whether code that is not ours may run in this process
+
     def __init__(self, package: str, entries: dict[str, str], group: str | None = None) -> None:
         self._package = package
         self._entries = entries
@@ -39,7 +41,10 @@ class Registry(Mapping[str, Any]):
         return guarded(entry.group, name, loaded)
 
     def __contains__(self, name: object) -> bool:
-        return name in (self._entries if name in _built_in else _plug_ins(self._group))
+        if name in _built_in:
+            return name in self._entries
+        Registry.plug_in_is_named |= (is_known := name in _plug_ins(self._group))
+        return is_known
 
     def __iter__(self) -> Iterator[str]:
         yield from self._entries

@@ -28,7 +28,7 @@ def installed(tmp_path_factory):
 
 
 def with_plug_in(site, *arguments, status=0):
-    environment = os.environ | {"PYTHONPATH": str(site)}
+    environment = os.environ | {"PYTHONPATH": f"{site}{os.pathsep}{ROOT}"}
     done = subprocess.run(
         [*PROGRAM, *map(str, arguments)], env=environment, capture_output=True, text=True
     )
@@ -87,6 +87,38 @@ def test_a_broken_plug_in_fails_only_when_it_is_used(tmp_path):
     assert "the plug-in 'lost' (nowhere:score) fails to load" in with_plug_in(
         tmp_path, "rank", BUILDS, "--by", "lost", status=1
     )
+
+
+USES_PANDAS = """
+{at_the_top}
+
+def score(problem, method):
+    import pandas as pd, pyarrow as pa
+
+    frame = pd.DataFrame(problem.features.values)
+    return pa.table(frame).num_rows + pa.array(pd.Series([1.0, None])).null_count + frame.max()
+"""
+
+
+@pytest.mark.parametrize(
+    "at_the_top",
+    ["", "import pandas", "import sklearn.datasets as d; d.load_iris(as_frame=True)"],
+)
+def test_a_plug_in_may_use_pandas(at_the_top, tmp_path):
+    Path("framed.py").write_text(USES_PANDAS.format(at_the_top=at_the_top))
+    (info := Path("framed-1.dist-info")).mkdir()
+    (info / "METADATA").write_text("Name: framed\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[textfss.scores]\nframed = framed:score")
+    Path("keep.txt").write_text("x")
+    path = table(x=[1, 2, 3], z=[4, 5, 9], label="aab")
+    ranked = with_plug_in(tmp_path, "rank", path, "--keep", "keep.txt", "--by", "framed", "-q")
+    assert ranked.split()[3:] == ["1", "z", "13", "2", "x", "7"]
+
+
+def test_a_run_without_a_plug_in_imports_no_pandas(tmp_path):
+    Path("pandas.py").write_text("open('imported', 'w')")
+    with_plug_in(tmp_path, "rank", BUILDS, "--by", "chi2")
+    assert not Path("imported").exists()
 
 
 class Unsure(Criterion):

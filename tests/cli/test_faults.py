@@ -2,6 +2,7 @@
 
 import os
 import resource
+import select
 import signal
 import sys
 from pathlib import Path
@@ -63,6 +64,22 @@ def test_a_signal_clears_drafts_that_have_names(name):
     process.send_signal(number := signal.Signals[name])
     assert finish(process) == (-number, "")
     assert files() == OLD
+
+
+def test_a_store_that_never_answers_does_not_outlast_a_signal():
+    code = """
+import signal, threading
+from textfss import drafts
+from textfss.cli import main
+
+main.CLEARING_SECONDS = 0.2
+drafts.add(threading.Event().wait, is_remote=True)
+drafts.add(lambda: open("cleared", "w"))
+main.main = lambda: signal.raise_signal(signal.SIGTERM)
+main.run()
+"""
+    assert finish(start(program=[sys.executable, "-c", code])) == (128 + signal.SIGTERM, "")
+    assert Path("cleared").exists()
 
 
 def test_an_ignored_signal_stays_ignored():
@@ -151,6 +168,29 @@ def test_a_reader_that_has_gone_is_no_failure(arguments, written):
     os.close(writer)
     assert finish(process) == (0, "")
     assert [name for name in OLD if files()[name] != OLD[name]] == [written] * bool(written)
+
+
+@pytest.mark.skipif(not hasattr(select, "epoll"), reason="no epoll")
+@pytest.mark.parametrize("arguments", [["--help"], ["reduce", "--help"], ["tokenize", BUGS, "-q"]])
+def test_a_reader_that_has_gone_on_windows(arguments):
+    """There a write fails with EINVAL, as it does here on a descriptor made for waiting."""
+    code = """
+import sys
+from textfss import streams
+from textfss.cli import main
+
+class Windows:
+    platform = "win32"
+    __getattr__ = lambda _, name: getattr(sys, name)
+    __setattr__ = lambda _, name, value: setattr(sys, name, value)
+
+main.sys = streams.sys = Windows()
+main.run()
+"""
+    with select.epoll() as gone:
+        assert "Invalid argument" in finish(start(*arguments, stdout=gone.fileno()))[1]
+        process = start(*arguments, program=[sys.executable, "-c", code], stdout=gone.fileno())
+        assert finish(process) == (0, "")
 
 
 def test_head_ends_an_endless_stream():

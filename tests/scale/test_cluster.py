@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -103,14 +104,20 @@ def test_several_labels_and_a_method_that_needs_the_rows(cluster):
         assert run("reduce", *files, "--by", by, *cluster.on) == run("reduce", *files, "--by", by)
 
 
-@pytest.mark.skipif(not HAS_S3, reason="s3fs or moto is not installed")
-def test_s3(cluster, files):
+@pytest.fixture(scope="module")
+def s3(cluster):
     from textfss.cluster.urls import locate
 
+    if not HAS_S3:
+        pytest.skip("s3fs or moto is not installed")
     servers.wait_until(lambda: servers.is_listening(cluster.s3_port))
     s3, _ = locate("s3://bucket")
     assert s3.s3.meta.endpoint_url == f"http://{servers.HOST}:{cluster.s3_port}"
     s3.mkdir("bucket")
+    return s3
+
+
+def test_s3(cluster, s3, files):
     for file in files:
         s3.pipe(f"bucket/{file}.gz", gzip.compress(Path(file).read_bytes()))
     pattern = "s3://bucket/part-*.jsonl.gz"
@@ -134,6 +141,74 @@ def test_s3(cluster, files):
     )
     assert "table" in fails("reduce", BUILDS, "-o", "s3://bucket/failed.tsv")
     assert s3.find("bucket") == before
+
+
+def test_brackets_are_literal_in_s3(cluster, s3):
+    s3.mkdir("names")
+    s3.pipe_file("names/run[1]/a?.csv", BUGS.read_bytes())
+    for decoy in "run1/ab.csv", "run[1]/ab.csv", "out1/0.tfss", "out[1]/_SUCCESS":
+        s3.pipe_file(f"names/{decoy}", b"not data")
+    before, pattern = s3.find("names"), "s3://names/run[1]/*?.csv"
+    run("tokenize", pattern, *cluster.on, "--to", "tfss", "-o", "s3://names/out[1]/*")
+    assert s3.find("names") == sorted([*before, "names/out[1]/00000"])
+    assert run("reduce", "s3://names/out[1]/*").out == run("reduce", BUGS).out
+    assert "also an input" in fails("convert", pattern, "-o", "s3a://names/run[1]/a?.csv")
+    run("convert", pattern, "-o", "s3://names/run1/ab.csv")
+
+
+STOPPED = """
+import os, signal, sys, time, s3fs
+from textfss.cli.main import run
+from textfss.cluster import parts, tasks, urls
+
+def stop_after(owner, name, when=lambda *_: True):
+    def stopping(*arguments, own=getattr(owner, name), **options):
+        result = own(*arguments, **options)
+        if when(*arguments):
+            setattr(owner, name, own)
+            os.kill(os.getpid(), signal.{name})
+            time.sleep(0.2)
+        return result
+
+    setattr(owner, name, stopping)
+
+def leave_an_upload(cluster, futures, task):
+    if task == "writing":
+        system, folder = urls.locate("s3://{bucket}")
+        key = system.find(folder)[0].partition("/")[2]
+        return system.call_s3("create_multipart_upload", Bucket=folder, Key=key)
+
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+stop_after({moment})
+run()
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "moment", "output"),
+    [
+        ("SIGINT", "s3fs.S3File, '_call_s3'", "all.tfss"),  # before we learn the upload's id
+        ("SIGTERM", "urls.Upload, 'finish'", "all.tfss"),
+        ("SIGTERM", "tasks.Cluster, 'wait', leave_an_upload", "out/*.tfss"),
+        ("SIGINT", "parts, 'move'", "out/*.tfss"),
+    ],
+    ids=["starting", "sent", "parts", "moving"],
+)
+def test_a_signal_leaves_nothing_in_s3(cluster, s3, name, moment, output, request):
+    s3.mkdir(bucket := request.node.callspec.id)
+    s3.call_s3("create_multipart_upload", Bucket=bucket, Key="out/another's")
+    code = STOPPED.format(name=name, moment=moment, bucket=bucket)
+    job = "tokenize", BUGS, NEW_BUGS, "-o", f"s3://{bucket}/{output}", *cluster.on * ("*" in output)
+    done = subprocess.run([sys.executable, "-c", code, *job], capture_output=True)
+    assert (done.returncode, done.stderr) == (-signal.Signals[name], b"")
+    assert [upload["Key"] for upload in s3.list_multipart_uploads(bucket)] == ["out/another's"]
+    assert s3.find(bucket) == []
+
+
+def test_a_worker_with_another_python_is_named(cluster, monkeypatch):
+    monkeypatch.setattr(tasks, "_RELEASE", "textfss 0.1.0 on Python 3.99")
+    message = fails("reduce", BUGS, *cluster.on)
+    assert f"on Python 3.{sys.version_info.minor}; it needs textfss 0.1.0 on Python 3.99" in message
 
 
 def test_a_failed_run_leaves_nothing(cluster, files, monkeypatch):

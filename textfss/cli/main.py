@@ -1,8 +1,10 @@
 """The program: finds the command, and turns whatever happens into a message and a status."""
 
+import io
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +16,12 @@ from textfss import __version__, drafts
 from textfss.cli.command import Command, write_examples
 from textfss.cli.terminal import clear_line, say
 from textfss.errors import TextfssError, UsageError
+from textfss.registry import Registry
+from textfss.streams import Stream
+
+CLEARING_SECONDS = 10  # after a signal, since a remote store may not answer
+_STOPPING = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+_SIGNALS = [getattr(signal, name) for name in _STOPPING if hasattr(signal, name)]
 
 EXAMPLES = """
 textfss reduce bugs.csv --top 20
@@ -91,6 +99,10 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _stop(number: int, frame: object) -> None:
     """Not by an exception, which a finaliser or a library's callback could swallow."""
+    for other in _SIGNALS:
+        signal.signal(other, signal.SIG_IGN)
+    with suppress(RuntimeError):  # no thread can be started
+        threading.Timer(CLEARING_SECONDS, os._exit, [128 + number]).start()
     drafts.remove_all()
     clear_line()
     # Die of the signal itself, so that a shell loop or make stops too.
@@ -104,15 +116,17 @@ def run() -> NoReturn:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     # Arrow's own allocator holds on to a quarter more memory, and is no faster for us.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # pyarrow imports pandas, if it is installed, to see whether a list is a Series: 0.2 s.
     sys.meta_path.insert(0, _WithoutPandas())
-    for number in signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+    for number in _SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
     # Were a standard stream closed, the first file that we open would take its place.
     while (spare := os.open(os.devnull, os.O_RDONLY)) <= 2:
         pass
     os.close(spare)
+    if sys.platform == "win32" and sys.stdout and not sys.stdout.isatty():  # for `--help | head`
+        pipe = io.BufferedWriter(Stream(1, "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(pipe, sys.stdout.encoding)
     status = main()
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError, AttributeError):
@@ -121,6 +135,12 @@ def run() -> NoReturn:
 
 
 class _WithoutPandas:
+    """pyarrow imports pandas, if it is installed, to see whether a list is a Series: 0.2 s.
+
+    A plug-in may want it at any time. It is named in the options, which are read before pyarrow
+    first looks, and so before pyarrow could remember that there is no pandas.
+    """
+
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name == "pandas":
+        if name == "pandas" and not Registry.plug_in_is_named:
             raise ModuleNotFoundError("the command line does not use pandas", name=name)

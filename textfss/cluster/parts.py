@@ -1,14 +1,17 @@
 """An output such as out/part-*.tfss: a file for each shard, written by the worker that holds it."""
 
 import os
-import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
+from textfss import drafts
+from textfss.cluster.patterns import is_match
 from textfss.cluster.shards import Spread
-from textfss.cluster.urls import explained, locate, require_bucket
+from textfss.cluster.tasks import Future
+from textfss.cluster.urls import abort_uploads, explained, locate, move, require_bucket
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, UsageError
 from textfss.formats.plain import write_lines
@@ -25,26 +28,28 @@ class Parts:
 
     def __init__(self, pattern: str, format: str) -> None:
         self._pattern, self._format = pattern, format
-        whole = pattern if is_url(pattern) else os.path.abspath(pattern)
+        whole = pattern if is_url(pattern) else Path(os.path.abspath(pattern)).as_posix()
         self._url, _, self._name = whole.rpartition("/")
         if pattern.count("*") != 1 or "*" not in self._name:
             raise UsageError(f"{pattern}: put one * in the file's name, as in out/part-*.tfss")
         require_bucket(self._url + "/")
         self._system, self._folder = locate(self._url + "/")
-        is_match = re.compile(".*".join(map(re.escape, self._name.split("*")))).fullmatch
         with explained(pattern):
             # Parts of an earlier run would pass for ours. They may also be our inputs.
-            if found := next(filter(is_match, self._names_in(self._folder)), None):
-                raise DataError(f"{pattern}: {found} is there already; remove the old parts first")
+            for name in self._names_in(self._folder):
+                if is_match(self._name, name):
+                    raise DataError(
+                        f"{pattern}: {name} is there already; remove the old parts first"
+                    )
 
     def write(self, dataset: Dataset) -> None:
         if dataset.kind == "counts" and self._format != "tfss":
             dataset = every_term(dataset)  # so that all parts have the same columns
         shards = dataset.batches.stored() if isinstance(dataset.batches, Spread) else None
         digits = max(len(str(len(shards.sources))) if shards else 0, 5)
-        hidden = f".textfss-{os.urandom(8).hex()}"
+        hidden = drafts.name()
         url, name, format = f"{self._url}/{hidden}", self._name, self._format
-        head, drafts = replace(dataset, batches=[]), f"{self._folder}/{hidden}"
+        head, waiting = replace(dataset, batches=[]), f"{self._folder}/{hidden}"
 
         def write_part(number: int, batches: Iterable[Batch]) -> None:
             with Outputs() as outputs:
@@ -54,34 +59,48 @@ class Parts:
                 else:
                     write(replace(head, batches=batches), target, format)
 
-        try:
-            with explained(self._pattern):
-                self._system.makedirs(drafts, exist_ok=True)
+        tasks: list[Future] = []
+        published: list[str] = []  # ours to remove until the first has its name too
+        movers = ThreadPoolExecutor(_MOVERS)
+
+        def clear() -> None:
+            movers.shutdown(cancel_futures=True)
             if shards:
-                shards.cluster.wait(written := shards.each(write_part), "writing")
-                list(shards.cluster.values(written))  # for their notices
+                shards.cluster.cancel(tasks)
+            self._remove(waiting, published)
+
+        def publish(name: str) -> None:
+            published.append(target := f"{self._folder}/{name}")
+            move(self._system, f"{waiting}/{name}", target)
+
+        with drafts.removed_by(clear, is_remote=True):
+            with explained(self._pattern):
+                self._system.makedirs(waiting, exist_ok=True)
+            if shards:
+                tasks += shards.each(write_part)
+                shards.cluster.wait(tasks, "writing")
+                list(shards.cluster.values(tasks))  # for their notices
             else:  # some step needed all the rows here
                 write_part(0, dataset.batches)
             with explained(self._pattern):
-                self._publish(drafts)
-        finally:
+                first, *rest = self._names_in(waiting)
+                list(movers.map(publish, rest))
+                movers.submit(publish, first).result()
+            published.clear()
+
+    def _remove(self, folder: str, files: list[str]) -> None:
+        """File by file, since `rm` takes a name for a pattern."""
+
+        def remove(path: str) -> None:
             with suppress(Exception):
-                self._system.rm(drafts, recursive=True)
+                self._system.rm_file(path)
 
-    def _publish(self, drafts: str) -> None:
-        def move(name: str) -> None:
-            self._system.mv(f"{drafts}/{name}", f"{self._folder}/{name}")
-
-        first, *rest = self._names_in(drafts)
-        try:
-            with ThreadPoolExecutor(_MOVERS) as pool:
-                list(pool.map(move, rest))
-            move(first)
-        except Exception:
-            for name in rest:
-                with suppress(Exception):
-                    self._system.rm_file(f"{self._folder}/{name}")
-            raise
+        with suppress(Exception):  # the credentials may not allow it
+            abort_uploads(self._system, folder)
+        with ThreadPoolExecutor(_MOVERS) as pool:
+            pool.map(remove, reversed(files))
+            pool.map(remove, self._system.find(folder))
+        self._system.rmdir(folder)
 
     def _names_in(self, folder: str) -> list[str]:
         with suppress(FileNotFoundError):

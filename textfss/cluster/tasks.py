@@ -6,6 +6,7 @@ run a lost task again on inputs that nothing has changed.
 
 import logging
 import pickle
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +21,8 @@ from textfss.parallel import set_jobs, slices
 Future = Any
 CONNECT_SECONDS = 5
 FAN_IN = 8
+# Functions travel as bytecode, which another Python would misread.
+_RELEASE = f"textfss {__version__} on Python {sys.version_info.major}.{sys.version_info.minor}"
 
 
 class Cluster:
@@ -82,6 +85,11 @@ class Cluster:
                     future.result()
                 advance(1)
 
+    def cancel(self, futures: list[Future]) -> None:
+        """No more of them start. Dask cannot stop those that have."""
+        with suppress(Exception):
+            self._client.cancel(futures)
+
     def values(self, futures: list[Future], at_once: int = 1024) -> Iterator[Any]:
         for group in slices(len(futures), at_once):
             with self._explained():
@@ -106,7 +114,7 @@ class Cluster:
         with self._explained():
             # A task of its own is sent once, and unlike scattered data outlives a worker.
             code = self._client.submit(bytes, cloudpickle.dumps(function), pure=False)
-            return self._client.map(call, arguments, code=code, version=__version__, pure=False)
+            return self._client.map(call, arguments, code=code, version=_RELEASE, pure=False)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -150,8 +158,8 @@ Packed = tuple[bytes, list[str]]  # a value, and the notices from making it
 
 
 def _run(arguments: list[Packed], code: bytes, version: str) -> Any:
-    if version != __version__:
-        raise TextfssError(f"a worker has textfss {__version__}; install {version} there too")
+    if version != _RELEASE:
+        raise TextfssError(f"a worker has {_RELEASE}; it needs {version}, like this command")
     set_jobs(1)  # Dask has the threads
     notes.listen(_notices)
     _notices.said = []

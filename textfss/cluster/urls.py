@@ -1,13 +1,17 @@
 """Inputs and outputs at fsspec URLs, such as s3://bucket/part-*.jsonl.gz."""
 
 import io
-import shutil
+import os
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
+from textfss.cluster.patterns import is_match, reach
 from textfss.errors import DataError, TextfssError, import_extra
+from textfss.formats.source import is_url
 from textfss.formats.target import Target
 
 
@@ -41,11 +45,61 @@ def matches(url: str) -> dict[str, int]:
             if info["type"] == "directory":
                 raise DataError(f"{url}: it is a folder; name its files, as in {url.rstrip('/')}/*")
             return {url: info["size"] or 0}
-        found = sorted(system.glob(path, detail=True).items())
-    files = {system.unstrip_protocol(n): i["size"] or 0 for n, i in found if i["type"] == "file"}
+        folder, depth = reach(path)
+        found = system.find(folder, maxdepth=depth, detail=True)
+    files = {
+        system.unstrip_protocol(name): info["size"] or 0
+        for name, info in sorted(found.items())
+        if is_match(path, name) and info["type"] == "file"
+    }
     if not files:
         raise DataError(f"{url}: no file matches")
     return files
+
+
+def includes(pattern: str, path: str) -> bool:
+    """Whether a URL with or without `*` names this URL or local path, or would once it exists."""
+    if (own := local_path(pattern)) and (other := local_path(path)):
+        return is_match(*(Path(os.path.realpath(name)).as_posix() for name in (own, other)))
+    if not is_url(path):
+        return False
+    (system, own), (other_system, other) = locate(pattern), locate(path)
+    return system == other_system and is_match(own, other)
+
+
+def local_path(path: str) -> str | None:
+    """A local path as it is, the path of a file:// URL, and None for any other URL."""
+    if not is_url(path):
+        return path
+    system, inside = locate(path)
+    return inside if _is_local(system) else None
+
+
+def _is_local(system: Any) -> bool:
+    from fsspec.implementations.local import LocalFileSystem
+
+    return isinstance(system, LocalFileSystem)
+
+
+def move(system: Any, source: str, target: str) -> None:
+    """Where a system cannot rename, its `mv` copies and removes, and takes names for patterns."""
+    if not _is_local(system):
+        with suppress(NotImplementedError):
+            system.cp_file(source, target)
+            system.rm_file(source)
+            return
+    system.mv(source, target)
+
+
+def abort_uploads(system: Any, folder: str) -> None:
+    """S3 keeps an unfinished upload, and charges for it, though no listing of files shows it."""
+    if hasattr(system, "call_s3"):
+        bucket, prefix, _ = system.split_path(folder)
+        found = system.call_s3("list_multipart_uploads", Bucket=bucket, Prefix=f"{prefix}/")
+        for upload in found.get("Uploads", ()):
+            with suppress(OSError):  # it has just been finished
+                names = {"Bucket": bucket, "Key": upload["Key"], "UploadId": upload["UploadId"]}
+                system.call_s3("abort_multipart_upload", **names)
 
 
 def exists(url: str) -> bool:
@@ -85,8 +139,12 @@ class Upload(Target):
                 self._sink.close()
             self._file.seek(0)
             self._remote = system.open(path, "wb", autocommit=False)
-            with self._remote as remote:
-                shutil.copyfileobj(self._copy, remote, 1 << 24)
+            # In another thread, so that a signal's handler can wait for a request to end.
+            self._sender = ThreadPoolExecutor(1)
+            while data := self._copy.read(1 << 24):
+                self._sender.submit(self._remote.write, data).result()
+            self._sender.submit(self._remote.close).result()
+            self._sender.shutdown()
 
     def publish(self) -> None:
         with explained(self.path):
@@ -98,4 +156,11 @@ class Upload(Target):
         if self._remote is not None:
             with suppress(Exception):
                 self._remote.discard()
+            # A request that was under way may have been the one that starts the upload.
+            with suppress(Exception):
+                self._sender.shutdown()
+                self._remote.discard()
+            with suppress(Exception):
+                self._remote.closed = True  # or it would send the rest when it is collected
+            self._remote = None
         super().discard()

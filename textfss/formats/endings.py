@@ -1,5 +1,6 @@
-"""What a file's name says about its format."""
+"""What a file's name says about it."""
 
+import re
 from pathlib import PurePath
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd", ".zstd": "zstd"}
@@ -26,6 +27,18 @@ FORMATS = {
     ".xlsm": "xlsx",
     ".xlsx": "xlsx",
 }
+_LITTER = re.compile(
+    r"\..*|(?i:thumbs\.db|desktop\.ini)|__MACOSX"
+    # The markers of Hadoop, Spark and Dask. Another name with an underscore may be a document's.
+    r"|_SUCCESS(\.crc)?|_(common_|spark_)?metadata|_temporary|_delta_log"
+    r"|_(committed|started)_.*|.*_\$folder\$",
+    re.DOTALL,
+)
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is hidden, or is what a system or a writer leaves beside data."""
+    return bool(_LITTER.fullmatch(name))
 
 
 def compression_of(path: str) -> str | None:

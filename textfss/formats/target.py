@@ -7,7 +7,6 @@ import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from fnmatch import fnmatchcase
 from functools import cache
 from types import TracebackType
 from typing import Any
@@ -17,6 +16,7 @@ from textfss.errors import DataError
 from textfss.formats.compression import compressing
 from textfss.formats.endings import compression_of
 from textfss.formats.source import STDIN, is_url
+from textfss.streams import Stream
 
 STDOUT = "-"
 
@@ -29,12 +29,17 @@ class Target(io.RawIOBase):
         self.name = "standard output" if path == STDOUT else path
         self._outputs = outputs
         self._final = os.path.realpath(path)  # write through a link, as the shell does
-        self._draft = drafts.reserve(os.path.dirname(self._final))
+        self._draft = os.path.join(os.path.dirname(self._final), drafts.name())
         self._draft_exists = False
         # A device or a pipe cannot be replaced, so it is written as we go.
         self.is_stream = _is_stream(path)
-        with self._explained():
-            self._file = self._open()
+        drafts.add(self.discard, is_url(path))
+        try:
+            with self._explained():
+                self._file = self._open()
+        except BaseException:
+            self.discard()
+            raise
         compression = None if self.is_stream else compression_of(path)
         self._sink = compressing(_Unclosed(self._file), compression) if compression else self._file
 
@@ -73,17 +78,20 @@ class Target(io.RawIOBase):
         self.discard()
 
     def discard(self) -> None:
-        with suppress(OSError):
+        # Closed first, since Windows removes no open file. A signal may come before it is open.
+        with suppress(OSError, AttributeError):
             self._file.raw.close()  # without a flush, which might block or fail again
-        drafts.remove(self._draft)
+        with suppress(OSError):
+            os.unlink(self._draft)
+        drafts.forget(self.discard)
 
     def _open(self) -> io.BufferedWriter:
         if self.path == STDOUT:
             _widen_pipe(1)
-            return io.BufferedWriter(io.FileIO(1, "w", closefd=False))
+            return io.BufferedWriter(Stream(1, "w", closefd=False))
         if self.is_stream:
-            return io.BufferedWriter(io.FileIO(self.path, "a"))
-        if self.path.endswith(os.sep) or os.path.isdir(self._final):
+            return io.BufferedWriter(Stream(self.path, "a"))
+        if self.path.endswith((os.sep, "/")) or os.path.isdir(self._final):
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
         if os.path.exists(self._final) and not os.access(self._final, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
@@ -135,10 +143,12 @@ class Outputs:
         return not all(target.is_stream for target in self._targets)
 
     def open(self, path: str) -> Target:
-        self._refuse_input(path)
+        if self._is_input(path):
+            shown = "standard output" if path == STDOUT else path
+            raise DataError(f"{shown}: it is also an input, which we never overwrite")
         if path == STDOUT or not _is_stream(path):
             for other in self._targets:
-                if os.path.realpath(other.path) == os.path.realpath(path):
+                if _place(other.path) == _place(path):
                     raise DataError(f"{other.name}: two outputs would go there; name another file")
         if is_url(path):
             from textfss.cluster.urls import Upload
@@ -168,19 +178,27 @@ class Outputs:
             target.publish()
             self._targets.remove(target)
 
-    def _refuse_input(self, path: str) -> None:
-        if is_url(path) and any(path == name or fnmatchcase(path, name) for name in self._inputs):
-            raise DataError(f"{path}: it is also an input, which we never overwrite")
+    def _is_input(self, path: str) -> bool:
+        if path != STDOUT and any(map(is_url, [path, *self._inputs])):
+            from textfss.cluster.urls import includes, local_path
+
+            if any(includes(name, path) for name in filter(is_url, self._inputs)):
+                return True
+            path = local_path(path) or path
         output = _status(1 if path == STDOUT else path)
         if output is None or not stat.S_ISREG(output.st_mode):
-            return
+            return False
         for name in self._inputs:
             source = _status(0 if name == STDIN else name)
             inside = source and stat.S_ISDIR(source.st_mode) and path != STDOUT
-            inside = inside and os.path.realpath(path).startswith(os.path.realpath(name) + os.sep)
+            inside = inside and _place(path).startswith(os.path.join(_place(name), ""))
             if inside or (source and os.path.samestat(source, output)):
-                shown = "standard output" if path == STDOUT else path
-                raise DataError(f"{shown}: it is also an input, which we never overwrite")
+                return True
+        return False
+
+
+def _place(path: str) -> str:
+    return os.path.normcase(os.path.realpath(path))
 
 
 def _status(file: str | int) -> os.stat_result | None:

@@ -168,13 +168,9 @@ def _load(symbol: str) -> bytes | None:
 def _save(symbol: str, code: bytes) -> None:
     """Where no folder is writable, the next run compiles again."""
     for folder in _cache_folders():
-        draft = Path(drafts.reserve(folder))
-        try:
+        draft = folder / drafts.name()
+        with suppress(OSError), drafts.removed_by(draft.unlink):
             folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(xxhash.xxh3_128_digest(code) + code)
             draft.replace(folder / f"{symbol}.kernel")
             return
-        except OSError:
-            continue
-        finally:
-            drafts.remove(str(draft))

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,16 +56,16 @@ def hold_in_children(*claims):
 
 
 @pytest.fixture(scope="module")
-def claims():
+def claims(tmp_path_factory):
     """Each uses shared data, and says whether it got what a lone caller gets."""
     texts, labels = documents(2000, own_words=5)
     counts = textfss.read(texts, labels).tokenize()
     terms = counts.tfidf(200)
     few, lazy = terms.select(8), counts.apply(textfss.read(BUGS))
-    model = few.rules().data
+    model, folder = few.rules().data, tmp_path_factory.mktemp("saved")
 
     def saved():
-        few.save(path := Path(f"{os.getpid()}-{threading.get_ident()}.npz"))
+        few.save(path := folder / f"{os.getpid()}-{threading.get_ident()}.npz")
         return path.read_bytes()
 
     uses = [

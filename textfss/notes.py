@@ -19,6 +19,9 @@ class Listener:
     def aside(self, message: str) -> None:
         pass
 
+    def recap(self, message: str) -> None:
+        pass
+
     def tally(self, figures: dict[str, int | str]) -> None:
         pass
 
@@ -64,6 +67,11 @@ def notice(message: str) -> None:
 def aside(message: str) -> None:
     """Say something that matters only to a person who is watching."""
     _audience().aside(message)
+
+
+def recap(message: str) -> None:
+    """Say something that is hardly a surprise, with the closing summary."""
+    _audience().recap(message)
 
 
 def tally(**figures: int | str) -> None:

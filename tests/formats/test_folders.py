@@ -100,3 +100,9 @@ def test_an_option_says_whether_files_are_documents():
     assert "--from csv reads their rows" in run("info", "top").err
     assert load("top", format="csv").rows == load("top/a").rows == ["one", "two"]
     assert load("top/a", format="lines").rows == ["text\none\ntwo\n"]
+
+
+def test_a_table_with_a_log_of_deletions_is_refused():
+    file("top/part-00000.parquet", FRAME.to_parquet())
+    file("top/_delta_log/00000000000000000000.json", "{}")
+    assert "Delta, Hudi or Iceberg" in fails("info", "top")

@@ -34,6 +34,7 @@ class Terminal(Listener):
         self.quiet = False
         self._figures: dict[str, int | str] = {}
         self._said: set[str] = set()
+        self._recaps: list[str] = []
 
     def notice(self, message: str) -> None:
         if message not in self._said:
@@ -44,10 +45,15 @@ class Terminal(Listener):
         if self._is_watched():
             self.notice(message)
 
+    def recap(self, message: str) -> None:
+        self._recaps.append(message)
+
     def tally(self, figures: dict[str, int | str]) -> None:
         self._figures |= figures
 
     def summarize(self) -> None:
+        for message in [] if self.quiet else self._recaps:
+            self.notice(message)
         if self._figures and not self.quiet:
             figures = {name: self._figures[name] for name in _FIRST if name in self._figures}
             parts = (

@@ -51,7 +51,3 @@ def uncompressed(path: str) -> PurePath:
 
 def format_of(path: str) -> str | None:
     return FORMATS.get(uncompressed(path).suffix.lower())
-
-
-def is_litter(name: str) -> bool:
-    return name.startswith(".") or name in ("Thumbs.db", "desktop.ini", "__MACOSX", "_SUCCESS")

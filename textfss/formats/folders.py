@@ -36,6 +36,7 @@ _SPLIT_NAME = re.compile(
 _PARTITION = re.compile(r"([^=]+)=(.*)")
 _SPARK_PART = re.compile(r"(^|/)part-(\w-)?\d{5}[^/]*$")
 _MISSING_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_TABLE_LOGS = "_delta_log", ".hoodie"
 _BINARY_FORMATS = "parquet", "xlsx", "tfss", "npz"
 
 
@@ -64,6 +65,13 @@ def table_parts(folder: str, files: list[str], options: ReadOptions) -> list[str
         format = formats[files[0]]
         notes.notice(f"{folder}: each file is one document; --from {format} reads their rows")
         return []
+    if any(os.path.isdir(os.path.join(folder, log)) for log in _TABLE_LOGS) or any(
+        name.endswith(".metadata.json") for name in files
+    ):
+        raise DataError(
+            f"{folder}: it is a Delta, Hudi or Iceberg table, whose files also hold rows that "
+            "were deleted; write it out as plain Parquet"
+        )
     if skipped := sorted(set(files) - set(parts)):
         notes.notice(f"{folder}: skipped what is not {chosen}: {listed(skipped, 5)}")
     return [name for name in parts if os.path.getsize(os.path.join(folder, name))] or parts[:1]

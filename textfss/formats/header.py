@@ -57,7 +57,7 @@ def commonest_width(rows: list[list[str]]) -> int:
 def _count_survey_rows(header: list[str], below: list[list[str]]) -> int:
     """Under the names, Qualtrics writes the questions, and then, except in xlsx, their ids."""
     for count, row in enumerate(below[:2], 1):
-        if all(map(_IMPORT_ID.match, filled(row))) and filled(row):
+        if any(map(_IMPORT_ID.match, filled(row))):
             return count
     pairs = zip(header, below[0] if below else [], strict=False)
     return int(any(a != b and name_key(a) == name_key(b) in _SURVEY_NAMES for a, b in pairs))

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from textfss import notes
 from textfss.columns import name_key, positions
@@ -22,7 +23,7 @@ from textfss.strings import string_array
 LABEL_NAMES = (LABEL, "label", "labels", "class")
 ID_NAMES = (ID, "id", "index")
 ROLE_NAMES = (*LABEL_NAMES, *ID_NAMES, TEXT, "text")
-YES, NO = r"(?i:1([.,]0+)?|t(rue)?|y(es)?)", r"(?i:0([.,]0+)?|f(alse)?|no?)"
+YES, NO = "(?i:t|true|y|yes)", "(?i:f|false|n|no)"
 MIN_ROWS_FOR_ID = 4
 MAX_SCALE = 12  # values in a column such as 2, 3, 4, more
 # What pandas calls an index that had no name, after it has become a column.
@@ -116,7 +117,7 @@ def corpus_roles(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Role
             roles = guess_label(sheet, roles, others.pop(), "the only other column,")
     if others and not (options.fitted or options.first_input):
         # Where the file itself calls a column `text`, others beside it are no surprise.
-        say = notes.notice if options.text else notes.aside
+        say = notes.notice if options.text else notes.recap
         say(f"{sheet.name}: the text is {listed(roles.text)}; left unused: {listed(others)}")
     return roles
 
@@ -216,7 +217,7 @@ def _with_usual_label(
     if label and len(found) == 1 and label != LABEL and not options.fitted:
         if name_key(label) == "class":  # it may as well be a passenger's or a pupil's
             return guess_label(sheet, roles, label, "the column")
-        notes.tally(labels_from=f"column {label!r}")
+        notes.recap(f"{sheet.name}: the label is the column {label!r}")
     return replace(roles, label=label)
 
 
@@ -234,10 +235,11 @@ def _find_text(sheet: Sheet[View], free: list[str], fitted: Roles, has_features:
 
 
 def _holds_no_words(cells: pa.Array) -> bool:
-    """Whether it has numbers, or yes and no, and nothing else."""
+    """Whether it has numbers, or yes and no. A few other words are slips, to be named later."""
     kinds = parse_numbers(cells).kinds[:, 0]
-    words = (cells[row].as_py().strip() for row in np.flatnonzero(kinds == WORD))
-    return bool((kinds != GAP).any()) and all(re.fullmatch(f"{YES}|{NO}", word) for word in words)
+    words = cells.filter(pa.array(kinds == WORD))
+    flags = pc.match_substring_regex(words, f"^ *({YES}|{NO}) *$").true_count
+    return 4 * (len(words) - flags) < np.count_nonzero(kinds != GAP)
 
 
 def _only(sheet: Sheet[View], candidates: list[str], option: str) -> str | None:

@@ -1,6 +1,5 @@
 """Each row's id and labels, from a chunk of a sheet."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -62,16 +61,18 @@ def _flagged(chunk: View, flags: list[str]) -> pa.Array:
     is_set, is_known = np.zeros((2, len(chunk), len(flags) + 1), bool)
     for position, name in enumerate(flags):
         encoded = single_strings(chunk.strings(name)).fill_null("").dictionary_encode()
-        cells, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+        cells, codes = pc.utf8_trim_whitespace(encoded.dictionary), encoded.indices.to_numpy()
+        parsed = parse_numbers(cells)
         yes, no = (
-            np.array([bool(re.fullmatch(words, cell.strip())) for cell in cells], bool)
-            for words in (YES, NO)
+            pc.match_substring_regex(cells, f"^{words}$").to_numpy(zero_copy_only=False)
+            | (parsed.values[:, 0] == number)
+            for words, number in ((YES, 1), (NO, 0))
         )
-        is_valid = yes | no | (parse_numbers(encoded.dictionary).kinds[:, 0] == GAP)
+        is_valid = yes | no | (parsed.kinds[:, 0] == GAP)
         if not is_valid.all():
             row = int(is_valid[codes].argmin())
             raise DataError(
-                f"{chunk.place(row)}: {shown(cells[codes[row]])} in column {name!r} is neither "
+                f"{chunk.place(row)}: {shown(cells[codes[row]].as_py())} in column {name!r} is neither "
                 "0 nor 1, as it must be where --label names several columns"
             )
         is_set[:, position], is_known[:, position] = yes[codes], (yes | no)[codes]

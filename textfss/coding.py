@@ -49,6 +49,18 @@ class Coding:
     def gaps(self) -> Array:
         return self.starts[1:][self.has_gap] - 1
 
+    def by_feature(self, amounts: Array) -> Array:
+        """Sums over each feature's values, which are the last axis."""
+        if self.cuts is None:
+            return amounts[..., ::2] + amounts[..., 1::2]
+        return np.add.reduceat(amounts, self.starts[:-1], axis=-1)
+
+    def with_unmarked(self, marked: Array, rows: Array) -> Array:
+        """Counts of all values, from those of the marks among so many rows."""
+        counts = marked.astype(float)
+        counts[..., self.unmarked] = rows[..., None] - self.by_feature(counts)
+        return counts
+
     def cuts_of(self, feature: int) -> list[float]:
         return self.cuts[feature] if self.cuts else []
 

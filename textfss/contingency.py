@@ -1,165 +1,168 @@
-"""Counts of feature values by class, and the measures that are functions of them."""
+"""Counts of feature values by class. Only the pairs of a value and a class that occur are held."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from textfss.association import Association, association
 from textfss.coding import Coding
 from textfss.locks import cached_property
 from textfss.native import Array, kernel
-from textfss.parallel import map_all
+from textfss.parallel import map_all, slices
 from textfss.runs import GAP, Block, Runs
 from textfss.sparse import Sparse
+
+_BLOCK_CELLS = 1 << 18
+
+
+class Cells(NamedTuple):
+    """Some pairs of a class and a value."""
+
+    values: Array
+    counts: Array
+    known: Array  # the rows of the class in which the value's feature is not missing
 
 
 @dataclass(frozen=True)
 class Tables:
-    """Every feature's contingency table, side by side: `counts[class, value]` counts rows."""
+    """Every feature's contingency table, side by side.
+
+    `marked` is values by classes, and counts rows. It has nothing for a feature's unmarked value,
+    which the rest of a class's rows have. Where the "classes" are another feature's values, some
+    rows may lack one: those are in neither `marked` nor `sizes`, and `unlabelled` counts them.
+    """
 
     coding: Coding
-    counts: Array
-    last_is_gap: bool = False  # the "classes" are another feature's values, and it has gaps
+    marked: Sparse
+    sizes: Array  # the rows in each class
+    unlabelled: Array | None = None  # for each value
 
     @classmethod
     def from_marked(cls, coding: Coding, marked: Array, sizes: Array) -> "Tables":
-        """From counts of marks alone. The rest of a class's rows have the unmarked value."""
-        counts = marked.astype(float)
-        counts[:, coding.unmarked] = sizes[:, None] - _by_feature(counts, coding)
-        return cls(coding, counts)
+        """From dense counts of marks, classes by values."""
+        return cls(coding, Sparse.from_dense(np.asarray(marked, float)).transposed(), sizes)
 
     @classmethod
     def of_runs(cls, runs: Runs, level_counts: Array, coding: Coding) -> "Tables":
         assert coding.cuts
-        marked = np.zeros((len(runs.sizes), len(coding)), np.int64)
-        layout = level_counts, coding.starts, coding.cuts.offsets, coding.cuts.points
+        layout = level_counts, coding.starts, coding.unmarked
+        cuts, classes = (coding.cuts.offsets, coding.cuts.points), len(runs.sizes)
 
-        def count(block: Block) -> None:
-            _add_runs(block.columns.start, *block.arrays, runs.class_of, *layout, marked)
+        def count(block: Block) -> Sparse:
+            values = int(coding.starts[block.columns.stop] - coding.starts[block.columns.start])
+            room = min(len(block.values), values * classes)
+            cells = np.zeros(values + 1, np.int32), np.empty(room, np.int32), np.zeros(room)
+            given = block.columns.start, *block.arrays, runs.class_of, *layout, *cuts
+            stored = _add_runs(*given, np.full(classes, -1), *cells)
+            indptr = np.maximum.accumulate(cells[0])
+            return Sparse(indptr, cells[1][:stored], cells[2][:stored], classes)
 
-        map_all(count, runs.blocks)
-        marked[:, coding.unmarked] = 0
-        return cls.from_marked(coding, marked, runs.sizes)
+        return cls(coding, Sparse.stack(map_all(count, runs.blocks)), runs.sizes)
 
     @classmethod
     def count(cls, coding: Coding, marks: Sparse, y: Array, classes: int) -> "Tables":
-        marked = np.zeros((classes, len(coding)), np.int64)
-        add_marks(marked, marks, np.arange(len(y) + 1, dtype=np.int32), y)
-        return cls.from_marked(coding, marked, np.bincount(y, minlength=classes))
+        rows, labels = np.arange(len(y) + 1, dtype=np.int32), np.asarray(y, np.int32)
+        membership = Sparse(rows, labels, np.ones(len(y), bool), classes)
+        marked = count_marks(membership.transposed(), marks).transposed()
+        return cls(coding, marked, np.bincount(y, minlength=classes))
 
     def against_rest(self, number: int) -> "Tables":
         """The class is number 1, and the rest 0."""
-        own = self.counts[number]
-        return Tables(self.coding, np.stack([self._all_classes - own, own]))
+        own, size = self._by_class[number : number + 1].dense()[0], self.sizes[number]
+        marked = np.stack([self._all_classes - own, own])
+        return Tables.from_marked(self.coding, marked, np.array([self.sizes.sum() - size, size]))
 
     @cached_property
-    def _all_classes(self) -> Array:
-        return self.counts.sum(axis=0)
+    def counts(self) -> Array:
+        """`counts[class, value]` counts rows. It is dense, so it is large if both are many."""
+        return self.coding.with_unmarked(self._by_class.dense(), self.sizes)
 
     @cached_property
-    def sizes(self) -> Array:
-        """The rows in each class."""
-        return self.counts[:, : self.coding.starts[1]].sum(axis=1)
+    def totals(self) -> Array:
+        """The rows that have each value."""
+        return self.coding.with_unmarked(self._all_classes, self.sizes.sum())
 
-    @cached_property
-    def shared(self) -> Array:
-        """The counts with each gap shared among its feature's values, as frequent as they are."""
-        coding, counts = self.coding, self.counts
-        if not len(coding.gaps) and not self.last_is_gap:
-            return counts
-        counts, missing = counts.copy(), np.zeros((len(counts), len(coding.unmarked)))
-        missing[:, coding.has_gap], counts[:, coding.gaps] = counts[:, coding.gaps], 0
-        missing = missing[:, coding.feature_of]
-        shared = counts + missing * self._shares(counts.sum(axis=0))
-        if not self.last_is_gap:
-            return shared
-        # Rows that lack both go where the rows that have both are.
-        classes = _ratio(self.sizes[:-1], self.sizes[:-1].sum())
-        return shared[:-1] + np.outer(classes, counts[-1]) + missing[-1] * self._shares(counts[:-1])
+    def cells(self) -> Iterator[Cells]:
+        """The pairs that occur, missing values aside, for a few classes at a time."""
+        coding, width = self.coding, len(self.coding.unmarked)
+        for part in slices(len(self.sizes), _BLOCK_CELLS // width):
+            own, sizes = self._by_class[part], self.sizes[part].repeat(width)
+            places = own.row_of_cells() * width + coding.feature_of[own.indices]
+            is_known = ~np.isin(own.indices, coding.gaps)
+            known = sizes - np.bincount(places[~is_known], own.data[~is_known], len(sizes))
+            yield Cells(own.indices[is_known], own.data[is_known], known[places[is_known]])
+            rest = sizes - np.bincount(places, own.data, len(sizes))
+            places = np.flatnonzero(rest)
+            yield Cells(coding.unmarked[places % width], rest[places], known[places])
 
     def information(self) -> Array:
         """H(class) - H(class | feature), in bits."""
-        # Summed as n log(n / expected), so that a feature without information scores exactly 0.
-        rows, terms = self._rows, np.zeros(len(self.coding))
-        for counts, size in zip(self.shared, self._class_totals, strict=True):
-            terms += counts * np.log2(_ratio(counts * rows, self._totals * size, where=counts))
-        return self._summed(_ratio(terms, rows))
+        return self._association().score
 
     def gain_ratio(self) -> Array:
-        return _ratio(self.information(), self._value_entropy)
+        found = self._association()
+        return _ratio(found.score, found.value_entropy(self.coding))
 
     def symmetric_uncertainty(self) -> Array:
-        class_entropy = _surprise(_ratio(self._class_totals, self._rows)).sum(axis=0)
-        class_entropy = np.broadcast_to(class_entropy, len(self.coding))[self.coding.starts[:-1]]
-        return _ratio(2 * self.information(), self._value_entropy + class_entropy)
+        found = self._association()
+        return _ratio(2 * found.score, found.value_entropy(self.coding) + found.class_entropy)
 
     def chi_squared(self) -> Array:
-        rows, terms = self._rows, np.zeros(len(self.coding))
-        for counts, size in zip(self.shared, self._class_totals, strict=True):
-            expected = self._totals * size
-            terms += _ratio((counts * rows - expected) ** 2, expected * rows)
-        return self._summed(terms)
+        return self._association(squared=True).score
+
+    def _association(self, squared: bool = False) -> Association:
+        return association(self.coding, self.marked, self.sizes, self.unlabelled, squared)
 
     @cached_property
-    def _class_totals(self) -> Array:
-        """For each class and value, the margin of that value's table. Mostly they are all alike."""
-        if not self.last_is_gap:
-            return self.sizes[:, None]
-        return _by_feature(self.shared, self.coding)[:, self.coding.feature_of]
+    def _by_class(self) -> Sparse:
+        return self.marked.transposed()
 
     @cached_property
-    def _rows(self) -> Array:
-        return self._class_totals.sum(axis=0)
-
-    @cached_property
-    def _totals(self) -> Array:
-        return self.shared.sum(axis=0)
-
-    @cached_property
-    def _value_entropy(self) -> Array:
-        return _by_feature(_surprise(_ratio(self._totals, self._rows)), self.coding)
-
-    def _shares(self, counts: Array) -> Array:
-        """Each count's share of all those of its feature."""
-        totals = _by_feature(np.atleast_2d(counts).sum(axis=0), self.coding)
-        return _ratio(counts, totals[self.coding.feature_of])
-
-    def _summed(self, terms: Array) -> Array:
-        """Shared gaps are fractions, whose rounding leaves a trace where a score is truly 0."""
-        scores = _by_feature(terms, self.coding)
-        return np.where(scores > 1e-15, scores, 0)
+    def _all_classes(self) -> Array:
+        return np.bincount(self._by_class.indices, self._by_class.data, len(self.coding))
 
 
-def add_marks(counts: Array, marks: Sparse, label_offsets: Array, labels: Array) -> None:
-    """Count row i's marks for each class in `labels[label_offsets[i]:label_offsets[i + 1]]`."""
-    cells = marks.indptr.view(np.uint32), marks.indices.view(np.uint32)
-    _add_marks(*cells, label_offsets, labels, counts)
+def count_marks(groups: Sparse, marks: Sparse) -> Sparse:
+    """Groups by values: how many rows of each mark each. `groups` is groups by rows."""
+    visited = marks.indptr[1:][groups.indices] - marks.indptr[groups.indices]
+    room = min(int(visited.sum()), len(groups) * marks.width) + 1
+    indptr, values, counts = np.zeros_like(groups.indptr), np.empty(room, np.int32), np.empty(room)
+    given = (own.view(np.uint32) for own in (groups.indices, marks.indptr, marks.indices))
+    scratch = np.zeros(marks.width, np.int32)
+    stored = _count_marks(groups.indptr, *given, scratch, indptr, values.view(np.uint32), counts)
+    return Sparse(indptr, values[:stored], counts[:stored], marks.width)
 
 
-def _by_feature(values: Array, coding: Coding) -> Array:
-    if coding.cuts is None:
-        return values[..., ::2] + values[..., 1::2]
-    return np.add.reduceat(values, coding.starts[:-1], axis=-1)
-
-
-def _ratio(top: Array, bottom: Array, where: Array | None = None) -> Array:
-    """0 where `bottom` is 0. Or, for a logarithm, 1 where `where` is 0."""
-    result = np.zeros(top.shape) if where is None else np.ones(top.shape)
-    return np.divide(top, bottom, out=result, where=(bottom if where is None else where) > 0)
-
-
-def _surprise(shares: Array) -> Array:
-    return -shares * np.log2(np.where(shares > 0, shares, 1))
+def _ratio(top: Array, bottom: Array) -> Array:
+    """0 where `bottom` is 0."""
+    return np.divide(top, bottom, out=np.zeros(top.shape), where=bottom > 0)
 
 
 @kernel
-def _add_marks(
-    indptr: Array, indices: Array, label_offsets: Array, labels: Array, counts: Array
-) -> None:
-    for row in range(len(indptr) - 1):
-        for at in range(label_offsets[row], label_offsets[row + 1]):
-            own = counts[labels[at]]
+def _count_marks(
+    bounds: Array,
+    rows: Array,
+    indptr: Array,
+    marks: Array,
+    by_value: Array,
+    new_indptr: Array,
+    values: Array,
+    counts: Array,
+) -> int:
+    stored = np.uint64(0)
+    for group in range(len(bounds) - 1):
+        for row in rows[bounds[group] : bounds[group + 1]]:
             for cell in range(indptr[row], indptr[row + 1]):
-                own[indices[cell]] += 1
+                value = marks[cell]
+                values[stored] = value
+                stored += np.uint64(by_value[value] == 0)
+                by_value[value] += 1
+        new_indptr[group + 1] = stored
+        for at in range(new_indptr[group], new_indptr[group + 1]):
+            counts[at], by_value[values[at]] = by_value[values[at]], 0
+    return int(stored)
 
 
 @kernel
@@ -172,10 +175,19 @@ def _add_runs(
     class_of: Array,
     level_counts: Array,
     starts: Array,
+    unmarked: Array,
     offsets: Array,
     points: Array,
+    latest: Array,
+    ends: Array,
+    classes: Array,
     counts: Array,
-) -> None:
+) -> int:
+    """Runs come by value, so `latest`, each class's last cell, tells if a pair has one yet.
+
+    `ends` is left as it is for a value that has no cell.
+    """
+    stored, opened, current = 0, 0, -1
     for column in range(first, first + len(indptr) - 1):
         cuts, code = points[offsets[column] : offsets[column + 1]], 0
         for run in range(indptr[column - first], indptr[column - first + 1]):
@@ -185,4 +197,14 @@ def _add_runs(
                 code = int(values[run])
             while code < len(cuts) and values[run] > cuts[code]:
                 code += 1
-            counts[class_of[labels[run]], starts[column] + code] += weights[run]
+            value, label = starts[column] + code, class_of[labels[run]]
+            if value == unmarked[column]:
+                continue
+            if value != current:
+                opened, current = stored, value
+            if latest[label] < opened:
+                latest[label], classes[stored] = stored, label
+                stored += 1
+                ends[value - starts[first] + 1] = stored
+            counts[latest[label]] += weights[run]
+    return stored

@@ -124,15 +124,24 @@ def _gather(
 
 
 def _count_classes(
-    items: Array, start: int, end: int, counts: Array, xlogx: Array
+    items: Array, start: int, end: int, spare: Array, counts: Array, xlogx: Array
 ) -> tuple[int, int, float]:
-    """The rows, the classes present, and the rows times their class entropy."""
-    for label in range(len(counts)):
-        counts[label] = 0
+    """The rows, the classes present, and the rows times their class entropy.
+
+    Only the `counts` of the classes present are sure to be set. `spare` ends as 0 for those.
+    """
+    is_short = end - start < len(counts)  # then the items are a quicker way to the classes
+    visits = end - start if is_short else len(counts)
+    for at in range(visits):
+        label = items[0, start + at] if is_short else at
+        spare[label] = counts[label] = 0
     for at in range(start, end):
-        counts[items[0, at]] += items[1, at]
+        spare[items[0, at]] += items[1, at]
     rows, present, terms = 0, 0, 0.0
-    for count in counts:
+    for at in range(visits):
+        label = items[0, start + at] if is_short else at
+        count, spare[label] = spare[label], 0
+        counts[label] += count
         rows, present, terms = rows + count, present + (count > 0), terms + xlogx[count]
     return rows, present, xlogx[rows] - terms
 
@@ -140,8 +149,7 @@ def _count_classes(
 def _best_cut(values: Array, items: Array, start: int, end: int, sides: Array, xlogx: Array) -> int:
     """The first item above the accepted cut, or 0."""
     left, right = sides[0], sides[1]
-    _count_classes(items, start, start, left, xlogx)
-    rows, classes, whole = _count_classes(items, start, end, right, xlogx)
+    rows, classes, whole = _count_classes(items, start, end, left, right, xlogx)
     if classes < 2:
         return 0
     terms, moved, candidates = xlogx[rows] - whole, 0, 0
@@ -158,8 +166,8 @@ def _best_cut(values: Array, items: Array, start: int, end: int, sides: Array, x
                 best, least = at + 1, entropy
     if not best:
         return 0
-    rows_1, classes_1, part_1 = _count_classes(items, start, best, left, xlogx)
-    rows_2, classes_2, part_2 = _count_classes(items, best, end, right, xlogx)
+    rows_1, classes_1, part_1 = _count_classes(items, start, best, left, right, xlogx)
+    rows_2, classes_2, part_2 = _count_classes(items, best, end, left, right, xlogx)
     cost = np.log2(candidates) + classes * np.log2(3.0) + np.log2(1 - 2 / 3.0 ** float(classes))
     cost += classes_1 * part_1 / rows_1 + classes_2 * part_2 / rows_2 - classes * whole / rows
     return best if whole - part_1 - part_2 > cost else 0

@@ -134,11 +134,12 @@ def _readable(points: list[float], problem: Problem, column: int) -> list[float]
     """Each cut with fewer digits, as far as it stays well inside the space between two values."""
     if all(point == float(f"{point:.{DIGITS}g}") for point in points):
         return points
-    values = np.append(problem.runs.values_of(column), 0)
+    values, halves = np.sort(np.append(problem.runs.values_of(column), 0)) / 2, np.divide(points, 2)
+    above = np.searchsorted(values, halves)
+    rooms = np.abs(values.take([above - 1, above], mode="clip") - halves).min(axis=0)
 
-    def shortened(point: float) -> float:
-        room = np.abs(values / 2 - point / 2).min()
+    def shortened(point: float, room: float) -> float:
         choices = (float(f"{point:.{digits}g}") for digits in range(DIGITS, 17))
         return next((choice for choice in choices if abs(choice - point) < room), point)
 
-    return [shortened(point) for point in points]
+    return list(map(shortened, points, rooms.tolist()))

@@ -196,7 +196,7 @@ def _chart(
     else:
         tables = shared.tables.against_rest(number)
     coding, gains = tables.coding, tables.information()
-    scores, names = Likelihoods.of(tables)[1].scores(by), string_array(data.columns.names)
+    scores, names = Likelihoods.of(tables).scores(by), string_array(data.columns.names)
     best = best_first(np.where(gains > 0, gains, -np.inf), names, top)
     chosen = np.union1d(best, asked).astype(int)
     lines = [

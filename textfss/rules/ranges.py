@@ -1,5 +1,6 @@
 """Scores for a feature's ranges: how much more often a class has one than the other classes do."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from textfss import notes
 from textfss.best import targets
-from textfss.contingency import Tables
+from textfss.contingency import Cells, Tables
 from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.native import Array
@@ -22,7 +23,7 @@ TOP_TERMS = 100
 
 @dataclass(frozen=True)
 class Likelihoods:
-    """Classes by values: the rows that have the value, of those where its feature is known."""
+    """A class's rows that have each value, of those where its feature is known; and the rest's."""
 
     count: Array
     total: Array
@@ -31,13 +32,23 @@ class Likelihoods:
 
     @classmethod
     def of(cls, tables: Tables) -> "Likelihoods":
+        """For every value, from the tables of one class against the rest."""
         coding, counts = tables.coding, tables.counts.copy()
-        totals = np.tile(tables.sizes[:, None], len(coding.unmarked))
-        totals[:, coding.has_gap] -= counts[:, coding.gaps]
-        totals, counts[:, coding.gaps] = totals[:, coding.feature_of], 0
-        return cls(counts, totals, counts.sum(axis=0) - counts, totals.sum(axis=0) - totals)
+        counts[:, coding.gaps] = 0
+        totals = coding.by_feature(counts)[:, coding.feature_of]
+        return cls(counts[1], totals[1], counts[0], totals[0])
 
-    def __getitem__(self, at: int | slice | Array) -> "Likelihoods":
+    @classmethod
+    def of_each_class(cls, tables: Tables) -> Iterator[tuple[Cells, "Likelihoods"]]:
+        """For the pairs of a class and a value that occur, some at a time."""
+        coding, totals = tables.coding, tables.totals.copy()
+        totals[coding.gaps] = 0
+        known = coding.by_feature(totals)[coding.feature_of]
+        for cells in tables.cells():
+            rest = totals[cells.values] - cells.counts, known[cells.values] - cells.known
+            yield cells, cls(cells.counts, cells.known, *rest)
+
+    def __getitem__(self, at: Array) -> "Likelihoods":
         return Likelihoods(self.count[at], self.total[at], self.rest_count[at], self.rest_total[at])
 
     def shares(self) -> tuple[Array, Array]:
@@ -90,7 +101,7 @@ def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool 
         "each class", data.class_numbers(targets(data.dataset, method.target)), "class"
     ):
         problem = data.against_rest(number)
-        coding, likelihoods = problem.tables.coding, Likelihoods.of(problem.tables)[1]
+        coding, likelihoods = problem.tables.coding, Likelihoods.of(problem.tables)
         scores = np.where(coding.reportable(absent), likelihoods.scores(method.by), -np.inf)
         if columns.terms and method.by == "b2" and not absent:
             commonplace = likelihoods.is_commonplace() & (scores > -np.inf)
@@ -124,11 +135,21 @@ def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool 
 
 def _best_range(has_target: bool, by: str, tables: Tables) -> Array:
     """A feature's best range for the target, or for any class."""
-    coding, likelihoods = tables.coding, Likelihoods.of(tables)
-    likelihoods = likelihoods[1:] if has_target else likelihoods
-    scores = likelihoods.scores(by)
-    if coding.cuts is None and by == "b2":
-        scores[likelihoods.is_commonplace()] = 0
-    best = np.where(coding.reportable(absent=False), scores.max(axis=0), -np.inf)
+    coding = tables.coding
+
+    def scored(likelihoods: Likelihoods) -> Array:
+        scores = likelihoods.scores(by)
+        if coding.cuts is None and by == "b2":
+            scores[likelihoods.is_commonplace()] = 0
+        return scores
+
+    if has_target:
+        best = scored(Likelihoods.of(tables))
+    else:
+        # Some class scores at least 0 for each value, and one that never has it scores no more.
+        best = np.zeros(len(coding))
+        for cells, likelihoods in Likelihoods.of_each_class(tables):
+            np.maximum.at(best, cells.values, scored(likelihoods))
+    best = np.where(coding.reportable(absent=False), best, -np.inf)
     best = np.maximum.reduceat(best, coding.starts[:-1])
     return np.where(best > -np.inf, best, 0)

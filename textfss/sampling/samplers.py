@@ -44,7 +44,7 @@ def cliff(problem: Problem, size: int, seed: int) -> Array:
     coding, y, powers = problem.coding, problem.y, np.zeros(len(problem.y))
     reportable, by_class = coding.reportable(absent=False), np.argsort(y, kind="stable")
     for label, rows in enumerate(np.split(by_class, np.cumsum(problem.sizes)[:-1])):
-        scores = Likelihoods.of(problem.tables.against_rest(label))[1].b_squared() * reportable
+        scores = Likelihoods.of(problem.tables.against_rest(label)).b_squared() * reportable
         unmarked, marks = scores[coding.unmarked], problem.marks[rows]
         gains = scores - unmarked[coding.feature_of]
         powers[rows] = dots(marks.with_data(np.ones(len(marks.data))), gains) + unmarked.sum()

@@ -1,16 +1,15 @@
 """Criteria that weigh relevance to the class against redundancy between pairs of features."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from textfss.contingency import Tables, add_marks
+from textfss.contingency import Tables, count_marks
 from textfss.method import Method
 from textfss.native import Array
 from textfss.order import best_first
 from textfss.problem import Problem
 from textfss.selection.criterion import Incremental, Subset
-from textfss.strings import offsets_of, string_array
+from textfss.sparse import Sparse
+from textfss.strings import string_array
 
 _CACHED_CELLS = 1 << 23
 
@@ -20,9 +19,10 @@ class _Pairwise(Incremental[Array]):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
-        self.relevance = self.measure(problem.tables)
+        self.relevance = problem.scored(self.measure)
         self.useless = self.relevance == 0
         self._holders = problem.marks.transposed()
+        self._held = np.diff(self._holders.indptr).astype(float)
         self._redundancies: dict[int, Array] = {}
 
     def measure(self, tables: Tables) -> Array:
@@ -63,15 +63,15 @@ class _Pairwise(Incremental[Array]):
         coding, marks = self.problem.coding, self.problem.marks
         first, end = coding.starts[feature : feature + 2]
         holders = self._holders[first:end]
-        own = np.full(len(marks), -1, np.int32)
-        own[holders.indices] = holders.row_of_cells()
-        marked = np.zeros((end - first, len(coding)), np.int64)
-        add_marks(marked, marks, offsets_of(own >= 0), own[own >= 0])
-        sizes, unmarked = np.diff(holders.indptr), coding.unmarked[feature] - first
-        marked[unmarked] = np.diff(self._holders.indptr) - marked.sum(axis=0)
-        sizes[unmarked] = len(marks) - sizes.sum()
-        tables = Tables.from_marked(coding, marked, sizes)
-        return replace(tables, last_is_gap=bool(coding.has_gap[feature]))
+        marked, sizes = count_marks(holders, marks), np.diff(holders.indptr)
+        # The rows that have the unmarked value are all the others, and come first.
+        rest = self._held - np.bincount(marked.indices, marked.data, len(coding))
+        sizes, unlabelled = np.append(len(marks) - sizes.sum(), sizes), None
+        if coding.has_gap[feature]:
+            unlabelled = coding.with_unmarked(marked[-1:].dense()[0], sizes[-1])
+            marked, sizes = marked[:-1], sizes[:-1]
+        marked = Sparse.stack([Sparse.from_dense(rest[None]), marked])
+        return Tables(coding, marked.transposed(), sizes, unlabelled)
 
 
 class Cfs(_Pairwise):

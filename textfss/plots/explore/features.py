@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textfss import notes
-from textfss.contingency import add_marks
+from textfss.contingency import count_marks
 from textfss.labelled import Labelled
 from textfss.method import Method
 from textfss.native import Array
@@ -71,7 +71,7 @@ def described(listing: Listing) -> list[Content]:
     if terms := columns.terms:
         favoured = data.favoured_classes(np.array(listing.columns))
         numbers = {name: number for number, name in enumerate(data.classes)}
-        for at, counts in enumerate(_class_counts(data, listing.columns).T):
+        for at, counts in enumerate(_class_counts(data, listing.columns)):
             best = np.argsort(-counts / data.sizes, kind="stable")[:MAX_COUNTS]
             features[at] |= {
                 "word": terms.words[at],
@@ -117,6 +117,6 @@ def _defaults(data: Labelled) -> Sequence[str]:
 
 
 def _class_counts(data: Labelled, terms: list[int]) -> Array:
-    counts, labels = np.zeros((len(data.classes), len(terms)), np.int64), data.membership
-    add_marks(counts, data.features.take_columns(terms).presence, labels.indptr, labels.indices)
-    return counts
+    """Terms by classes."""
+    presence = data.features.take_columns(terms).presence
+    return count_marks(data.membership.transposed(), presence).transposed().dense()

@@ -4,23 +4,24 @@ A set of rows is a Python integer. Rows are grouped by class, so most words hold
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from textfss.coding import Coding
-from textfss.errors import DataError
-from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, trailing_zeros
 from textfss.order import best_first
 from textfss.problem import Problem
+from textfss.rules.bits import bits_at
 from textfss.strings import string_array
 
 Rule = tuple[int, ...]  # tests, all of which a row must pass
 Ranges = dict[int, frozenset[int]]  # for each feature that a rule tests, the ranges that pass
-MAX_BYTES = 2 << 30
+_CACHED_BYTES = 32 << 20  # for each cache of sets
+_FEW_RANGES = 64
 _MARK_COST = 3  # of counting one mark, in words
+_FREE_WORDS = 1 << 22  # so many are too few to matter
 
 
 class Conditions:
@@ -31,8 +32,6 @@ class Conditions:
     """
 
     def __init__(self, problem: Problem, coding: Coding, order: Array, negation: bool) -> None:
-        if len(coding) * len(order) // 8 > MAX_BYTES:
-            raise DataError("the ranges of so many rows need over 2 GB; select fewer columns first")
         self.coding, self.columns, self.size = coding, problem.columns, len(order)
         self._problem = problem
         self.everything = (1 << self.size) - 1
@@ -41,13 +40,13 @@ class Conditions:
         self.is_numeric = (self.features.level_counts < 0) & (coding.cuts is not None)
         self._marks = coding.marks(self.features)[order]
         self._layout = coding.starts, coding.unmarked, coding.has_gap, self.is_numeric
-        self._bits = np.zeros((-(-self.size // 64), len(coding) + 1), np.uint64)  # words by values
-        _set_bits(self._marks.indptr, self._marks.indices, *self._layout, self._bits)
+        self._holders, self._word_count = self._marks.transposed(), -(-self.size // 64)
         self._value, self.is_negated = self._tests()
         self.feature = coding.feature_of[self._value]
         # A feature without gaps gets the empty set that follows the values.
         self._gap = np.where(coding.has_gap, coding.starts[1:] - 1, len(coding))[self.feature]
-        self.rows, self.rows_in = cache(self._rows), cache(self._rows_in)
+        cached = lru_cache(max(_CACHED_BYTES // (8 * self._word_count), 4 * _FEW_RANGES))
+        self.rows, self._rows_in = cached(self._passing), cached(self._having)
 
     def __len__(self) -> int:
         return len(self.feature)
@@ -67,7 +66,10 @@ class Conditions:
 
     def within(self, ranges: Ranges, rows: int) -> int:
         for feature, codes in ranges.items():
-            rows &= sum(self.rows_in(feature, code) for code in codes)  # ranges never overlap
+            if len(codes) > _FEW_RANGES:
+                rows &= self._having(feature, *codes)
+            else:
+                rows &= sum(self._rows_in(feature, code) for code in codes)  # ranges never overlap
         return rows
 
     def count(self, *sets: int) -> Array:
@@ -81,19 +83,15 @@ class Conditions:
 
     def words(self, *sets: int) -> Array:
         """A row of 64-bit words for each set."""
-        packed = b"".join([rows.to_bytes(8 * len(self._bits), "little") for rows in sets])
-        return np.frombuffer(packed, np.uint64).reshape(len(sets), len(self._bits))
+        packed = b"".join([rows.to_bytes(8 * self._word_count, "little") for rows in sets])
+        return np.frombuffer(packed, np.uint64).reshape(len(sets), self._word_count)
 
     def ranges(self, rule: Rule) -> Ranges:
-        ranges: Ranges = {}
+        passing: dict[int, Array] = {}
         for test in rule:
-            feature = int(self.feature[test])
-            code = int(self._value[test] - self.coding.starts[feature])
-            own = range(code + 1) if self.is_numeric[feature] else [code]
-            so_far = ranges.get(feature, frozenset(range(self.range_counts[feature])))
-            narrow = so_far.difference if self.is_negated[test] else so_far.intersection
-            ranges[feature] = narrow(own)
-        return ranges
+            feature, own = int(self.feature[test]), self._passing_ranges(test)
+            passing[feature] = own & passing.get(feature, True)
+        return {feature: frozenset(own.nonzero()[0].tolist()) for feature, own in passing.items()}
 
     def _tests(self) -> tuple[Array, Array]:
         """Each test's value, and whether it is negated. No two say the same."""
@@ -112,24 +110,41 @@ class Conditions:
 
     @cached_property
     def _counted(self) -> tuple[Array, Array, Array]:
-        """Only the sets that tests need; and each test's own set, its gaps and its negation."""
+        """Only the sets that tests need; and each test's own set, its gaps and its negation.
+
+        Where values are so many that counting by words would never pay, no bits are made.
+        """
         needed, places = np.unique(np.append(self._value, self._gap), return_inverse=True)
         layout = np.stack([places[: len(self)], places[len(self) :], self.is_negated])
-        return self._bits.take(needed, axis=1), needed, layout.astype(np.uint32)
+        marks, values = self._marks, len(self.coding) + 1
+        pays = self._word_count * len(needed) < _MARK_COST * len(marks.indices) + _FREE_WORDS
+        bits = np.zeros((self._word_count * pays, values), np.uint64)  # words by values
+        _set_bits(marks.indptr, marks.indices, *self._layout, bits)
+        return bits.take(needed, axis=1), needed, layout.astype(np.uint32)
 
-    def _rows(self, test: int) -> int:
-        own = self._set(self._value[test])
-        return (
-            self.everything & ~own & ~self._set(self._gap[test]) if self.is_negated[test] else own
-        )
+    def _passing_ranges(self, test: int) -> Array:
+        """A mask of its feature's ranges."""
+        feature = self.feature[test]
+        code = self._value[test] - self.coding.starts[feature]
+        passing = np.full(self.range_counts[feature], self.is_negated[test])
+        passing[0 if self.is_numeric[feature] else code : code + 1] = not self.is_negated[test]
+        return passing
 
-    def _rows_in(self, feature: int, code: int) -> int:
-        value = self.coding.starts[feature] + code
-        below = self._set(value - 1) if code and self.is_numeric[feature] else 0
-        return self._set(value) & ~below
+    def _passing(self, test: int) -> int:
+        return self._set(self.feature[test], self._passing_ranges(test))
 
-    def _set(self, value: int) -> int:
-        return int.from_bytes(self._bits[:, value].tobytes(), "little")
+    def _having(self, feature: int, *codes: int) -> int:
+        return self._set(feature, np.array(codes))
+
+    def _set(self, feature: int, ranges: Array) -> int:
+        """The rows in some ranges. If the unmarked is one, those are the rows not in the others."""
+        first, end = self.coding.starts[feature : feature + 2]
+        chosen = np.zeros(end - first, bool)
+        chosen[: self.range_counts[feature]][ranges] = True
+        has_unmarked = chosen[self.coding.unmarked[feature] - first]
+        holders = self._holders[first + np.flatnonzero(chosen != has_unmarked)]
+        rows = bits_at(holders.indices, self.size)
+        return self.everything ^ rows if has_unmarked else rows
 
 
 @kernel
@@ -201,7 +216,7 @@ def _count(
         for word in words:
             total, used = total + count_ones(word), used + (word != 0)
         cells = total * len(marks) / (len(indptr) - 1) + len(by_value)
-        if _MARK_COST * cells > used * len(stored):
+        if len(bits) and _MARK_COST * cells > used * len(stored):
             _count_bits(words, bits, stored)
         else:
             _count_marks(words, indptr, marks, by_value)

@@ -1,7 +1,8 @@
 """Runs a rule learner on each class, and puts what it finds into one list."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from heapq import heappop, heappush
 
 import numpy as np
@@ -19,7 +20,7 @@ from textfss.native import Array
 from textfss.problem import Problem
 from textfss.registry import RULE_LEARNERS
 from textfss.report import Report, from_rows
-from textfss.rules.bits import as_bits
+from textfss.rules.bits import as_bits, as_mask, without
 from textfss.rules.conditions import Conditions, Ranges
 from textfss.rules.effort import efforts
 from textfss.rules.finder import Finder
@@ -27,12 +28,15 @@ from textfss.rules.model import Inputs
 from textfss.rules.ruleset import RuleSet, Test, Verdict, rule_text, smoothed
 from textfss.rules.settings import RuleOptions
 
+_CACHED_CLASSES = 64
+
 
 @dataclass(frozen=True)
 class _Found:
     label: int
     ranges: Ranges
-    rows: int  # those that it covers, as bits
+    covered: int = 0  # the rows that reach it in the list, and how many of them have its class
+    correct: int = 0
 
 
 @dataclass(frozen=True)
@@ -81,24 +85,28 @@ def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
     negation = kind.negation if options.negation is None else options.negation
     tests = Conditions(problem, _coding(problem, kind.bins, method.bins), order, negation)
     y = problem.y[order]
-    classes = [as_bits(y == label) for label in range(len(problem.classes))]
+    # With many classes or rules, the bits of them all would not fit in memory.
+    rows_of = lru_cache(_CACHED_CLASSES)(lambda label: as_bits(y == label))
     described = _described(problem, kind)
 
     found: list[_Found] = []
     traces, rows = {}, tests.everything
     for label in notes.each(method.by, described, "class"):
         random = np.random.default_rng([method.seed, label])
-        finder = kind(tests, rows, classes[label], options, random)
+        finder = kind(tests, rows, rows_of(label), options, random)
         for ranges in finder.find() if finder.target else ():
-            found.append(_Found(label, ranges, tests.within(ranges, tests.everything)))
+            found.append(_Found(label, ranges))
             if kind.is_ordered:
-                rows &= ~found[-1].rows
+                rows = without(rows, tests.within(ranges, rows))
         traces[problem.classes[label]] = finder.trace
 
-    listed, rest = _listed(found, classes, tests.everything, kind.is_ordered)
-    listed.append(_Found(_default(problem, classes, described, rest), {}, rest))
+    listed, rest = _listed(found, rows_of, tests, kind.is_ordered)
+    listed.append(_default(problem, described, y[as_mask(rest, len(y))]))
     wording = _Wording(problem, tests.coding, (rule.ranges for rule in listed))
-    verdicts = [_verdict(problem, classes, rule, wording.tests(rule.ranges)) for rule in listed]
+    verdicts = [
+        Verdict(problem.classes[rule.label], wording.tests(rule.ranges), rule.covered, rule.correct)
+        for rule in listed
+    ]
     model, labels = RuleSet(wording.inputs, method.by, verdicts), [rule.label for rule in listed]
     return Learned(model, wording.columns, np.array(labels), _trace_report(problem, tests, traces))
 
@@ -125,39 +133,38 @@ def _described(problem: Problem, kind: type[Finder]) -> list[int]:
 
 
 def _listed(
-    found: list[_Found], classes: list[int], rows: int, is_ordered: bool
+    found: list[_Found], rows_of: Callable[[int], int], tests: Conditions, is_ordered: bool
 ) -> tuple[list[_Found], int]:
-    """The rules in order, each with the rows that reach it; and the rows left.
+    """The rules in order, each with its counts; and the rows left.
 
     Unordered rules go surest first. One that no row of its class reaches is left out.
     """
+    rows = tests.everything
 
-    def priority(at: int) -> tuple[float, int]:
-        reached = found[at].rows & rows
-        correct = (reached & classes[found[at].label]).bit_count()
-        return 0 if is_ordered else -smoothed(correct, reached.bit_count()), at
+    def tried(at: int) -> tuple[tuple[float, int], _Found, int]:
+        reached = tests.within(found[at].ranges, rows)
+        covered, correct = reached.bit_count(), (reached & rows_of(found[at].label)).bit_count()
+        priority = 0 if is_ordered else -smoothed(correct, covered), at
+        return priority, replace(found[at], covered=covered, correct=correct), reached
 
-    listed, waiting = [], sorted(map(priority, range(len(found))))
+    listed, waiting = [], sorted(tried(at)[0] for at in range(len(found)))
     while waiting:
         before = heappop(waiting)
-        rule = found[before[1]]
-        if (now := priority(before[1])) > before:  # earlier rules took its better rows
+        now, rule, reached = tried(before[1])
+        if now > before:  # earlier rules took its better rows
             heappush(waiting, now)
-        elif rows & rule.rows & classes[rule.label]:
-            listed.append(replace(rule, rows=rows & rule.rows))
-            rows &= ~rule.rows
+        elif rule.correct:
+            listed.append(rule)
+            rows ^= reached
     return listed, rows
 
 
-def _default(problem: Problem, classes: list[int], described: list[int], rest: int) -> int:
-    """The commonest class of the rows left. A class that alone has rules is set against it."""
-    choices = [label for label in range(len(classes)) if [label] != described]
-    return max(choices, key=lambda c: ((rest & classes[c]).bit_count(), problem.sizes[c]))
-
-
-def _verdict(problem: Problem, classes: list[int], rule: _Found, tests: list[Test]) -> Verdict:
-    correct = (rule.rows & classes[rule.label]).bit_count()
-    return Verdict(problem.classes[rule.label], tests, rule.rows.bit_count(), correct)
+def _default(problem: Problem, described: list[int], rest: Array) -> _Found:
+    """The commonest of the classes left. A class that alone has rules is set against it."""
+    counts = np.bincount(rest, minlength=len(problem.classes)).tolist()
+    choices = [label for label in range(len(counts)) if [label] != described]
+    label = max(choices, key=lambda label: (counts[label], problem.sizes[label]))
+    return _Found(label, {}, len(rest), counts[label])
 
 
 class _Wording:

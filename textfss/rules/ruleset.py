@@ -12,12 +12,14 @@ from textfss.discretize import number_text
 from textfss.errors import counted
 from textfss.locks import cached_property
 from textfss.native import Array, kernel
+from textfss.parallel import slices
 from textfss.report import Report, from_rows
 from textfss.rules.bits import members
 from textfss.rules.model import Inputs, Model
 from textfss.strings import offsets_of
 
 OTHERWISE = "otherwise"
+_BITS_AT_ONCE = 1 << 29  # ranges times rows
 _SYNTAX = re.compile(r"\s(and|or|[!<>]?=|[<>])\s")
 
 
@@ -66,10 +68,13 @@ class RuleSet(Model):
 
     def fired(self, codes: Array) -> Array:
         """For each row, the position of the rule that decides."""
-        sizes = self.inputs.range_counts()
-        starts = offsets_of(np.array(list(sizes.values())))
+        starts = offsets_of(np.array(list(self.inputs.range_counts().values())))
+        parts = slices(codes.shape[1], max(_BITS_AT_ONCE // int(starts[-1]), 64)) or [slice(0)]
+        return np.concatenate([self._fired(codes[:, part], starts) for part in parts])
+
+    def _fired(self, codes: Array, starts: Array) -> Array:
         bits = np.zeros((starts[-1], -(-codes.shape[1] // 64)), np.uint64)
-        _mark_ranges(codes, starts, bits)
+        _mark_ranges(np.ascontiguousarray(codes), starts, bits)
         fired, waiting = np.empty(64 * bits.shape[1], int), np.full(bits.shape[1], ~np.uint64(0))
         for position, rule in enumerate(self.rules):
             rows = waiting.copy()
@@ -117,8 +122,8 @@ def _alternatives(inputs: Inputs, test: Test) -> list[str]:
         return [f'{"has" if allowed == [1] else "lacks"} "{inputs.words[test.column]}"']
     shown = _quoted(name)
     if levels := inputs.columns.levels.get(name):
-        others = sorted(set(range(len(levels))).difference(allowed))
-        if len(others) < len(allowed) and others:
+        if len(allowed) < len(levels) < 2 * len(allowed):
+            others = sorted(set(range(len(levels))).difference(allowed))
             return [" and ".join(f"{shown} != {_quoted(levels[code])}" for code in others)]
         return [f"{shown} = {_quoted(levels[code])}" for code in allowed]
     bounds = [None, *map(number_text, inputs.cuts[test.column]), None]

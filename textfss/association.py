@@ -47,7 +47,7 @@ def association(
     labels, counts = _by_missing_share(coding, marked, sizes)
     unlabelled = np.zeros(len(coding)) if unlabelled is None else unlabelled
     layout = coding.starts, coding.unmarked, coding.has_gap
-    tables = marked.indptr, labels, counts, sizes, sizes.sum(), unlabelled
+    tables = marked.indptr, labels, counts, sizes, int(sizes.sum()), unlabelled
     scratch = np.zeros((4, len(sizes)), np.int64), np.zeros((len(sizes) + 1, 4), np.int64)
     done = 0
     while done < width:

@@ -18,8 +18,9 @@ _BLOCK_CELLS = 1 << 18
 
 
 class Cells(NamedTuple):
-    """Some pairs of a class and a value."""
+    """Some pairs of a class and a value, by class."""
 
+    labels: Array
     values: Array
     counts: Array
     known: Array  # the rows of the class in which the value's feature is not missing
@@ -92,10 +93,14 @@ class Tables:
             places = own.row_of_cells() * width + coding.feature_of[own.indices]
             is_known = ~np.isin(own.indices, coding.gaps)
             known = sizes - np.bincount(places[~is_known], own.data[~is_known], len(sizes))
-            yield Cells(own.indices[is_known], own.data[is_known], known[places[is_known]])
             rest = sizes - np.bincount(places, own.data, len(sizes))
+            marked = places[is_known], own.indices[is_known], own.data[is_known]
             places = np.flatnonzero(rest)
-            yield Cells(coding.unmarked[places % width], rest[places], known[places])
+            for at, values, counts in (
+                marked,
+                (places, coding.unmarked[places % width], rest[places]),
+            ):
+                yield Cells(part.start + at // width, values, counts, known[at])
 
     def information(self) -> Array:
         """H(class) - H(class | feature), in bits."""
@@ -129,9 +134,9 @@ def count_marks(groups: Sparse, marks: Sparse) -> Sparse:
     visited = marks.indptr[1:][groups.indices] - marks.indptr[groups.indices]
     room = min(int(visited.sum()), len(groups) * marks.width) + 1
     indptr, values, counts = np.zeros_like(groups.indptr), np.empty(room, np.int32), np.empty(room)
-    given = (own.view(np.uint32) for own in (groups.indices, marks.indptr, marks.indices))
-    scratch = np.zeros(marks.width, np.int32)
-    stored = _count_marks(groups.indptr, *given, scratch, indptr, values.view(np.uint32), counts)
+    cells = marks.indptr.view(np.uint32), marks.indices.view(np.uint32)
+    given = groups.indptr, groups.indices.view(np.uint32), *cells, np.zeros(marks.width, np.int32)
+    stored = _count_marks(*given, indptr, values.view(np.uint32), counts)
     return Sparse(indptr, values[:stored], counts[:stored], marks.width)
 
 

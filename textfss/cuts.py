@@ -15,6 +15,7 @@ from textfss.strings import offsets_of
 _TIE = 1e-11  # bits per row; closer entropies differ by rounding alone
 _DIGITS = 14
 _ROWS_AT_ONCE = 128
+_RUNS_PER_CALL = 1 << 24  # signals wait while a kernel runs
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,9 @@ def _between_neighbours(runs: Runs, level_counts: Array, bins: int) -> Cuts:
         scratch = np.empty(room), np.empty((5, room), np.int32), np.empty((2, classes), int)
         found, sides = np.zeros(len(block.indptr) - 1, int), np.empty((len(block.values) + 1, 2))
         given = *block.arrays, level_counts[block.columns] < 0, runs.class_of, runs.sizes
-        total = _cut(*given, bins, xlogx, *scratch, found, sides)
+        state, total = np.zeros(3, int), 0
+        while state[0] < len(found):
+            total = _cut(*given, bins, xlogx, *scratch, state, total, found, sides)
         return found, sides[:total].copy()
 
     results = map_all(cut, runs.blocks)
@@ -173,17 +176,20 @@ def _best_cut(values: Array, items: Array, start: int, end: int, sides: Array, x
     return best if whole - part_1 - part_2 > cost else 0
 
 
-def _mark_by_entropy(values: Array, items: Array, count: int, sides: Array, xlogx: Array) -> None:
+def _mark_by_entropy(
+    values: Array, items: Array, pending: int, sides: Array, xlogx: Array, allowed: int
+) -> tuple[int, int]:
+    """Cut the stretches on a stack. Returns how many are left, and how much work is allowed."""
     is_cut, starts, ends = items[2], items[3], items[4]
-    starts[0], ends[0], pending = 0, count, 1
-    while pending:
+    while pending and allowed > 0:
         pending -= 1
         start, end = starts[pending], ends[pending]
-        at = _best_cut(values, items, start, end, sides, xlogx)
+        at, allowed = _best_cut(values, items, start, end, sides, xlogx), allowed - (end - start)
         if at:
             is_cut[at], ends[pending] = True, at
             starts[pending + 1], ends[pending + 1] = at, end
             pending += 2
+    return pending, allowed
 
 
 def _mark_by_frequency(values: Array, items: Array, count: int, bins: int) -> None:
@@ -215,27 +221,39 @@ def _cut(
     values: Array,
     items: Array,
     sides: Array,
+    state: Array,
+    total: int,
     found: Array,
     neighbours: Array,
 ) -> int:
-    """Write the values on either side of each cut. No `bins` means by entropy."""
-    total = 0
-    for column in range(len(found)):
+    """Write the values on either side of each cut, after `total` others. Returns the new total.
+
+    No `bins` means by entropy. It stops after a short while, and `state` says where: the column,
+    its number of items, and the number of stretches on its stack.
+    """
+    column, count, pending, allowed = state[0], state[1], state[2], _RUNS_PER_CALL
+    while column < len(found) and allowed > 0:
         if numeric[column]:
-            own = slice(indptr[column], indptr[column + 1])
-            runs = data[own], labels[own], weights[own]
-            count = _gather(runs, class_of, sizes, sides[0], values, items)
-            for at in range(count):
-                items[2, at] = False
+            if not pending:
+                own = slice(indptr[column], indptr[column + 1])
+                runs = data[own], labels[own], weights[own]
+                count = _gather(runs, class_of, sizes, sides[0], values, items)
+                for at in range(count):
+                    items[2, at] = False
+                items[3, 0], items[4, 0], pending = 0, count, 0 if bins else 1
+                allowed -= count
             if bins:
                 _mark_by_frequency(values, items, count, bins)
-            else:
-                _mark_by_entropy(values, items, count, sides, xlogx)
+            pending, allowed = _mark_by_entropy(values, items, pending, sides, xlogx, allowed)
+            if pending:
+                break
             for at in range(1, count):
                 if items[2, at]:
                     neighbours[total, 0], neighbours[total, 1] = values[at - 1], values[at]
                     found[column] += 1
                     total += 1
+        column += 1
+    state[0], state[1], state[2] = column, count, pending
     return total
 
 

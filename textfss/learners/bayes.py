@@ -8,6 +8,7 @@ from textfss.features import Features
 from textfss.learners import Learner
 from textfss.method import Method
 from textfss.native import Array, kernel
+from textfss.parallel import slices
 from textfss.problem import Problem
 from textfss.sparse import Sparse
 from textfss.strings import offsets_of
@@ -15,9 +16,16 @@ from textfss.strings import offsets_of
 if TYPE_CHECKING:
     from textfss.selection.criterion import Criterion
 
+SLOTTED = 64  # so many of a nominal's levels have a slot each
+_SCORES_AT_ONCE = 1 << 20  # signals wait while a kernel runs
+Cells = tuple[Array, Array, Array]
+
 
 class NaiveBayes(Learner):
     """`table[slot, class]` holds each level's log probability, or a number's three parameters.
+
+    The levels from `SLOTTED` on share one slot, which is for a class that never had them. `further`
+    is those levels by classes, with the log probabilities of the pairs that did occur.
 
     A class's standard deviation is at least a sixth of the column's mean step between values, so
     one that is constant in the training rows does not rule out all else.
@@ -28,7 +36,8 @@ class NaiveBayes(Learner):
         features, classes = problem.features, len(problem.classes)
         self._scaling = None if problem.columns.terms else features.scaling
         self.levels = features.level_counts if self._scaling else np.full(len(problem.columns), 2)
-        self.starts = offsets_of(np.where(self.levels < 0, 3, np.maximum(self.levels, 1)))
+        self.starts = offsets_of(np.where(self.levels < 0, 3, np.clip(self.levels, 1, SLOTTED + 1)))
+        self.further_starts = offsets_of(np.maximum(self.levels - SLOTTED, 0))
         y = problem.y if rows is None else np.where(rows, problem.y, -1).astype(np.int32)
         sizes = np.bincount(y[y >= 0], minlength=classes)
         with np.errstate(divide="ignore"):
@@ -39,6 +48,7 @@ class NaiveBayes(Learner):
         arguments = cells.indptr, cells.indices, cells.data, y, self.levels, self.starts
         _count(*arguments, self.table, gaps)
         self._fit_levels(sizes - gaps)
+        self.further = self._fit_further(cells, y, sizes - gaps)
         if (numeric := self.levels < 0).any():
             first, known = self.starts[:-1][numeric], (sizes - gaps)[numeric]
             self.table[first] /= np.maximum(known, 1)
@@ -67,18 +77,40 @@ class NaiveBayes(Learner):
         cells = self.cells(features)
         cells = cells.take_columns(range(count)) if count < cells.width else cells
         has_zeros = np.bincount(cells.indices, minlength=cells.width) < len(cells)
-        scores, base = np.empty((len(cells), len(self.prior))), self.prior.copy()
-        model = self.levels[:count], self.starts, self.table
-        _score(cells.indptr, cells.indices, cells.data, *model, has_zeros, base, scores)
-        return scores.argmax(axis=1)
+        base, model = self.prior.copy(), (self.levels[:count], self.starts, self.table, has_zeros)
+        _score_zeros(*model, base)
+        further = self.further_starts, self.further.indptr, self.further.indices, self.further.data
+        predicted = np.empty(len(cells), int)
+        for part in slices(len(cells), _SCORES_AT_ONCE // len(base)):
+            own = cells[part]
+            scores = np.tile(base, (len(own), 1))
+            _score(own.indptr, own.indices, own.data, *model, *further, scores)
+            predicted[part] = scores.argmax(axis=1)
+        return predicted
 
     def _fit_levels(self, known: Array) -> None:
         column = np.repeat(np.arange(len(self.levels)), np.diff(self.starts))
         nominal, slots = self.levels >= 0, self.levels[column] >= 0
         others = np.add.reduceat(self.table, self.starts[:-1])
         self.table[self.starts[:-1][nominal]] += (known - others)[nominal]  # the unstored zeros
+        self.table[self.starts[:-1][self.levels > SLOTTED] + SLOTTED] = 0
         totals = known + np.maximum(self.levels, 1)[:, None]
         self.table[slots] = np.log((self.table[slots] + 1) / totals[column[slots]])
+
+    def _fit_further(self, cells: Sparse, y: Array, known: Array) -> Sparse:
+        wide, classes = np.flatnonzero(self.levels > SLOTTED), len(self.prior)
+        cells = cells.take_columns(wide)
+        labels = y[cells.row_of_cells()]
+        counted = (cells.data >= SLOTTED) & (labels >= 0)
+        levels = (self.further_starts[wide[cells.indices]] + cells.data - SLOTTED)[counted]
+        pairs, counts = np.unique(
+            levels.astype(int) * classes + labels[counted], return_counts=True
+        )
+        levels, labels = np.divmod(pairs, classes)
+        columns = np.searchsorted(self.further_starts, levels, "right") - 1
+        logs = np.log((counts + 1) / (known[columns, labels] + self.levels[columns]))
+        indptr = offsets_of(np.bincount(levels, minlength=self.further_starts[-1]))
+        return Sparse(indptr, labels.astype(np.int32), logs, classes)
 
     def _fit_numbers(self, first: Array, known: Array, steps: Array) -> None:
         means, squares, stored = (self.table[first + slot] for slot in range(3))
@@ -105,6 +137,18 @@ def evidence(value: float, levels: int, first: int, table: Array, label: int) ->
     return table[first + int(value), label] if value == value else 0.0
 
 
+def further_evidence(level: int, further: Cells, label: int, unseen: float) -> float:
+    """For kernels: the same for a level without a slot, by its row in `further`."""
+    indptr, labels, logs = further
+    low, high = indptr[level] + 0, indptr[level + 1] + 0
+    while low < high:
+        middle = (low + high) >> 1
+        if labels[middle] == label:
+            return logs[middle]
+        low, high = (middle + 1, high) if labels[middle] < label else (low, middle)
+    return unseen
+
+
 @kernel
 def _count(
     indptr: Array,
@@ -126,7 +170,7 @@ def _count(
                 table[starts[column], label] += value
                 table[starts[column] + 2, label] += 1
             else:
-                table[starts[column] + int(value), label] += 1
+                table[starts[column] + min(int(value), SLOTTED), label] += 1
 
 
 @kernel
@@ -141,6 +185,13 @@ def _add_squares(
 
 
 @kernel
+def _score_zeros(levels: Array, starts: Array, table: Array, has_zeros: Array, base: Array) -> None:
+    for column in range(len(levels)):
+        for label in range(len(base) if has_zeros[column] else 0):
+            base[label] += evidence(0.0, levels[column], starts[column], table, label)
+
+
+@kernel
 def _score(
     indptr: Array,
     indices: Array,
@@ -149,19 +200,24 @@ def _score(
     starts: Array,
     table: Array,
     has_zeros: Array,
-    base: Array,
+    further_starts: Array,
+    further_indptr: Array,
+    further_labels: Array,
+    further_logs: Array,
     scores: Array,
 ) -> None:
-    """Score a row of zeros, and then correct that for each stored cell."""
-    for column in range(len(levels)):
-        for label in range(len(base) if has_zeros[column] else 0):
-            base[label] += evidence(0.0, levels[column], starts[column], table, label)
+    """Correct the scores of a row of zeros for each stored cell."""
+    further = further_indptr, further_labels, further_logs
     for row in range(len(scores)):
-        for label in range(len(base)):
-            scores[row, label] = base[label]
         for cell in range(indptr[row], indptr[row + 1]):
             column, value = indices[cell], data[cell]
             count, first, counted = levels[column], starts[column], has_zeros[column]
-            for label in range(len(base)):
+            if count > SLOTTED and value >= SLOTTED:
+                level = further_starts[column] + int(value) - SLOTTED
+                for label in range(scores.shape[1]):
+                    own = further_evidence(level, further, label, table[first + SLOTTED, label])
+                    scores[row, label] += own - (table[first, label] if counted else 0.0)
+                continue
+            for label in range(scores.shape[1]):
                 zero = evidence(0.0, count, first, table, label) if counted else 0.0
                 scores[row, label] += evidence(value, count, first, table, label) - zero

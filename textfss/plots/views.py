@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from textfss import notes
+from textfss.columns import Columns
 from textfss.dataset import Batch, Dataset
 from textfss.features import Features
 from textfss.folds import stratified_sample
@@ -109,11 +110,28 @@ def class_axis(y: Array, classes: list[str]) -> Axis:
 def principal_axes(features: Features) -> list[Axis]:
     """Of the columns as the tree scales them."""
     rows = len(features)
+    features = _with_levels_in_use(features)
     cells = points_of(features) if features.columns.terms else features.scaled
     batch = Batch(pa.nulls(rows, pa.string()), no_labels(rows), cells)
     with notes.muted():
         placed = pca(Dataset("the subset", "sparse", [batch], features.columns.plain()), 2, False)
     return [Axis(f"principal axis {at + 1}", placed.whole().cells[:, at]) for at in range(2)]
+
+
+def _with_levels_in_use(features: Features) -> Features:
+    """A sample may have few of a column's values, and the others would each cost an indicator."""
+    if not features.columns.levels:
+        return features
+    columns, levels = features.by_row.transposed(), {}
+    for column, name in enumerate(features.columns.names):
+        if own := features.columns.levels.get(name):
+            codes = columns.data[columns.indptr[column] : columns.indptr[column + 1]]
+            is_known = ~np.isnan(codes)
+            used = np.union1d(0, codes[is_known])  # the first value is the unstored one
+            codes[is_known] = np.searchsorted(used, codes[is_known])
+            levels[name] = [own[int(code)] for code in used]
+    narrowed = Columns(features.columns.names, features.columns.levels | levels)
+    return Features(narrowed, columns.transposed())
 
 
 def _spread(codes: Array, column: int) -> Array:

@@ -59,9 +59,9 @@ class Covering(Finder):
         right, wrong = np.array([self.split(covered) for _, covered in finished]).T
         return finished[np.lexsort((-right, -self.score(right, wrong, *self.split(rows))))[0]][0]
 
-    def prefixes(self, rule: Rule, rows: int) -> list[int]:
+    def prefixes(self, rule: Rule, rows: int) -> Iterator[int]:
         """The rows that are still covered after each test."""
-        return [rows := rows & self.tests.rows(test) for test in rule]
+        return (rows := rows & self.tests.rows(test) for test in rule)
 
     def _best_tests(self, rows: int) -> list[tuple[tuple[float, int], int]]:
         """As many as the beam is wide. Of equal scores, the one that covers more wins."""

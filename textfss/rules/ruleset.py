@@ -126,11 +126,15 @@ def _alternatives(inputs: Inputs, test: Test) -> list[str]:
             others = sorted(set(range(len(levels))).difference(allowed))
             return [" and ".join(f"{shown} != {_quoted(levels[code])}" for code in others)]
         return [f"{shown} = {_quoted(levels[code])}" for code in allowed]
-    bounds = [None, *map(number_text, inputs.cuts[test.column]), None]
+    cuts = inputs.cuts[test.column]
+
+    def bound(at: int) -> str | None:
+        return number_text(cuts[at]) if 0 <= at < len(cuts) else None
+
     runs = (
         [code for _, code in run] for _, run in groupby(enumerate(allowed), lambda p: p[1] - p[0])
     )
-    return [_interval(shown, bounds[run[0]], bounds[run[-1] + 1]) for run in runs]
+    return [_interval(shown, bound(run[0] - 1), bound(run[-1])) for run in runs]
 
 
 def _quoted(text: str) -> str:

@@ -10,12 +10,13 @@ from textfss import notes
 from textfss.encoding import Encoding
 from textfss.features import Features, is_thin
 from textfss.folds import rank_in_class, stratified_sample
-from textfss.native import Array
+from textfss.native import Array, kernel
 from textfss.problem import Problem
-from textfss.products import dots, sums_by_group
+from textfss.products import sums_by_group
 from textfss.rules.ranges import Likelihoods
 from textfss.sampling.kmeans import Clusters, kmeans
 from textfss.sparse import Matrix, Sparse, stack
+from textfss.strings import offsets_of
 
 MAX_CLUSTERS = 2_000  # at a time, since k-means costs rows times clusters
 
@@ -43,11 +44,11 @@ def cliff(problem: Problem, size: int, seed: int) -> Array:
     """After Peters and Menzies: the rows whose ranges have the most B-squared for their class."""
     coding, y, powers = problem.coding, problem.y, np.zeros(len(problem.y))
     reportable, by_class = coding.reportable(absent=False), np.argsort(y, kind="stable")
-    for label, rows in enumerate(np.split(by_class, np.cumsum(problem.sizes)[:-1])):
-        scores = Likelihoods.of(problem.tables.against_rest(label)).b_squared() * reportable
-        unmarked, marks = scores[coding.unmarked], problem.marks[rows]
-        gains = scores - unmarked[coding.feature_of]
-        powers[rows] = dots(marks.with_data(np.ones(len(marks.data))), gains) + unmarked.sum()
+    rows = by_class, offsets_of(problem.sizes), problem.marks.indptr, problem.marks.indices
+    unmarked, scratch = coding.unmarked[coding.feature_of], np.zeros(len(coding))
+    for cells, likelihoods in Likelihoods.of_each_class(problem.tables):
+        scores = likelihoods.b_squared() * reportable[cells.values]
+        _add_powers(cells.labels, cells.values, scores, *rows, unmarked, scratch, powers)
     order = np.argsort(-np.round(powers, 12), kind="stable")
     return order[rank_in_class(y[order]) < _quotas(problem, size)[y[order]]]
 
@@ -128,3 +129,34 @@ def _commonest(places: Array, levels: Array, known: Array) -> tuple[Array, Array
     order = np.lexsort((-counts, places))
     best = order[np.unique(places[order], return_index=True)[1]]
     return places[best], np.where(counts[best] > unlisted[places[best]], levels[best], 0)
+
+
+@kernel
+def _add_powers(
+    labels: Array,
+    values: Array,
+    scores: Array,
+    rows: Array,
+    bounds: Array,
+    indptr: Array,
+    marks: Array,
+    unmarked: Array,
+    by_value: Array,
+    powers: Array,
+) -> None:
+    """Add each cell's score to the rows that have its class and its value. Cells come by class."""
+    start = 0
+    while start < len(labels):
+        label, end, without_marks = labels[start], start, 0.0
+        while end < len(labels) and labels[end] == label:
+            by_value[values[end]] = scores[end]
+            without_marks += scores[end] * (values[end] == unmarked[values[end]])
+            end += 1
+        for row in rows[bounds[label] : bounds[label + 1]]:
+            power = without_marks
+            for value in marks[indptr[row] : indptr[row + 1]]:
+                power += by_value[value] - by_value[unmarked[value]]
+            powers[row] += power
+        for value in values[start:end]:
+            by_value[value] = 0
+        start = end

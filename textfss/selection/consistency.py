@@ -11,8 +11,8 @@ from textfss.problem import Problem
 from textfss.selection.criterion import Incremental, Subset
 from textfss.strings import offsets_of
 
-# What is tallied for a value: its marks in this part and in this group, the most rows that any part
-# has with it, and the sum of their squares. For a feature, also the largest part with no mark of it.
+# The tallies of a value: its marks in this part and in this group, the most rows that any part has
+# with it, and the sum of their squares. A feature also has the largest part with no mark of it.
 _IN_PART, _IN_GROUP, _MOST, _SQUARES, _FIRST_WHOLE = range(5)
 
 

@@ -3,13 +3,14 @@
 import numpy as np
 
 from textfss.folds import Limit, stratified_folds
-from textfss.learners.bayes import NaiveBayes, evidence, gaussian
+from textfss.learners.bayes import SLOTTED, NaiveBayes, evidence, further_evidence, gaussian
 from textfss.method import Method
 from textfss.native import Array, kernel
 from textfss.parallel import jobs, slices
 from textfss.problem import Problem
 from textfss.selection.criterion import Incremental, Subset, step_map
 from textfss.selection.wrapper import FOLDS
+from textfss.sparse import Sparse
 
 _CELLS_PER_CALL = 1 << 26  # signals and progress bars wait while a kernel runs
 
@@ -35,6 +36,8 @@ class BayesWrapper(Incremental[Array]):
         tables = np.array([model.table for model in models])
         self._cells = columns.indptr, columns.indices, columns.data
         self._model = models[0].levels, models[0].starts, tables
+        further = Sparse.stack([model.further for model in models])
+        self._further = models[0].further_starts, further.indptr, further.indices, further.data
 
     def empty(self) -> Array:
         return self._priors
@@ -58,7 +61,7 @@ class BayesWrapper(Incremental[Array]):
     def _try(self, state: Array, features: Array, sign: float, keep: bool = False) -> Array:
         right, rows = np.zeros(len(features), np.int64), len(self._y)
         scratch = np.zeros((3, rows)), np.zeros(rows, np.int32)
-        problem = *self._cells, *self._model, self._y, self._bounds
+        problem = *self._cells, *self._model, *self._further, self._y, self._bounds
         _try_bayes(state, features, sign, keep, *problem, *scratch, right)
         return right / rows
 
@@ -75,6 +78,10 @@ def _try_bayes(
     levels: Array,
     starts: Array,
     tables: Array,
+    further_starts: Array,
+    further_indptr: Array,
+    further_labels: Array,
+    further_logs: Array,
     y: Array,
     bounds: Array,
     scratch: Array,
@@ -82,6 +89,7 @@ def _try_bayes(
     right: Array,
 ) -> None:
     """Count the rows that are classified right with each feature's evidence added or removed."""
+    further = further_indptr, further_labels, further_logs
     for position, feature in enumerate(features):
         count, first = levels[feature], starts[feature]
         cells = range(column_starts[feature], column_starts[feature + 1])
@@ -107,6 +115,15 @@ def _try_bayes(
                         value = values[at]
                         own[at] = known[at] + (
                             absent if value == 0 else present if value == 1 else 0.0
+                        )
+                elif count > SLOTTED:
+                    offset = fold * further_starts[len(levels)] + further_starts[feature] - SLOTTED
+                    unseen = table[first + SLOTTED, label]
+                    for at, value in enumerate(values):
+                        own[at] = known[at] + sign * (
+                            further_evidence(offset + int(value), further, label, unseen)
+                            if value >= SLOTTED
+                            else evidence(value, count, first, table, label)
                         )
                 else:
                     for at in range(len(own)):

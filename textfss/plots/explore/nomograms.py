@@ -11,6 +11,7 @@ from textfss.plots.explore.html import Content, rounded
 from textfss.rules.nomogram import Chart, Nomogram, nomogram
 
 MAX_CHARTS = 30  # for the largest classes
+MAX_RANGES = 100_000  # in all charts; beyond it fewer are offered, though at least two
 _LOG_ODDS = np.linspace(-10, 10, 251)  # between these, a straight line errs by under 0.0001
 
 
@@ -24,8 +25,13 @@ def charts(data: Labelled, method: Method) -> Content:
         model = nomogram(data, replace(method, by="lor", target=targets))[0]
     except DataError as error:  # the rest of the page is still of use
         return {"charts": [], "note": str(error)}
-    note = f"Only the {MAX_CHARTS} largest classes are offered." if numbers[MAX_CHARTS:] else ""
-    return {"charts": [_chart(model, chart) for chart in model.charts], "note": note}
+    ranges = max(sum(len(line.scores) for line in chart.lines) for chart in model.charts)
+    offered = {data.classes[number] for number in largest[: max(MAX_RANGES // ranges, 2)]}
+    note = (
+        f"Only the {len(offered)} largest classes are offered." if numbers[len(offered) :] else ""
+    )
+    shown = [_chart(model, chart) for chart in model.charts if chart.target in offered]
+    return {"charts": shown, "note": note}
 
 
 def _chart(model: Nomogram, chart: Chart) -> Content:

@@ -45,13 +45,16 @@ def association(
     entropy = _surprise(sizes / max(sizes.sum(), 1)).sum()
     found = Association(np.zeros(width), np.full(width, entropy), np.zeros(len(coding)))
     labels, counts = _by_missing_share(coding, marked, sizes)
+    if coding.cuts is None and unlabelled is None:
+        cells = marked.indptr.view(np.uint32), labels.view(np.uint32), counts
+        _measure_terms(squared, *cells, sizes, sizes.sum(), found.score, found.shares)
+        return found
     unlabelled = np.zeros(len(coding)) if unlabelled is None else unlabelled
-    layout = coding.starts, coding.unmarked, coding.has_gap
-    tables = marked.indptr, labels, counts, sizes, int(sizes.sum()), unlabelled
+    given = squared, coding.starts, coding.unmarked, coding.has_gap, marked.indptr, labels, counts
     scratch = np.zeros((4, len(sizes)), np.int64), np.zeros((len(sizes) + 1, 4), np.int64)
     done = 0
     while done < width:
-        done = _measure(done, squared, *layout, *tables, *scratch, *found)
+        done = _measure(done, *given, sizes, sizes.sum(), unlabelled, *scratch, *found)
     return found
 
 
@@ -87,6 +90,11 @@ def _term(
     if squared:
         return (shared - expected) ** 2 / expected if expected else 0.0
     return shared * np.log2(shared / expected) if shared else 0.0
+
+
+def _score(terms: float, rows: float, squared: bool) -> float:
+    score = terms / (rows if squared else rows * rows)
+    return score if score > _TRACE else 0.0
 
 
 def _pool(
@@ -217,8 +225,7 @@ def _measure(
                 elif total:
                     cells = labels[own], counts[own], sizes, by_class, pools[:used]
                     terms += _marked_terms(*cells, value, margins, squared)
-            score = terms / (rows if squared else rows * rows)
-            scores[feature] = score if score > _TRACE else 0.0
+            scores[feature] = _score(terms, rows, squared)
             if neither:
                 class_entropy[feature] = _class_entropy(sizes, by_class, margins)
                 work += len(sizes)
@@ -227,3 +234,33 @@ def _measure(
             by_class[_HELD, label] = by_class[_MISSING, label] = by_class[_POOL, label] = 0
         work += indptr[end] - indptr[first] + (end - first) * used
     return len(unmarked)
+
+
+@kernel
+def _measure_terms(
+    squared: bool,
+    indptr: Array,
+    labels: Array,
+    counts: Array,
+    sizes: Array,
+    labelled: int,
+    scores: Array,
+    shares: Array,
+) -> None:
+    """As `_measure`, and twice as quick, where each feature is absent or present."""
+    rows = float(labelled)
+    margins = rows, 1.0, 0.0
+    for feature in range(len(scores)):
+        cells, held = range(indptr[2 * feature + 1], indptr[2 * feature + 2]), 0.0
+        for cell in cells:
+            held += counts[cell]
+        absent, present, terms, rest = (rows - held, 0.0, 0.0), (held, 0.0, 0.0), 0.0, labelled
+        for cell in cells:
+            size = sizes[labels[cell]]
+            terms += _term(counts[cell], size, 0, present, margins, squared)
+            terms += _term(size - counts[cell], size, 0, absent, margins, squared)
+            rest -= size
+        terms += _term(0.0, rest, 0, present, margins, squared)
+        terms += _term(float(rest), rest, 0, absent, margins, squared)
+        scores[feature] = _score(terms, rows, squared)
+        shares[2 * feature], shares[2 * feature + 1] = absent[0] / rows, held / rows

@@ -58,6 +58,16 @@ def many_classes(path, classes):
     write_corpus(path, ((f"c{n // 100}", text) for n, (_, text) in paragraphs(100 * classes)))
 
 
+@made_once("keys-{}-{}.csv")
+def keys(path, values, classes):
+    """Each value of a nominal column has two rows. It tells the class, and so does a number."""
+    random = np.random.default_rng(0)
+    key = random.permutation(2 * values) % values
+    label = key % (classes or values)
+    columns = {"key": np.char.add("k", key.astype(str)), "x": label + 1.2 * random.random(len(key))}
+    pd.DataFrame(columns | {"label": np.char.add("c", label.astype(str))}).to_csv(path, index=False)
+
+
 # The job, its command, its peer, the maker of its input, and that input's size and a tenth of it.
 CORNERS = [
     ("Chinese, 100,000 documents", "reduce", "characters", chinese, [100_000], [10_000]),
@@ -68,6 +78,8 @@ CORNERS = [
     ("200 x 20,000", "rank", "anova", table, [200, 20_000], [200, 2000]),
 ]
 WITH_MANY_CLASSES = "ranges", "nomogram", "evaluate", "lda --dims 10", "rules"
+# A command, and its number of classes, where 0 is one for each value.
+WITH_MANY_VALUES = ("rank --by cfs", 2), ("rank --by mrmr", 2), ("rules", 2), ("rank", 0)
 
 
 def run(bench):
@@ -85,3 +97,9 @@ def run(bench):
                 f"{TEXTFSS} {command} {many_classes(bench.work, n)}" for n in (1000, 100)
             )
             bench.compare(job, large, {"a tenth of the rows and classes": tenth})
+    for command, classes in WITH_MANY_VALUES:
+        if bench.wants(job := f"`{command}`, 70,000 values and {classes or 70_000:,} classes"):
+            large, tenth = (
+                f"{TEXTFSS} {command} {keys(bench.work, n, classes)}" for n in (70_000, 7000)
+            )
+            bench.compare(job, large, {"a tenth of the rows and values": tenth})

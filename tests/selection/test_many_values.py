@@ -132,7 +132,8 @@ def test_kernels_that_pause_go_on_where_they_stopped(monkeypatch):
     problem = data.problem()
     for column in 0, 2:
         expected = naive.mdl_cuts(data.values[:, column], data.y)
-        assert len(expected) > 1 and problem.coding.cuts[column] == expected
+        assert len(expected) > 1
+        assert problem.coding.cuts[column] == expected
     gains = [naive.measures(column, list(data.y))["infogain"] for column in naive.codes(data)]
     assert problem.tables.information() == approx(gains)
 

@@ -10,13 +10,6 @@ def as_bits(mask: Array) -> int:
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
 
-def bits_at(positions: Array, rows: int) -> int:
-    """The reverse of `members`. All positions are below `rows`."""
-    words = np.zeros(-(-rows // 64), np.uint64)
-    _raise_bits(positions, words)
-    return int.from_bytes(words.tobytes(), "little")
-
-
 def without(rows: int, others: int) -> int:
     """Several times faster than `rows & ~others`, which works on a negative number."""
     return rows ^ (rows & others)
@@ -32,12 +25,6 @@ def members(words: Array) -> Array:
     found = np.empty(int(np.bitwise_count(words).sum()), np.uint32)
     _list_bits(words, found)
     return found
-
-
-@kernel
-def _raise_bits(positions: Array, words: Array) -> None:
-    for position in positions:
-        words[position >> 6] |= np.uint64(1) << np.uint64(position & 63)
 
 
 @kernel

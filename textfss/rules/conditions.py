@@ -13,7 +13,6 @@ from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, trailing_zeros
 from textfss.order import best_first
 from textfss.problem import Problem
-from textfss.rules.bits import bits_at
 from textfss.strings import string_array
 
 Rule = tuple[int, ...]  # tests, all of which a row must pass
@@ -142,9 +141,17 @@ class Conditions:
         chosen = np.zeros(end - first, bool)
         chosen[: self.range_counts[feature]][ranges] = True
         has_unmarked = chosen[self.coding.unmarked[feature] - first]
-        holders = self._holders[first + np.flatnonzero(chosen != has_unmarked)]
-        rows = bits_at(holders.indices, self.size)
+        bounds, words = self._holders.indptr[first : end + 1], np.zeros(self._word_count, np.uint64)
+        _mark_holders(chosen != has_unmarked, bounds, self._holders.indices, words)
+        rows = int.from_bytes(words.tobytes(), "little")
         return self.everything ^ rows if has_unmarked else rows
+
+
+@kernel
+def _mark_holders(chosen: Array, bounds: Array, holders: Array, words: Array) -> None:
+    for value in range(len(chosen)):
+        for at in range(bounds[value], bounds[value + 1] if chosen[value] else 0):
+            words[holders[at] >> 6] |= np.uint64(1) << np.uint64(holders[at] & 63)
 
 
 @kernel

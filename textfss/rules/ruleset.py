@@ -19,7 +19,7 @@ from textfss.rules.model import Inputs, Model
 from textfss.strings import offsets_of
 
 OTHERWISE = "otherwise"
-_BITS_AT_ONCE = 1 << 29  # ranges times rows
+_BITS_AT_ONCE = 1 << 28  # ranges times rows
 _SYNTAX = re.compile(r"\s(and|or|[!<>]?=|[<>])\s")
 
 

@@ -19,6 +19,7 @@ from textfss.errors import TextfssError, import_extra
 from textfss.parallel import set_jobs, slices
 
 Future = Any
+Said = tuple[Callable[[str], None], str]  # how to say a message, and the message
 CONNECT_SECONDS = 5
 FAN_IN = 8
 # Functions travel as bytecode, which another Python would misread.
@@ -95,8 +96,8 @@ class Cluster:
             with self._explained():
                 results = self._client.gather(futures[group])
             for value, notices in results:
-                for message in notices:
-                    notes.notice(message)
+                for say, message in notices:
+                    say(message)
                 yield pickle.loads(value)
 
     def _submit(
@@ -147,14 +148,17 @@ def _cause(error: BaseException) -> str:
 class _Notices(notes.Listener, threading.local):
     """Keeps what each task says, for the client to say."""
 
-    said: list[str]
+    said: list[Said]
 
     def notice(self, message: str) -> None:
-        self.said.append(message)
+        self.said.append((notes.notice, message))
+
+    def recap(self, message: str) -> None:
+        self.said.append((notes.recap, message))
 
 
 _notices = _Notices()
-Packed = tuple[bytes, list[str]]  # a value, and the notices from making it
+Packed = tuple[bytes, list[Said]]  # a value, and the notices from making it
 
 
 def _run(arguments: list[Packed], code: bytes, version: str) -> Any:

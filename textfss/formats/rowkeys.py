@@ -72,8 +72,8 @@ def _flagged(chunk: View, flags: list[str]) -> pa.Array:
         if not is_valid.all():
             row = int(is_valid[codes].argmin())
             raise DataError(
-                f"{chunk.place(row)}: {shown(cells[codes[row]].as_py())} in column {name!r} is neither "
-                "0 nor 1, as it must be where --label names several columns"
+                f"{chunk.place(row)}: {shown(cells[codes[row]].as_py())} in column {name!r} "
+                "is neither 0 nor 1, as it must be where --label names several columns"
             )
         is_set[:, position], is_known[:, position] = yes[codes], (yes | no)[codes]
     is_set[:, -1] = is_known.any(axis=1) & ~is_set.any(axis=1)

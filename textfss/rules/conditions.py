@@ -4,11 +4,12 @@ A set of rows is a Python integer. Rows are grouped by class, so most words hold
 """
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from textfss.coding import Coding
+from textfss.locks import cached_property
 from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, trailing_zeros
 from textfss.order import best_first

@@ -105,6 +105,8 @@ def test_declared_values_stay_apart():
     run("convert", table(c=values, label=values), "--nominal", "c,label", "-o", "export.csv")
     for path in "in.arff", "in.parquet", "export.csv":
         assert load(path).rows == load(path).labels == [["Red"], ["red"]]
+    for paths in ("table.csv", "in.arff"), ("in.arff", "table.csv"):
+        assert load(*paths).rows == load(*paths).labels == [["Red"], ["red"]] * 2
     assert "look alike, but are separate" in run("rank", "in.arff").err
 
 

@@ -129,7 +129,8 @@ class Labelled:
             raise UsageError("this takes one --target, or none for every class")
         if self.multilabel and not targets:
             raise DataError(
-                f"{self.dataset.name}: rows have several labels, so name one with --target"
+                f"{self.dataset.name}: rows have several labels, or none of the classes, "
+                "so name one with --target"
             )
         return self.problems(targets)[0]
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array, issparse
 
-from textfss.errors import TextfssError, TooManyAxes, missing_extra
+from textfss.errors import TextfssError, TooManyAxes, listed, missing_extra
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
@@ -139,7 +139,7 @@ class _OnColumns(BaseEstimator):
             X = validate_data(self, X, reset=fitting, **checks)
         names = _names("x", X.shape[1]).tolist()
         if table is not None and nominal:
-            return _as_features(table.rename_columns(names), labels, nominal, fitting)
+            return _as_features(table, labels, names, nominal, fitting)
         if fitting:
             setting = getattr(self, "presence", False)
             if setting not in (True, False, "auto"):
@@ -335,17 +335,22 @@ def _nominal_columns(table: pa.Table) -> list[int]:
     return [at for at, is_number in enumerate(are_numbers) if not is_number]
 
 
-def _as_features(table: pa.Table, labels: Any, nominal: list[int], fitting: bool) -> Data:
+def _as_features(
+    table: pa.Table, labels: Any, names: list[str], nominal: list[int], fitting: bool
+) -> Data:
     """Columns are declared, so that none is set aside as an id. Their spellings still merge."""
-    fields = [table.field(at) for at in nominal]
-    words = [field.name for field in fields]
-    first = table.column_names[:1] * is_number_type(table.field(0).type)
-    table = table.replace_schema_metadata()
-    dataset = read(table, labels, no_label=True, nominal=words, numeric=first).dataset
-    loose = [field.name for field in fields if not pa.types.is_dictionary(field.type)]
+    words, first = [names[at] for at in nominal], names[:1] * is_number_type(table.field(0).type)
+    frame = table.rename_columns(names).replace_schema_metadata()
+    dataset = read(frame, labels, no_label=True, nominal=words, numeric=first).dataset
+    loose = [names[at] for at in nominal if not pa.types.is_dictionary(table.field(at).type)]
     recipe = replace(dataset.recipe, roles=replace(dataset.recipe.roles, loose=loose))
-    dataset = replace(dataset, recipe=recipe)
-    return Data(merge_table(dataset) if fitting else dataset)
+    dataset, levels = replace(dataset, recipe=recipe), dataset.columns.levels
+    with notes.muted():  # its notice would give our names, and an option of the command line
+        dataset = merge_table(dataset) if fitting else dataset
+    now = dataset.columns.levels
+    if merged := [table.field(at).name for at in nominal if now[names[at]] != levels[names[at]]]:
+        notes.notice(f"merged spellings in {listed(merged)}; a categorical column keeps them apart")
+    return Data(dataset)
 
 
 def _as_terms(X: Any, labels: Any, names: list[str]) -> Data:

@@ -148,3 +148,13 @@ def test_the_estimators_name_their_extra():
     script = "import sys; sys.modules['sklearn'] = None; import textfss.sklearn"
     said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert "pip install -e '.[learn]'" in said.splitlines()[-1]
+
+
+def test_objects_beside_a_missing_value_keep_their_fields():
+    frame = pd.DataFrame([{"text": "one", "labels": [{"name": "bug"}]}, {"text": "two"}])
+    assert read(frame).labels == ["bug", None]
+
+
+def test_the_labels_own_column_is_no_feature_of_any_frame():
+    columns = {"x": [1, 2], "y": [0, 1], "label": [0, 1]}
+    assert read(columns, pd.DataFrame(columns)[["y"]]).features == ["x"]

@@ -89,3 +89,9 @@ def test_other_archives_name_the_cause():
     with tarfile.open("in.tar.gz", "w:gz") as archive:
         archive.add(file("a.csv", CSV))
     assert "a tar archive" in fails("info", "in.tar.gz")
+
+
+def test_a_member_without_an_ending_or_compressed_again():
+    table = "a,b\n1,x\n"
+    assert load(zipped("in.csv.zip", {"data": table})).rows == [[1]]
+    assert load(zipped("in.zip", {"a.csv.gz": gzip.compress(table.encode())})).rows == [[1]]

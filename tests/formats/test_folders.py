@@ -91,7 +91,7 @@ def test_a_repository_of_splits_beside_a_readme():
         file(f"top/data/{split}-00000-of-00001.parquet", FRAME.to_parquet())
     assert load("top").names == ["x", "year"]
     assert len(load("top", where=["split=test"]).rows) == 3
-    assert "skipped what is not parquet: 'README.md'" in run("info", "top").err
+    assert "no part of the data: 'README.md'" in run("info", "top").err
 
 
 def test_an_option_says_whether_files_are_documents():
@@ -106,3 +106,30 @@ def test_a_table_with_a_log_of_deletions_is_refused():
     file("top/part-00000.parquet", FRAME.to_parquet())
     file("top/_delta_log/00000000000000000000.json", "{}")
     assert "Delta, Hudi or Iceberg" in fails("info", "top")
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+def test_parts_without_rows_lose_none_of_the_others(ending):
+    frame = pd.DataFrame({"text": ["one", "two"], "mood": ["p", "n"]})
+    for number, rows in enumerate([0, 2, 0, 2, 2]):
+        content = frame[:rows].to_csv(index=False) if ending == "csv" else frame[:rows].to_parquet()
+        file(f"top/part-0000{number}.{ending}", content)
+    assert load("top").labels == [["p"], ["n"]] * 3
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])
+def test_a_test_split_may_lack_the_label(ending):
+    file("top/README.md", "# Data")
+    frame = FRAME[["label", "x", "year"]]
+    for split, rows in ("train", frame[:2]), ("test", frame[2:].drop(columns="label")):
+        as_json = rows.to_json(orient="records", lines=True)
+        saved = {"csv": rows.to_csv(index=False), "jsonl": as_json, "parquet": rows.to_parquet()}
+        file(f"top/{split}.{ending}", saved[ending])
+    found = load("top")
+    assert found.labels == [["a/b"], ["a/b"], []]
+    assert found.rows == [[1, 2024], [2, 2025], [3, 2025]]
+
+
+def test_a_partition_is_not_guessed_to_be_the_label():
+    FRAME.rename(columns={"label": "y"}).to_parquet("top", partition_cols=["year"])
+    assert load("top").names == ["x", "year"]

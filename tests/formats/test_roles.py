@@ -30,6 +30,8 @@ def test_the_only_column_beside_the_text_is_the_label():
     assert load(path, text=["review"], no_label=True).labels == [[]] * 4
     # Alone, this file's column would pass for an id.
     more = table("more.csv", review=REVIEWS, mood="pqrs")
+    other = table("other.csv", review=REVIEWS, source="wwmm")
+    assert load(path, other, text=["review"]).labels[4:] == [[]] * 4
     assert load(path, more, text=["review"]).labels[4:] == [["p"], ["q"], ["r"], ["s"]]
 
 
@@ -65,7 +67,7 @@ def test_with_header_the_first_row_is_never_a_title():
 def test_a_row_without_a_flag_counts_against_each_class():
     options = {"text": "comment", "label": ["rude", "spam"]}
     data = textfss.read(file("in.csv", FLAGS), **options)
-    assert data.labels == [["rude"], [], ["rude", "spam"], []]
+    assert data.labels == [["rude"], [], ["rude", "spam"], None]
     figures = {row["name"]: row["value"] for row in data.info().rows()}
     assert [figures[name] for name in ("classes", "unlabelled rows", "rows of no class")] == [
         2,

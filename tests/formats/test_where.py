@@ -73,9 +73,30 @@ def test_mistakes_name_their_cause():
     assert "neither a number nor a date" in fails("info", "in.csv", "--where", "at<May", status=2)
     said = run("reduce", "in.csv", "--where", "repo=svelte", status=1).err
     assert "keeps 0 of 4 rows; 'repo' has values such as 'React', 'vue'" in said
-    assert "--decimal" in fails("info", file("in.csv", "text;n\na;1,234\n"), "--where", "n>5")
+    assert "--decimal" in fails("info", file("in.csv", "text\tn\na\t1,234\n"), "--where", "n>5")
 
 
 def test_it_is_no_part_of_the_recipe():
     run("convert", table(x=[1, 2], label="ab"), "--where", "x>1", "-o", "fitted.tfss")
     assert run("apply", "fitted.tfss", "table.csv", "--to", "tsv").column("x") == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "condition", "kept"),
+    [
+        (["0.50", "5e-1", "5"], "x=0.5", [0, 1]),
+        (["1", "NA", ""], "x=", [1, 2]),
+        (["EU", "NA", ""], "x=", [2]),
+        (["01", "1", "1.0"], "x=1", [1, 2]),
+        (["2.1", "2.1.0", "2.10"], "x=2.1", [0]),
+        (["1.500", "2,5", "3"], "x>100", [0]),
+        (["1,500", "3"], "x<2", [0]),
+    ],
+)
+def test_numbers_are_read_as_in_a_table(cells, condition, kept):
+    path = file("in.csv", "text;x\n" + "".join(f"row {at};{x}\n" for at, x in enumerate(cells)))
+    assert load(path, where=[condition], no_label=True).rows == [f"row {at}" for at in kept]
+
+
+def test_rows_that_are_left_out_still_show_the_decimal_mark():
+    assert load(file("in.csv", "x;label\n1.500;a\n2,5;b\n"), where=["label=a"]).rows == [[1500]]

@@ -74,6 +74,9 @@ def as_column(values: Any) -> Any:
     is_typed = dtype is not None and (not isinstance(dtype, np.dtype) or dtype.kind in "biufmM")
     items = values if is_typed else values.tolist() if hasattr(values, "tolist") else list(values)
     kinds = set() if is_typed else set(map(type, items)) - {type(None)}
+    if float in kinds and len(kinds) > 1:  # pandas marks a missing value of any kind with NaN
+        items = [None if type(item) is float and item != item else item for item in items]
+        kinds = set(map(type, items)) - {type(None)}
     if len(kinds) < 2 or kinds == {int, float}:
         with suppress(*_ARROW_ERRORS):
             column = pa.array(

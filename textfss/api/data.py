@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from textfss import passes
 from textfss.api.arguments import (
@@ -27,7 +28,7 @@ from textfss.dataset import Batch, Dataset
 from textfss.errors import UsageError
 from textfss.formats.target import Outputs
 from textfss.formats.writing import dataset_format, write
-from textfss.labels import Classes, first_labels, no_labels, rename_labels
+from textfss.labels import NO_CLASS, Classes, first_labels, labels_per_row, no_labels, rename_labels
 from textfss.passes import TextOptions
 from textfss.registry import (
     DEFAULT_SEED,
@@ -156,14 +157,20 @@ class Data(Reports):
 
     @property
     def labels(self) -> list[Any]:
-        """A string or None for each row; for multi-label data, a list of strings."""
+        """A string or None for each row; for multi-label data, a list of strings.
+
+        Where an empty list is a row that has none of the classes, a row without a label is None.
+        """
         dataset = self._dataset
         parts = [batch.labels for batch in dataset.batches]
         classes = Classes.of(parts)
         usual = class_spellings(dataset, classes)
         labels = pa.concat_arrays([no_labels(0), *parts])
+        is_missing = labels_per_row(labels) == 0
         if usual or classes.multilabel:
             labels = rename_labels(labels, lambda name: usual.get(name, name) or None)
+        if NO_CLASS in classes.names:
+            labels = pc.if_else(is_missing, None, labels)
         return (labels if classes.multilabel else first_labels(labels)).to_pylist()
 
     @property

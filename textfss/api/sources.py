@@ -86,17 +86,22 @@ def _beside_labels(source: Source, labels: Any, options: ReadOptions) -> ReadOpt
                 "the labels have the rows' index in another order; pass labels.loc[rows.index], "
                 "or labels.to_numpy() to match them by position"
             )
-    own = str(getattr(labels, "name", None) or "")
-    names = getattr(source, "column_names", getattr(source, "columns", ()))
-    found = [
-        str(name) for name in names if (own and name == own) or str(name).lower() in LABEL_NAMES
-    ]
+    own = [getattr(labels, "name", None), *_column_names(labels)]
+    names = _column_names(source)
+    found = [str(name) for name in names if name in own or str(name).lower() in LABEL_NAMES]
     ignored = [name for name in found if name not in (*options.ignore, options.label)]
     if ignored:
         notes.notice(f"the frame: left out {listed(ignored)}, since the labels are given")
     nominal = [name for name in options.nominal if name != LABEL]
     ignore = [*options.ignore, *ignored]
     return replace(options, no_label=True, ignore=ignore, nominal=nominal, label_separator=None)
+
+
+def _column_names(source: Source) -> list[Any]:
+    if not is_frame(source):
+        return []
+    names: Any = getattr(source, "column_names", getattr(source, "columns", source))
+    return list(names)
 
 
 def _refuse(options: Mapping[str, Any], source: str) -> None:

@@ -146,14 +146,18 @@ def typed_sheet(
     }
 
     def chunks(wanted: list[str]) -> Iterator[ArrowChunk]:
-        needed = {stored_in[column] for column in (*wanted, *index.levels) if column in stored_in}
+        is_made = not set(wanted).isdisjoint(index.made)
+        wanted = wanted + index.levels * is_made
+        needed = {stored_in[column] for column in wanted if column in stored_in}
         done = 0
         for table in tables(sorted(needed)):
             table = flattened(table).rename_columns([n for n in names if stored_in[n] in needed])
             for column in class_names.keys() & table.column_names:
                 decoded = _decoded(name, column, one_array(table[column]), class_names[column])
                 table = table.set_column(table.column_names.index(column), column, decoded)
-            yield ArrowChunk(index.added_to(table, name, done), name, done + 1)
+            yield ArrowChunk(
+                index.added_to(table, name, done) if is_made else table, name, done + 1
+            )
             done += len(table)
 
     nominal = [column for column, kind in types.items() if pa.types.is_dictionary(kind)]
@@ -205,8 +209,6 @@ class _Index:
         self.made = [name for name in made if name not in names]  # a column that is not stored
 
     def added_to(self, table: pa.Table, source: str, rows_before: int) -> pa.Table:
-        if not self.made:
-            return table
         if self._range:
             own = self._range[rows_before : rows_before + len(table)]
             ids = pa.array(np.arange(own.start, own.stop, own.step))

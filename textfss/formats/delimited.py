@@ -42,7 +42,7 @@ def open_sheet(source: Source, options: ReadOptions, usual_delimiter: str) -> Sh
         block.data[: declared.end()] = SPACE
         options = replace(options, delimiter=options.delimiter or declared[1].decode())
     head = replace(block, data=whole_lines(block.data, SAMPLE_BYTES), is_last=False)
-    options = _as_fitted(head, usual_delimiter, options)
+    options = _as_fitted(source.name, head, usual_delimiter, options)
     delimiter = options.delimiter or _find_delimiter(head, usual_delimiter, options)
     quote = options.quote
     if quote is None and (delimiter != "\t" or block.data[:4].tobytes() == f"{ID}\t".encode()):
@@ -93,7 +93,7 @@ def _is_even(result: Split) -> bool:
     return bool((widths == widths[0]).all())
 
 
-def _as_fitted(head: Block, usual_delimiter: str, options: ReadOptions) -> ReadOptions:
+def _as_fitted(name: str, head: Block, usual_delimiter: str, options: ReadOptions) -> ReadOptions:
     """With the options that the fitted file was read with, if they suit this one too."""
     if (fitted := options.fitted) is None:
         return options
@@ -110,11 +110,14 @@ def _as_fitted(head: Block, usual_delimiter: str, options: ReadOptions) -> ReadO
         as_usual = split(head, _find_delimiter(head, usual_delimiter, options), '"').rows.sample()
         first = {name_key(cell) for row in (rows[0], *as_usual[:1]) for cell in row}
         if options.header is None and first & known_names(options):
+            notes.notice(f"{name}: its first row is taken for a header; if not, pass --no-header")
             return options
         headers = [name_columns([""] * width)[0]]
     needed = set(map(name_key, () if options.text else fitted.text + fitted_features(fitted)))
     widest = max(map(len, rows))
     suits = any(needed <= set(map(name_key, row)) and len(row) == widest for row in headers)
+    if suits and options.header is None and alike.header is False:
+        notes.notice(f"{name}: read as columns without a header, like the fitted file")
     return alike if suits else options
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -35,6 +35,7 @@ _SPLIT_NAME = re.compile(
 )
 _PARTITION = re.compile(r"([^=]+)=(.*)")
 _SPARK_PART = re.compile(r"(^|/)part-(\w-)?\d{5}[^/]*$")
+_DESCRIPTION = re.compile(r"(?i)^(readme|licen[cs]e)(\.\w+)?$")
 _MISSING_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _TABLE_LOGS = "_delta_log", ".hoodie"
 _BINARY_FORMATS = "parquet", "xlsx", "tfss", "npz"
@@ -46,68 +47,61 @@ def files_in(folder: str) -> list[str]:
 
 
 def table_parts(folder: str, files: list[str], options: ReadOptions) -> list[str]:
-    """The files that hold rows. There are none if each file is a document."""
-    if options.format == "lines":
+    """The files that hold rows, training rows first. There are none if each is a document."""
+    data = [name for name in files if not _DESCRIPTION.search(name)]
+    if options.format == "lines" or not data:
         return []
-    formats = {name: format_of(name) for name in files}
+    formats = {name: format_of(name) for name in data}
     counts = Counter(formats.values())
     chosen = options.format or max(_BINARY_FORMATS, key=counts.__getitem__)
-    # Beside a README, binary files are the data. A few among many documents are strays.
-    if counts[chosen] and (options.format or 4 * counts[chosen] >= len(files)):
-        parts = [name for name in files if formats[name] == chosen]
-    elif options.format or all(_SPARK_PART.search(name) for name in files):
-        parts = files
-    elif len(counts) > 1 or None in counts:
-        return []
-    elif all(map(_is_partitioned, files)):
-        parts = files
+    is_one_table = len(counts) == 1 and None not in counts and all(map(_is_partitioned, data))
+    # A few binary files among many documents are strays.
+    if counts[chosen] and (options.format or 4 * counts[chosen] >= len(data)):
+        parts = [name for name in data if formats[name] == chosen]
+    elif options.format or is_one_table or all(map(_SPARK_PART.search, data)):
+        parts = data
     else:
-        format = formats[files[0]]
-        notes.notice(f"{folder}: each file is one document; --from {format} reads their rows")
+        if 2 * counts[None] < len(data):
+            usual = max(filter(None, counts), key=counts.__getitem__)
+            notes.notice(f"{folder}: each file is one document; --from {usual} reads their rows")
         return []
-    if any(os.path.isdir(os.path.join(folder, log)) for log in _TABLE_LOGS) or any(
-        name.endswith(".metadata.json") for name in files
-    ):
+    has_log = any(os.path.isdir(os.path.join(folder, log)) for log in _TABLE_LOGS)
+    if has_log or any(name.endswith(".metadata.json") for name in files):
         raise DataError(
             f"{folder}: it is a Delta, Hudi or Iceberg table, whose files also hold rows that "
             "were deleted; write it out as plain Parquet"
         )
     if skipped := sorted(set(files) - set(parts)):
-        notes.notice(f"{folder}: skipped what is not {chosen}: {listed(skipped, 5)}")
-    return [name for name in parts if os.path.getsize(os.path.join(folder, name))] or parts[:1]
+        notes.notice(f"{folder}: skipped files that are no part of the data: {listed(skipped, 5)}")
+    parts = [name for name in parts if os.path.getsize(os.path.join(folder, name))] or parts[:1]
+    return sorted(parts, key=lambda name: _split_of(name) != "train")
 
 
-def parts_sheet(
-    folder: str, parts: list[str], first: Sheet[View], open_part: Callable[[str], Sheet[View]]
-) -> Sheet[View]:
+def parts_sheet(folder: str, parts: list[str], sheets: Iterator[Sheet[View]]) -> Sheet[View]:
     """One sheet of all the parts. Their paths add columns: `year=2024/` and `train/` each do."""
     in_paths = [_partitions(name) for name in parts]
     declared = {key for own in in_paths for key in own}
     if all(splits := [_split_of(name) for name in parts]):
         in_paths = [{SPLIT: split} | own for split, own in zip(splits, in_paths, strict=True)]
-    # A part without rows may lack its columns too.
-    sheets = (
-        (sheet, own)
-        for sheet, own in zip(chain([first], map(open_part, parts[1:])), in_paths, strict=True)
-        if sheet.names
-    )
-    first, first_keys = next(sheets, (first, {}))
+    rest = zip(sheets, in_paths, strict=True)
+    # The first part with rows gives the columns. Only it may be looked at and then read again.
+    for first, first_keys in rest:  # noqa: B007
+        if next(first.chunks(first.names[:1]), None) is not None:
+            break
     keys = list(dict.fromkeys(key for own in in_paths for key in own))
     keys = [key for key, at in zip(keys, positions(first.names, keys), strict=True) if at is None]
 
     def chunks(wanted: list[str]) -> Iterator[View]:
-        for sheet, own in chain([(first, first_keys)], sheets):
+        for sheet, own in chain([(first, first_keys)], rest):
             constants = {key: own.get(key) for key in keys}
-            if not sheet.fields_vary and _header(sheet) != _header(first):
-                raise DataError(
-                    f"{sheet.name}: its columns, {listed(sheet.names, 5)}, are not those of "
-                    f"{first.name}; name the files that you want, or pass --no-header"
-                )
+            if sheet.names and not sheet.fields_vary:
+                is_held_out = own.get(SPLIT) != first_keys.get(SPLIT)
+                constants |= dict.fromkeys(_lacking(sheet, first, is_held_out))
             for chunk in sheet.chunks([name for name in wanted if name not in constants]):
                 yield replace(chunk, constants=constants)
 
-    spare = [key for key in keys if key not in declared]
-    return replace(first, name=folder, names=first.names + keys, chunks=chunks, spare=spare)
+    names, spare = first.names + keys, [key for key in keys if key not in declared]
+    return replace(first, name=folder, names=names, chunks=chunks, keys=keys, spare=spare)
 
 
 def documents_sheet(folder: str, files: list[str], options: ReadOptions) -> Sheet[View]:
@@ -188,9 +182,21 @@ def _partitions(name: str) -> dict[str, str | None]:
     }
 
 
-def _header(sheet: Sheet[View]) -> set[str]:
-    """Jira repeats a column as often as that export needs it."""
-    return set(sheet.names).difference(*(columns[1:] for columns in sheet.repeated.values()))
+def _lacking(part: Sheet[View], first: Sheet[View], is_held_out: bool) -> set[str]:
+    """The first part's columns that this one lacks. Only another split may, and only its label."""
+
+    def header(sheet: Sheet[View]) -> set[str]:
+        """Jira repeats a column as often as each export needs it, and pandas may add an index."""
+        return set(sheet.names).difference(sheet.index, *(c[1:] for c in sheet.repeated.values()))
+
+    lacking = header(first) - header(part)
+    if header(part) - header(first) or len(lacking) > is_held_out:
+        hint = ", or pass --no-header" * (format_of(part.name) in ("csv", "tsv"))
+        raise DataError(
+            f"{part.name}: its columns, {listed(part.names, 5)}, are not those of "
+            f"{first.name}; name the files that you want{hint}"
+        )
+    return lacking
 
 
 def _files(root: str, inside: str, ancestors: set[str]) -> Iterator[str]:

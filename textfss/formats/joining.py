@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from textfss.align import align, widen
-from textfss.columns import Columns, positions
+from textfss.columns import Columns, name_key, positions
 from textfss.dataset import Dataset
 from textfss.errors import DataError, listed
 from textfss.formats.retype import typed_roles
@@ -27,6 +27,13 @@ def join(first: Dataset, others: Iterator[Dataset], count: int) -> Dataset:
     batches = [batch for table in tables for batch in align(table, columns).batches]
     classes = _merged([table.recipe.classes for table in tables])
     roles = first.recipe.roles if first.recipe.steps else typed_roles(first.recipe.roles, columns)
+    # Values that any of the tables declares stay apart.
+    every = [table.recipe.roles for table in tables]
+    loose = [
+        n for n in roles.loose if all(name_key(n) in map(name_key, own.loose) for own in every)
+    ]
+    is_exact = any(own.label_match == "exact" for own in every)
+    roles = replace(roles, loose=loose, label_match="exact" if is_exact else roles.label_match)
     recipe = replace(first.recipe, roles=roles, classes=classes)
     return Dataset(name, first.kind, batches, columns, recipe)
 

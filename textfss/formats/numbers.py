@@ -55,6 +55,12 @@ def parse_numbers(cells: pa.Array, width: int = 1, columns: list[int] | None = N
     return Numbers(values, kinds)
 
 
+def decimal_mark(counts: Array) -> str | None:
+    """The one that a tally of the kinds shows, if it shows just one."""
+    point, comma = counts[POINT], counts[COMMA]
+    return "." if point and not comma else "," if comma and not point else None
+
+
 def _finish(texts: pa.Array, kinds: Array) -> tuple[Array, Array]:
     grouped = kinds == _GROUPED
     kinds = np.where(grouped, WORD, kinds - _INEXACT)

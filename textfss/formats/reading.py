@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeVar
 
 from textfss import notes
@@ -143,12 +144,10 @@ def _read_folder(
         roles = replace(corpus.recipe.roles, id=None, text=[])  # those are no columns of the user's
         return replace(corpus, recipe=replace(corpus.recipe, roles=roles))
 
-    def open_part(name: str) -> Any:
-        return open_file(os.path.join(folder, name), name, options)
-
-    if isinstance(first := open_part(parts[0]), Dataset):
-        return replace(join(first, map(open_part, parts[1:]), len(parts)), name=folder)
-    return interpret(folders.parts_sheet(folder, parts, first, open_part), options)
+    opened: Any = (open_file(os.path.join(folder, name), name, options) for name in parts)
+    if isinstance(first := next(opened), Dataset):
+        return replace(join(first, opened, len(parts)), name=folder)
+    return interpret(folders.parts_sheet(folder, parts, chain([first], opened)), options)
 
 
 def _closing(items: Iterable[Item], source: Source) -> Iterator[Item]:

@@ -108,14 +108,15 @@ def corpus_roles(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Role
     """The only other column beside the text is the label, unless it looks like an id."""
     taken = {*_used(sheet, roles), *roles.unused, *sheet.unnamed}
     others = [name for name in sheet.names if name not in taken]
-    if len(others) == 1 and not (roles.label or options.no_label or options.fitted):
+    is_first = not (options.fitted or options.first_input)  # others follow its roles
+    if len(others) == 1 and is_first and not (roles.label or options.no_label):
         values = _first_cells(sheet, others[0]).to_pylist()
         values = [value for value in values if value.strip() not in GAP_MARKS]
         distinct = sorted(set(values))
         is_own = are_ids(len(distinct), len(values)) or is_prose(distinct, len(values))
         if others[0] in (*roles.nominal, *sheet.levels) or (len(values) > 1 and not is_own):
             roles = guess_label(sheet, roles, others.pop(), "the only other column,")
-    if others and not (options.fitted or options.first_input):
+    if others and is_first:
         # Where the file itself calls a column `text`, others beside it are no surprise.
         say = notes.notice if options.text else notes.recap
         say(f"{sheet.name}: the text is {listed(roles.text)}; left unused: {listed(others)}")

@@ -51,6 +51,7 @@ class Sheet(Generic[AnyChunk]):
     strings: frozenset[str] = frozenset()  # never numbers
     text: list[str] = field(default_factory=list)
     index: list[str] = field(default_factory=list)  # the id, and then any columns that it is of
+    keys: list[str] = field(default_factory=list)  # the columns that come from its parts' paths
     spare: list[str] = field(default_factory=list)  # used only where an option names them
     empty_is_missing: bool = False  # an empty list is no label, even in an export of ours
 

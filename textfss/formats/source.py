@@ -110,7 +110,13 @@ def _unpacked(raw: Source) -> Source:
         file = raw.seekable_file()
         if member := only_member(raw.name, file):
             source = Source(member, raw.path, "zip")
-            source.filename, source.id_prefix = member.name, uncompressed(member.name).name
+            if compression := compression_in(source.peek(10)):
+                source = Source(decompressing(source, compression), raw.path, compression)
+            outer = raw.path.removesuffix(".zip")
+            source.filename = (
+                outer if format_of(outer) and not format_of(member.name) else member.name
+            )
+            source.id_prefix = uncompressed(member.name).name
         else:
             file.seek(0)
             source = Source(file, raw.path)

@@ -83,7 +83,8 @@ def _guess_roles(sheet: Sheet[View], table: "_Table", roles: Roles, no_label: bo
     words = [name for name in table.features if table.has_words(name) and name not in declared]
     _refuse_prose(sheet.name, [name for name in words if table.nominal(name).is_prose()])
     if not (roles.label or no_label) and len(table.features) > 1:
-        roles = guess_label(sheet, roles, table.features[-1], "the last column,")
+        stored = [name for name in table.features if name not in sheet.keys] or table.features
+        roles = guess_label(sheet, roles, stored[-1], "the last column,")
     words = [name for name in words if name != roles.label]
     _refuse_stray_words(table, [name for name in words if not table.is_categorical(name)])
     ids = [name for name in words if table.nominal(name).is_id()]
@@ -267,12 +268,22 @@ class _Table:
         """Decide whether `1,234` is about one or about a thousand: by its column, or the table."""
         tally = self._tally[[self._position[name] for name in names]]
         overall = tally.sum(axis=0)
-        if not decimal and _decimal_mark(overall) in (None, self._sheet.fitted_decimal):
+        for chunk in self.chunks:
+            if chunk.rows is not None and overall[numbers.COMMA : numbers.GAP].any():
+                # The rows that --where leaves out still show how the file writes its numbers.
+                overall += replace(chunk, rows=None).numbers(names).tally().sum(axis=0)
+        if not decimal and numbers.decimal_mark(overall) in (None, self._sheet.fitted_decimal):
             decimal = self._sheet.fitted_decimal
-        usual = _decimal_mark(overall) or (None if overall[numbers.COMMA] else self._sheet.decimal)
+        usual = numbers.decimal_mark(overall) or (
+            None if overall[numbers.COMMA] else self._sheet.decimal
+        )
         for row in np.flatnonzero(tally[:, numbers.COMMA : numbers.GAP].any(axis=1)):
             name, counts = names[row], tally[row]
-            mark = decimal or _decimal_mark(counts) or (None if counts[numbers.COMMA] else usual)
+            mark = (
+                decimal
+                or numbers.decimal_mark(counts)
+                or (None if counts[numbers.COMMA] else usual)
+            )
             has_commas = counts[numbers.COMMA] or counts[numbers.COMMA_OR_GROUP]
             # To take 1.234 for a thousand needs more than the delimiter's word.
             by_table = overall[numbers.COMMA] and not self._sheet.has_numbers
@@ -303,8 +314,3 @@ class _Table:
             for chunk, parsed in zip(self.chunks, self._numbers, strict=True)
             for row in np.flatnonzero(parsed.kinds[:, self._position[name]] == kind)
         )
-
-
-def _decimal_mark(counts: Array) -> str | None:
-    point, comma = counts[numbers.POINT], counts[numbers.COMMA]
-    return "." if point and not comma else "," if comma and not point else None

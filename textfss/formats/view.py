@@ -26,7 +26,7 @@ class View:
     id_prefix: str
     rows_before: int  # in the chunk's file
     repeated: dict[str, list[str]]  # the names that mean several columns
-    constants: dict[str, str | None] = field(default_factory=dict)  # these columns come last
+    constants: dict[str, str | None] = field(default_factory=dict)
     rows: Array | None = None  # those kept, if not all
 
     @property
@@ -61,15 +61,16 @@ class View:
         return label_lists(offsets, values.take(places * len(self) + rows))
 
     def numbers(self, names: list[str]) -> Numbers:
-        constant = [self.constants[name] or "" for name in names if name in self.constants]
-        found = self.chunk.numbers(names[: len(names) - len(constant)])
+        stored = [name for name in names if name not in self.constants]
+        found = self.chunk.numbers(stored)
         values, kinds = found.values, found.kinds
         if self.rows is not None:
             values, kinds = values[self.rows], kinds[self.rows]
-        if constant:
-            more = parse_numbers(string_array(constant), len(constant))
-            values = np.hstack([values, more.values.repeat(len(self), axis=0)])
-            kinds = np.hstack([kinds, more.kinds.repeat(len(self), axis=0)])
+        for position, name in enumerate(names if len(stored) < len(names) else ()):
+            if name in self.constants:
+                parsed = parse_numbers(string_array([self.constants[name] or ""]))
+                values = np.insert(values, position, parsed.values.item(), axis=1)
+                kinds = np.insert(kinds, position, parsed.kinds.item(), axis=1)
         return Numbers(np.ascontiguousarray(values), np.ascontiguousarray(kinds))
 
 

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
@@ -18,7 +18,7 @@ from textfss.columns import name_key, positions
 from textfss.dataset import Batch, Dataset
 from textfss.errors import DataError, UsageError, counted, listed, shown
 from textfss.formats import numbers
-from textfss.formats.cells import GAP_MARKS, unguard
+from textfss.formats.cells import GAP_MARKS, NUMBER, unguard
 from textfss.formats.options import ReadOptions
 from textfss.formats.render import number_strings
 from textfss.formats.roles import find_column
@@ -33,7 +33,9 @@ from textfss.strings import offsets_of, string_array
 
 _CONDITION = re.compile(r"(?s)\s*(.+?)\s*(!=|<=|>=|==?|<|>)\s*(.*?)\s*")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_CODE = re.compile(r"0\d|\d{16}")  # or it has more digits than a float keeps
 _VALUES_SHOWN = 5
+Refusal = Callable[[int, str], DataError]  # takes a distinct cell's position, and the cause
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,11 @@ class _Condition:
     column: str
     sign: str
     value: str
+    is_nominal: bool  # then `=` never takes its cells for numbers
+    decimal: str | None  # the mark that was given
+    usual_decimal: str | None  # the one that the delimiter suggests
 
-    def holds(self, cells: pa.Array, decimal: str | None, place: Callable[[int], str]) -> Array:
+    def holds(self, cells: pa.Array, place: Callable[[int], str]) -> Array:
         """For each row. Of a list, one item must match; for `!=`, none may."""
         is_list = pa.types.is_list(cells.type)
         lengths = cells.value_lengths().fill_null(0).to_numpy() if is_list else np.ones(len(cells))
@@ -55,35 +60,36 @@ class _Condition:
             cell = shown(encoded.dictionary[distinct].as_py())
             return DataError(f"{place(int(row))}: {cell} in column {self.column!r} {cause}")
 
-        if self.sign in _ORDERS:
-            matches = self._in_order(encoded.dictionary, decimal, refusal)
-            return np.diff(offsets_of(matches[codes])[bounds]) > 0
-        wanted = {_key(value) for value in (self.value, *self.value.split(","))}
-        matches = np.array([_key(cell) in wanted for cell in encoded.dictionary.to_pylist()], bool)
-        found = np.diff(offsets_of(matches[codes])[bounds]) > 0
-        return (found | ((lengths == 0) & ("" in wanted))) != (self.sign == "!=")
+        test = self._in_order if self.sign in _ORDERS else self._among
+        found = np.diff(offsets_of(test(encoded.dictionary, refusal)[codes])[bounds]) > 0
+        if self.sign not in _ORDERS and "" in self._wanted():
+            found |= lengths == 0
+        return found != (self.sign == "!=")
 
-    def _in_order(
-        self, cells: pa.Array, decimal: str | None, refusal: Callable[[int, str], DataError]
-    ) -> Array:
+    def _wanted(self) -> set[str]:
+        return {_key(value) for value in (self.value, *self.value.split(","))}
+
+    def _among(self, cells: pa.Array, refusal: Refusal) -> Array:
+        """Numbers are equal by value, unless they are codes, such as those with a leading zero."""
+        wanted, parsed = self._wanted(), numbers.parse_numbers(cells)
+        keys = [_key(cell) for cell in cells.to_pylist()]
+        matches = np.array([key in wanted for key in keys], bool)
+        if self.is_nominal or (parsed.kinds == numbers.WORD).any():
+            return matches
+        if figures := [float(v) for v in wanted if re.fullmatch(NUMBER, v) and not _CODE.match(v)]:
+            is_code = np.array([bool(_CODE.match(key)) for key in keys], bool)
+            matches |= np.isin(self._values(parsed, refusal), figures) & ~is_code
+        return matches | ((parsed.kinds[:, 0] == numbers.GAP) & ("" in wanted))
+
+    def _in_order(self, cells: pa.Array, refusal: Refusal) -> Array:
         """A missing value is in no order."""
-        compare, limit, parsed = (
-            _ORDERS[self.sign],
-            _limit(self.value),
-            numbers.parse_numbers(cells),
-        )
-        values, kinds = parsed.values[:, 0], parsed.kinds[:, 0]
+        compare, limit = _ORDERS[self.sign], _limit(self.value)
+        parsed = numbers.parse_numbers(cells)
         if isinstance(limit, float):
-            if (kinds == numbers.WORD).any():
-                raise refusal(int((kinds == numbers.WORD).argmax()), "is not a number")
-            if not decimal and (kinds == numbers.COMMA_OR_GROUP).any():
-                doubtful = int((kinds == numbers.COMMA_OR_GROUP).argmax())
-                raise refusal(doubtful, "is ambiguous; pass --decimal , or --decimal .")
-            grouped = numbers.POINT_OR_GROUP if decimal == "," else numbers.COMMA_OR_GROUP
-            return compare(np.where(kinds == grouped, np.rint(values * 1000), values), limit)
+            return compare(self._values(parsed, refusal), limit)
         matches = np.zeros(len(cells), bool)
         for at, cell in enumerate(cells.to_pylist()):
-            if kinds[at] != numbers.GAP:
+            if parsed.kinds[at, 0] != numbers.GAP:
                 try:
                     moment = _moment(cell.strip())
                 except ValueError:
@@ -91,9 +97,21 @@ class _Condition:
                 matches[at] = compare(moment if type(limit) is datetime else moment.date(), limit)
         return matches
 
+    def _values(self, parsed: numbers.Numbers, refusal: Refusal) -> Array:
+        """`1,234` and `1.234` are read by the column's other numbers, as they are in a table."""
+        values, kinds, counts = parsed.values[:, 0], parsed.kinds[:, 0], parsed.tally()[0]
+        if counts[numbers.WORD]:
+            raise refusal(int((kinds == numbers.WORD).argmax()), "is not a number")
+        mark = self.decimal or numbers.decimal_mark(counts)
+        if not mark and counts[numbers.COMMA_OR_GROUP] and not (mark := self.usual_decimal):
+            doubtful = int((kinds == numbers.COMMA_OR_GROUP).argmax())
+            raise refusal(doubtful, "is ambiguous; pass --decimal , or --decimal .")
+        grouped = numbers.POINT_OR_GROUP if mark == "," else numbers.COMMA_OR_GROUP
+        return np.where(kinds == grouped, np.rint(values * 1000), values)
+
 
 def _key(value: str) -> str:
-    return "" if value.strip() in GAP_MARKS else re.sub(r"(?<=\d)\.0+$", "", text_key(value))
+    return "" if value.strip() in GAP_MARKS else text_key(value)
 
 
 def _moment(text: str) -> datetime:
@@ -110,12 +128,12 @@ def _limit(text: str) -> Any:
 
 
 def _conditions(
-    source: str, names: list[str], roles: Roles, given: Sequence[str]
+    source: str, names: list[str], roles: Roles, options: ReadOptions, usual_decimal: str | None
 ) -> list[_Condition]:
     """Where no column has such a name, `id`, `label` and `text` mean those that have the role."""
     by_role = {"id": roles.id, "label": roles.label, "text": next(iter(roles.text), None)}
     conditions = []
-    for text in given:
+    for text in options.where:
         if not (parts := _CONDITION.fullmatch(text)):
             raise UsageError(f"--where {shown(text)}: write COLUMN=a,b, or use !=, <, <=, > or >=")
         name, sign, value = parts.groups()
@@ -124,13 +142,17 @@ def _conditions(
         in_role = by_role.get(name_key(name.lstrip("_")))
         if not in_role or positions(names, [name])[0] is not None:
             in_role = find_column(source, names, name, "--where")
-        conditions.append(_Condition(in_role, sign, value))
+        conditions.append(
+            _Condition(
+                in_role, sign, value, in_role in roles.nominal, options.decimal, usual_decimal
+            )
+        )
     return conditions
 
 
 class _Filter:
-    def __init__(self, source: str, conditions: list[_Condition], decimal: str | None) -> None:
-        self._source, self._conditions, self._decimal = source, conditions, decimal
+    def __init__(self, source: str, conditions: list[_Condition]) -> None:
+        self._source, self._conditions = source, conditions
         self._rows = self._kept = 0
         self._examples: list[str] = []
 
@@ -139,7 +161,7 @@ class _Filter:
         masks = []
         for condition in self._conditions:
             cells = cells_of(condition.column)
-            masks.append(condition.holds(cells, self._decimal, place))
+            masks.append(condition.holds(cells, place))
             if not self._rows and not masks[-1].any():
                 values = (cells.flatten() if pa.types.is_list(cells.type) else cells).drop_null()
                 found = listed(values.unique()[:_VALUES_SHOWN].to_pylist())
@@ -158,7 +180,8 @@ def filter_sheet(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Shee
     """Before any type is worked out, so that the rows that are left out have no say in it."""
     if not options.where:
         return sheet
-    conditions = _conditions(sheet.name, sheet.names, roles, options.where)
+    declared = replace(roles, nominal=[*roles.nominal, *sheet.levels])
+    conditions = _conditions(sheet.name, sheet.names, declared, options, sheet.decimal)
     tested = [own.column for own in conditions if own.column in sheet.names]
 
     def cells_of(chunk: View, name: str) -> pa.Array:
@@ -167,7 +190,7 @@ def filter_sheet(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Shee
         return unguard(chunk.cells(name)) if sheet.guarded else chunk.cells(name)
 
     def chunks(wanted: list[str]) -> Iterator[View]:
-        passing = _Filter(sheet.name, conditions, options.decimal)
+        passing = _Filter(sheet.name, conditions)
         for chunk in sheet.chunks([*wanted, *tested]):
             if len(rows := passing.rows(partial(cells_of, chunk), chunk.place)):
                 yield replace(chunk, rows=rows)
@@ -181,9 +204,10 @@ def filter_dataset(dataset: Dataset, options: ReadOptions) -> Dataset:
     if not options.where:
         return dataset
     columns, roles = dataset.columns, dataset.recipe.roles
-    roles = Roles(roles.id or ID, roles.label or LABEL, [TEXT] * (dataset.kind == "corpus"))
+    text = [TEXT] * (dataset.kind == "corpus")
+    roles = Roles(roles.id or ID, roles.label or LABEL, text, nominal=list(columns.levels))
     names = [*filter(None, [roles.id, roles.label]), *roles.text, *columns.names]
-    conditions = _conditions(dataset.name, names, roles, options.where)
+    conditions = _conditions(dataset.name, names, roles, replace(options, decimal="."), None)
 
     def cells_of(batch: Batch, name: str) -> pa.Array:
         if name not in columns.names:
@@ -196,7 +220,7 @@ def filter_dataset(dataset: Dataset, options: ReadOptions) -> Dataset:
         return pc.if_else(is_missing, None, number_strings(values.astype(float)))
 
     def batches() -> Iterator[Batch]:
-        passing = _Filter(dataset.name, conditions, ".")
+        passing = _Filter(dataset.name, conditions)
         for batch in dataset.batches:
             if len(rows := passing.rows(partial(cells_of, batch), lambda row: dataset.name)):
                 yield batch.take(rows)

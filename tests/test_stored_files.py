@@ -1,9 +1,13 @@
 """Files of each released format version still open whole, and their recipes still run."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 from pytest import approx
 
-from tests.support import ROOT, run
+import textfss
+from tests.support import ROOT, run, table
 
 FOLDER = ROOT / "fixtures/format-1"
 NOTES, PARTS = FOLDER / "notes.csv", FOLDER / "parts.csv"
@@ -49,3 +53,16 @@ def test_a_nomogram():
     # The prior odds are 2. With the zero counts smoothed, "crash" multiplies them by 4 or by 1/4.
     found = run("predict", FOLDER / "nomogram.tfss", NOTES).column("target_probability", float)
     assert found == approx([8 / 9, 1 / 3, 8 / 9, 1 / 3])
+
+
+def test_a_stored_recipe_matches_values_as_they_are_spelled():
+    new = table(size=[1, 1], colour=["red", "RED"])
+    assert [row[1] for row in cells("apply", FOLDER / "ranges.tfss", new)] == ["red", ""]
+
+
+def test_a_header_with_a_number_for_a_flag():
+    terms = textfss.read(NOTES).tfidf(weight="count", normalize=False).dataset
+    figures = replace(terms.columns.terms, normalize=0)
+    textfss.Data(replace(terms, columns=replace(terms.columns, terms=figures))).save("in.tfss")
+    assert b'"normalize":0' in Path("in.tfss").read_bytes()
+    assert run("convert", "in.tfss", "--to", "tsv").column("crash", int) == [1, 0, 1, 0]

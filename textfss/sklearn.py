@@ -114,10 +114,7 @@ class _OnColumns(BaseEstimator):
     def _read(self, X: Any, y: Any = None, fitting: bool = False) -> Data:
         """Columns are named by position, so that no name can be taken for a label or an id."""
         X = _unmasked(X)
-        table = (
-            as_table(X).select(range(X.shape[1])) if is_frame(X) and hasattr(X, "shape") else None
-        )
-        nominal = [] if table is None else _nominal_columns(table)
+        nominal = _nominal_columns(X)
         checks = (
             {"skip_check_array": True}
             if nominal
@@ -138,8 +135,10 @@ class _OnColumns(BaseEstimator):
         else:
             X = validate_data(self, X, reset=fitting, **checks)
         names = _names("x", X.shape[1]).tolist()
-        if table is not None and nominal:
-            return _as_features(table, labels, names, nominal, fitting)
+        if nominal:
+            return _as_features(
+                as_table(X).select(range(len(names))), labels, names, nominal, fitting
+            )
         if fitting:
             setting = getattr(self, "presence", False)
             if setting not in (True, False, "auto"):
@@ -330,8 +329,13 @@ def _unmasked(X: Any) -> Any:
     return X.astype(X.dtype if X.dtype.kind == "f" else float).filled(np.nan)
 
 
-def _nominal_columns(table: pa.Table) -> list[int]:
-    are_numbers = (is_number_type(kind) or kind == pa.bool_() for kind in table.schema.types)
+def _nominal_columns(X: Any) -> list[int]:
+    if not (is_frame(X) and hasattr(X, "shape")):
+        return []
+    if hasattr(X, "iloc"):  # converting would fill in a sparse frame
+        are_numbers = [dtype.kind in "fiub" for dtype in X.dtypes]
+    else:
+        are_numbers = [is_number_type(t) or t == pa.bool_() for t in as_table(X).schema.types]
     return [at for at, is_number in enumerate(are_numbers) if not is_number]
 
 

@@ -69,16 +69,19 @@ def read_labels(
         cells = pc.binary_join(_tidied(cells), separator)
     if pa.types.is_list(cells.type):
         labels = _tidied(cells)
-        is_empty = pc.equal(cells.value_lengths(), 0).fill_null(False)
     else:
         encoded = cells.fill_null("").dictionary_encode()
         written = encoded.dictionary.to_pylist()
         distinct = [_labels_in(cell.strip(), marks_gaps, separator) for cell in written]
         labels = take_labels(_tidied(pa.array(distinct, LABELS_TYPE)), encoded.indices.to_numpy())
-        is_empty = pc.equal(encoded.dictionary, "[]").take(encoded.indices)
-    if is_export and is_empty.true_count:
-        return pc.if_else(is_empty, pa.scalar([NO_CLASS], LABELS_TYPE), labels)
-    return labels
+    if not is_export:
+        return labels
+    is_list = pa.types.is_list(cells.type)
+    is_empty = pc.equal(cells.value_lengths(), 0) if is_list else pc.equal(cells, "[]")
+    no_class = pa.scalar([NO_CLASS], LABELS_TYPE)
+    return (
+        pc.if_else(is_empty.fill_null(False), no_class, labels) if is_empty.true_count else labels
+    )
 
 
 def write_labels(labels: pa.Array) -> pa.Array:

@@ -1,6 +1,7 @@
 """What a file's name says about it."""
 
 import re
+from os.path import splitext
 from pathlib import PurePath
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd", ".zstd": "zstd"}
@@ -50,4 +51,5 @@ def uncompressed(path: str) -> PurePath:
 
 
 def format_of(path: str) -> str | None:
-    return FORMATS.get(uncompressed(path).suffix.lower())
+    stem, ending = splitext(path.lower())  # several times quicker than a PurePath, for a folder
+    return FORMATS.get(splitext(stem)[1] if ending in COMPRESSIONS else ending)

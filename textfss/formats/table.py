@@ -201,12 +201,12 @@ class _Table:
         )
         if len(values) < MIN_NUMBERED_ROWS:
             return False
-        places = np.concatenate([chunk.row_numbers() for chunk in self.chunks])  # after --where
-        return any(
-            np.array_equal(np.sort(values), numbers - start)
-            for numbers in (places, 1 + np.arange(len(values)))
-            for start in (0, 1)
-        )
+        # Numbers in the file's order are still known as such after --where has left some out.
+        ahead = np.concatenate([chunk.row_numbers() for chunk in self.chunks]) - values
+        if ahead[0] in (0, 1) and (ahead == ahead[0]).all():
+            return True
+        lowest = values.min()
+        return lowest in (0, 1) and np.array_equal(np.sort(values) - lowest, np.arange(len(values)))
 
     def is_categorical(self, name: str) -> bool:
         """Words are the rule in it, or it is a short scale like 2, 3, 4, more. `$5` is no word."""

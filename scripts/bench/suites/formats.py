@@ -83,6 +83,21 @@ def folder(path):
         (path / record["label"] / f"{number}.txt").write_text(record["text"])
 
 
+@inputs.made_once("20ng-fasttext.txt")
+def fasttext(path):
+    words = ([f"__label__{r['label']}", *r["text"].split()] for r in inputs.newsgroups())
+    path.write_text("".join(" ".join(line) + "\n" for line in words))
+
+
+def read_fasttext(path):
+    return pl.read_lines(path).to_series().str.splitn(" ", 2)
+
+
+@inputs.made_once("20ng-parts")
+def partitions(path):
+    pd.DataFrame(inputs.newsgroups()).to_parquet(path, partition_cols=["label"])
+
+
 @inputs.made_once("table.xlsx")
 def workbook(path):
     pd.read_csv(inputs.table(path.parent, *TABLE_SHAPE), nrows=SLOW_ROWS).to_excel(
@@ -160,3 +175,5 @@ def run(bench):
     reading("JSON array", json_array(work), **parse)
     reading("lines", lines(work), polars=pl.read_lines)
     reading("folder", folder(work), Python=lambda top: [f.read_text() for f in top.glob("*/*")])
+    reading("fastText", fasttext(work), polars=read_fasttext)
+    reading("partitioned Parquet", partitions(work), pyarrow=pq.read_table, polars=pl.read_parquet)

@@ -158,3 +158,11 @@ def test_objects_beside_a_missing_value_keep_their_fields():
 def test_the_labels_own_column_is_no_feature_of_any_frame():
     columns = {"x": [1, 2], "y": [0, 1], "label": [0, 1]}
     assert read(columns, pd.DataFrame(columns)[["y"]]).features == ["x"]
+
+
+def test_a_series_whose_index_has_the_names_of_attributes():
+    texts = pd.Series(["one", "two"], ["columns", "sparse"])
+    assert (read(texts, texts).ids, read(texts, texts).labels) == (
+        ["columns", "sparse"],
+        ["one", "two"],
+    )

@@ -21,22 +21,18 @@ _MISSING_TYPES = "NoneType", "NAType", "NaTType", "MaskedConstant"
 
 def is_frame(source: Any) -> bool:
     is_mapping = isinstance(source, Mapping) and not hasattr(source, "tocsr")  # as scipy's dok is
-    return is_mapping or hasattr(source, "columns") or hasattr(source, "column_names")
+    # The type is asked, since a pandas series has an attribute for each name in its index.
+    return is_mapping or any(hasattr(type(source), name) for name in ("columns", "column_names"))
 
 
 def as_table(frame: Any) -> pa.Table:
     """A pandas index becomes a column, as it does in Parquet."""
-    if hasattr(frame, "iloc") or isinstance(frame, Mapping):
-        columns = [as_column(values) for _, values in frame.items()]
-        names = list(map(str, frame.keys()))
-    elif hasattr(frame, "with_format"):  # from Hugging Face
-        return frame.with_format("arrow")[:]
-    else:
-        frame = frame.collect() if type(frame).__name__ == "LazyFrame" else frame
-        names, columns = [], []
     try:
-        if columns:
-            return with_index(pa.table(columns, names), frame)
+        if hasattr(frame, "iloc") or isinstance(frame, Mapping):
+            columns = [as_column(values) for _, values in frame.items()]
+            return with_index(pa.table(columns, list(map(str, frame.keys()))), frame)
+        if hasattr(frame, "with_format"):  # from Hugging Face
+            return frame.with_format("arrow")[:]
         # Left to itself, polars gives string views, which Arrow's functions lack.
         return frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
     except _ARROW_ERRORS as error:
@@ -66,7 +62,7 @@ def as_column(values: Any) -> Any:
         return values
     if hasattr(values, "__arrow_c_array__"):
         return pa.array(values)
-    values = values.sparse.to_dense() if hasattr(values, "sparse") else values
+    values = np.asarray(values) if hasattr(getattr(values, "dtype", None), "fill_value") else values
     dtype = getattr(values, "dtype", None)
     if hasattr(dtype, "categories") and dtype.categories.dtype.kind == "O":  # type: ignore[union-attr]
         values = values.map(str, na_action="ignore").astype("category")  # such as intervals

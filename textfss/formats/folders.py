@@ -169,7 +169,9 @@ def _split_of(name: str) -> str | None:
 
 
 def _is_partitioned(name: str) -> bool:
-    return all(_PARTITION.fullmatch(level) or _split_of(level) for level in name.split("/")[:-1])
+    """Whether no folder on its path could be a class. Hugging Face keeps the parts in `data`."""
+    levels = name.removeprefix("data/").split("/")[:-1]
+    return all(_PARTITION.fullmatch(level) or _split_of(level) for level in levels)
 
 
 def _partitions(name: str) -> dict[str, str | None]:

@@ -10,7 +10,6 @@ from textfss.association import Association, association
 from textfss.coding import Coding
 from textfss.locks import cached_property
 from textfss.native import Array, kernel
-from textfss.native.primitives import prefetch
 from textfss.parallel import map_all, slices
 from textfss.runs import GAP, Block, Runs
 from textfss.sparse import Sparse
@@ -132,48 +131,13 @@ class Tables:
 
 def count_marks(groups: Sparse, marks: Sparse) -> Sparse:
     """Groups by values: how many rows of each mark each. `groups` is groups by rows."""
-    visited = marks.indptr[1:][groups.indices] - marks.indptr[groups.indices]
-    room = min(int(visited.sum()), len(groups) * marks.width)
-    indptr, values, counts = np.zeros_like(groups.indptr), np.empty(room, np.int32), np.empty(room)
-    cells = marks.indptr.view(np.uint32), marks.indices.view(np.uint32)
-    given = groups.indptr, groups.indices.view(np.uint32), *cells, np.zeros(marks.width, np.int32)
-    stored = _count_marks(*given, indptr, values.view(np.uint32), counts)
-    return Sparse(indptr, values[:stored], counts[:stored], marks.width)
+    counts = marks.summed(groups.indices, groups.indptr)
+    return counts.with_data(counts.data.astype(float))
 
 
 def _ratio(top: Array, bottom: Array) -> Array:
     """0 where `bottom` is 0."""
     return np.divide(top, bottom, out=np.zeros(top.shape), where=bottom > 0)
-
-
-@kernel
-def _count_marks(
-    bounds: Array,
-    rows: Array,
-    indptr: Array,
-    marks: Array,
-    by_value: Array,
-    new_indptr: Array,
-    values: Array,
-    counts: Array,
-) -> int:
-    stored = np.uint64(0)
-    for group in range(len(bounds) - 1):
-        for at in range(bounds[group], bounds[group + 1]):
-            prefetch(indptr, rows[min(at + 32, len(rows) - 1)])
-            ahead = rows[min(at + 12, len(rows) - 1)]
-            prefetch(marks, indptr[ahead])
-            prefetch(marks, indptr[ahead + 1])
-            for cell in range(indptr[rows[at]], indptr[rows[at] + 1]):
-                value = marks[cell]
-                if not by_value[value]:
-                    values[stored] = value
-                    stored += np.uint64(1)
-                by_value[value] += 1
-        new_indptr[group + 1] = stored
-        for at in range(new_indptr[group], new_indptr[group + 1]):
-            counts[at], by_value[values[at]] = by_value[values[at]], 0
-    return int(stored)
 
 
 @kernel

@@ -280,13 +280,14 @@ def _bin(
                 for row in range(len(rows)):
                     ranges[row] += 1.0 if values[row] > point else 0.0
             for row in range(len(rows) if len(compared) < len(own) else 0):
-                ranges[row] = _count_below(own, values[row])
+                ranges[row] = count_below(own, values[row])
             for row, value in enumerate(values):
                 is_cut = (level_counts[column] < 0) & (value == value)
                 found[row, at] = ranges[row] if is_cut else value
 
 
-def _count_below(points: Array, value: float) -> int:
+def count_below(points: Array, value: float) -> int:
+    """For kernels: how many of the rising points are less than `value`."""
     low, high = 0, len(points)
     while low < high:
         middle = (low + high) >> 1

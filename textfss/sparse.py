@@ -126,6 +126,21 @@ class Sparse:
             return self
         return self.transposed().transposed()
 
+    def summed(self, rows: Array, bounds: Array, weighed: bool = False) -> "Sparse":
+        """Row g is the sum of `rows[bounds[g]:bounds[g + 1]]`, as int64.
+
+        A cell counts 1, or if `weighed` its value, which must be a whole number above 0.
+        """
+        visited = self.indptr[1:][rows] - self.indptr[rows]
+        room = min(int(visited.sum()), (len(bounds) - 1) * self.width) + 1
+        indptr = np.zeros(len(bounds), np.int32)
+        indices, data = np.empty(room, np.int32), np.empty(room, np.int64)
+        weights = self.data if weighed else data[:0]
+        given = self.indptr.view(np.uint32), self.indices.view(np.uint32), weights
+        sums = np.zeros(self.width, np.int64), indptr, indices.view(np.uint32), data
+        stored = _sum_rows(*given, np.asarray(rows, np.int32).view(np.uint32), bounds, *sums)
+        return Sparse(indptr, indices[:stored], data[:stored], self.width)
+
     def moments(self, centre: Array | None = None) -> Array:
         """Of each column's known cells less `centre`: their number, their sum, their squares'."""
         centre, sums = np.zeros(self.width) if centre is None else centre, np.zeros((self.width, 4))
@@ -363,3 +378,34 @@ def _first_repeat(indptr: Array, indices: Array, last_row: Array) -> int:
                 return row
             last_row[indices[cell]] = row
     return 0
+
+
+@kernel
+def _sum_rows(
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    rows: Array,
+    bounds: Array,
+    sums: Array,
+    new_indptr: Array,
+    new_indices: Array,
+    new_data: Array,
+) -> int:
+    stored = np.uint64(0)
+    for group in range(len(bounds) - 1):
+        first = stored
+        for at in range(bounds[group], bounds[group + 1]):
+            prefetch(indptr, rows[min(at + 32, len(rows) - 1)])
+            ahead = rows[min(at + 12, len(rows) - 1)]
+            prefetch(indices, indptr[ahead])
+            prefetch(indices, indptr[ahead + 1])
+            for cell in range(indptr[rows[at]], indptr[rows[at] + 1]):
+                column = new_indices[stored] = indices[cell]
+                stored += np.uint64(sums[column] == 0)
+                sums[column] += weights[cell] if len(weights) else 1
+        for cell in range(first, stored):
+            new_data[cell] = sums[new_indices[cell]]
+            sums[new_indices[cell]] = 0
+        new_indptr[group + 1] = stored
+    return int(stored)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from textfss.cuts import count_below
 from textfss.features import Features
 from textfss.learners import Learner
 from textfss.method import Method
@@ -140,13 +141,9 @@ def evidence(value: float, levels: int, first: int, table: Array, label: int) ->
 def further_evidence(level: int, further: Cells, label: int, unseen: float) -> float:
     """For kernels: the same for a level without a slot, by its row in `further`."""
     indptr, labels, logs = further
-    low, high = indptr[level] + 0, indptr[level + 1] + 0
-    while low < high:
-        middle = (low + high) >> 1
-        if labels[middle] == label:
-            return logs[middle]
-        low, high = (middle + 1, high) if labels[middle] < label else (low, middle)
-    return unseen
+    first, end = indptr[level], indptr[level + 1]
+    at = first + count_below(labels[first:end], label)
+    return logs[at] if at < end and labels[at] == label else unseen
 
 
 @kernel

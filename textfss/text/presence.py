@@ -7,7 +7,7 @@ import numpy as np
 
 from textfss.dataset import Batch, Dataset, Shards
 from textfss.labels import Classes
-from textfss.native import Array, kernel
+from textfss.native import Array
 from textfss.sparse import Sparse
 from textfss.strings import offsets_of
 
@@ -57,18 +57,15 @@ class Presence:
             codes = np.concatenate([codes for codes, _ in self._parts])
             stacked = Sparse.stack([counts for _, counts in self._parts])
             self._parts.clear()
-            self._parts.append(_summed(stacked, np.arange(len(codes)), codes, stacked.data))
+            self._parts.append(_summed(stacked, np.arange(len(codes)), codes, weighed=True))
         return self._parts[0][1]  # every class has a row, since it came with a document
 
     def _add_documents(self, cells: Sparse, labels_per_row: Array, codes: Array) -> None:
-        ones = np.zeros(0, np.int64)
-        classes, counts = _summed(
-            cells, np.repeat(np.arange(len(cells)), labels_per_row), codes, ones
-        )
+        classes, counts = _summed(cells, np.repeat(np.arange(len(cells)), labels_per_row), codes)
         self._add(classes, counts)
         if labels_per_row.max(initial=0) > 1:
             labelled = np.flatnonzero(labels_per_row)
-            counts = _summed(cells, labelled, np.zeros(len(labelled), np.int32), ones)[1]
+            counts = _summed(cells, labelled, np.zeros(len(labelled), np.int32))[1]
         np.add.at(self.anywhere, counts.indices, counts.data)
 
     def _add(self, codes: Array, counts: Sparse) -> None:
@@ -80,41 +77,11 @@ class Presence:
             self.by_class()
 
 
-def _summed(cells: Sparse, rows: Array, codes: Array, weights: Array) -> tuple[Array, Sparse]:
-    """The distinct codes, and the sum of each one's rows. Without weights, each cell counts 1."""
-    order = np.argsort(codes, kind="stable")
+def _summed(
+    cells: Sparse, rows: Array, codes: Array, weighed: bool = False
+) -> tuple[Array, Sparse]:
+    """The distinct codes, and the sum of each one's rows."""
     distinct, sizes = np.unique(codes, return_counts=True)
-    room = min(int(np.diff(cells.indptr)[rows].sum()), len(distinct) * cells.width) + 1
-    indptr = np.zeros(len(distinct) + 1, np.int32)
-    indices, data = np.empty(room, np.int32), np.empty(room, np.int64)
-    given = cells.indptr.view(np.uint32), cells.indices.view(np.uint32), weights
-    sums = np.zeros(cells.width, np.int64), indptr, indices.view(np.uint32), data
-    stored = _sum_rows(*given, rows[order], offsets_of(sizes), *sums)
-    return distinct, Sparse(indptr, indices[:stored], data[:stored], cells.width)
-
-
-@kernel
-def _sum_rows(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    rows: Array,
-    groups: Array,
-    sums: Array,
-    new_indptr: Array,
-    new_indices: Array,
-    new_data: Array,
-) -> int:
-    stored = np.uint64(0)
-    for group in range(len(groups) - 1):
-        first = stored
-        for at in range(groups[group], groups[group + 1]):
-            for cell in range(indptr[rows[at]], indptr[rows[at] + 1]):
-                term = new_indices[stored] = indices[cell]
-                stored += np.uint64(sums[term] == 0)
-                sums[term] += weights[cell] if len(weights) else 1
-        for cell in range(first, stored):
-            new_data[cell] = sums[new_indices[cell]]
-            sums[new_indices[cell]] = 0
-        new_indptr[group + 1] = stored
-    return int(stored)
+    return distinct, cells.summed(
+        rows[np.argsort(codes, kind="stable")], offsets_of(sizes), weighed
+    )

@@ -26,9 +26,9 @@ from textfss.api.containers import as_table, is_frame
 from textfss.api.reports import selected
 from textfss.columns import Columns, Terms
 from textfss.formats.arrow import is_number_type
+from textfss.formats.retype import merge_table
 from textfss.native import Array
 from textfss.registry import DEFAULT_SEED, DEFAULT_VOCAB
-from textfss.spelling import merge_table
 from textfss.strings import string_array
 
 __all__ = ["FastMap", "RuleClassifier", "Selector", "Vectorizer"]

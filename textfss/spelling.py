@@ -9,15 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from unicodedata import normalize
 
-import numpy as np
-
 from textfss import notes
-from textfss.columns import Columns
 from textfss.dataset import Batch, Dataset
 from textfss.errors import shown
 from textfss.labels import Classes, rename_labels
 from textfss.recipe import Recipe, Roles
-from textfss.sparse import as_dense
 
 Key = Callable[[str], object]  # equal for the spellings of one value
 _WIDTH_FORMS = re.compile("[\uff00-\uffef]+")
@@ -65,17 +61,17 @@ def commonest(counts: dict[str, int], key: Key = text_key) -> dict[str, str]:
 
 def known_spelling(known: Sequence[str], key: Key = text_key) -> Callable[[str], str]:
     """A function that spells a value as the only known one that is like it, if there is one."""
-    exact, alike = set(known), {key(value): value for value in known}
+    alike = {key(value): value for value in known}
     for group in look_alikes(known, key):
         del alike[key(group[0])]
-    return lambda value: value if value in exact else alike.get(key(value), value)
+    return lambda value: alike.get(key(value), value)
 
 
 def class_spellings(dataset: Dataset, classes: Classes) -> dict[str, str]:
     """For each rarer spelling of a class, the commonest. `classes` counts all the rows."""
     roles = dataset.recipe.roles
     new_names = commonest(_sizes(classes), label_key(roles))
-    _report(dataset.name, new_names, roles.label)
+    report_merges(dataset.name, new_names, roles.label)
     return new_names
 
 
@@ -111,7 +107,7 @@ def merge_as_they_come(corpus: Dataset) -> Dataset:
                 if (spelling := usual.setdefault(key(name), local.get(name, name))) != name:
                     merged[name] = spelling
             yield _respelled(batch, lambda name: merged.get(name, name))
-        _report(corpus.name, merged, roles.label)
+        report_merges(corpus.name, merged, roles.label)
 
     return corpus if roles.label_match == "exact" else replace(corpus, batches=batches())
 
@@ -124,28 +120,6 @@ def with_fitted_classes(dataset: Dataset, fitted: Recipe) -> Dataset:
     return dataset.map(lambda batch: _respelled(batch, spelled))
 
 
-def merge_table(table: Dataset) -> Dataset:
-    """With one spelling for each class, and for each value of the columns that do not list them."""
-    from textfss.align import recode
-
-    recipe, names, levels = table.recipe, table.columns.names, dict(table.columns.levels)
-    if look_alikes(recipe.classes, label_key(recipe.roles)):
-        table = with_classes(table)
-    recodings = {}
-    for name in recipe.roles.loose:
-        if not look_alikes(values := levels.get(name, [])):
-            continue
-        table, position = table.stored(), names.index(name)
-        codes = np.concatenate([as_dense(b.cells) for b in table.take([position]).batches])
-        counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(values))
-        new_names = commonest(dict(zip(values, counts.tolist(), strict=True)))
-        _report(table.name, new_names, name)
-        levels[name] = [value for value in values if value not in new_names]
-        code_of = {value: code for code, value in enumerate(levels[name])}
-        recodings[position] = np.array([code_of[new_names.get(v, v)] for v in values], float)
-    return recode(table, recodings, Columns(names, levels)) if recodings else table
-
-
 def _sizes(classes: Classes) -> dict[str, int]:
     return dict(zip(classes.names, classes.sizes.tolist(), strict=True))
 
@@ -156,7 +130,7 @@ def _respelled(batch: Batch, spelled: Callable[[str], str]) -> Batch:
     return replace(batch, labels=rename_labels(batch.labels, spelled))
 
 
-def _report(source: str, new_names: dict[str, str], column: str | None) -> None:
+def report_merges(source: str, new_names: dict[str, str], column: str | None) -> None:
     if pairs := sorted(new_names.items()):
         some = ", ".join(f"{shown(rare, 40)} as {shown(usual, 40)}" for rare, usual in pairs[:3])
         more = f", and {len(pairs) - 3:,} more" * (len(pairs) > 3)

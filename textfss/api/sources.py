@@ -158,10 +158,8 @@ def _can_reread(path: str) -> bool:
 def _from_texts(texts: Any) -> Dataset:
     column = as_column(texts)
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-    if str(kind).removeprefix("large_").removesuffix("_view") not in (
-        "string",
-        "binary",
-    ) and column.null_count < len(column):
+    layout = str(kind).removeprefix("large_").removesuffix("_view")
+    if layout not in ("string", "binary") and column.null_count < len(column):
         raise DataError(f"the texts must be strings, or the rows of a 2-D array, not {kind}")
     options = ReadOptions(text=["text"], fitted=Roles(text=["text"]))
     dataset = _from_table(with_index(pa.table({"text": column}), texts), "the texts", options)

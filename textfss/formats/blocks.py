@@ -17,7 +17,7 @@ from textfss.strings import from_buffers
 
 BLOCK_BYTES = 6 << 20
 MAX_ROW_BYTES = 256 << 20
-LF, CR, TAB, SPACE = 10, 13, 9, 32
+LF, CR, SPACE = 10, 13, 32
 
 # Undecodable input becomes invalid UTF-8, so one check finds the place in every encoding.
 codecs.register_error("textfss.mark", lambda error: ("\udcff", getattr(error, "end", 0)))

@@ -16,6 +16,7 @@ from textfss.formats.endings import format_of, uncompressed
 from textfss.formats.interpret import interpret
 from textfss.formats.joining import join
 from textfss.formats.options import ReadOptions
+from textfss.formats.retype import merge_table
 from textfss.formats.sheet import Sheet
 from textfss.formats.source import STDIN, Source, is_url, open_source
 from textfss.formats.view import View, viewed
@@ -23,7 +24,6 @@ from textfss.formats.where import filter_dataset
 from textfss.labels import no_labels
 from textfss.recipe import Dialect
 from textfss.registry import READERS
-from textfss.spelling import merge_table
 
 Item = TypeVar("Item")
 
@@ -70,9 +70,11 @@ def read(
 
     def watched() -> Iterator[Batch]:
         with notes.progress("reading", sum(sizes) if all(sizes) else None, "B") as advance:
-            done = 0
+            done = in_earlier_files = 0
             for batch in dataset.batches:
-                position = sum(source.raw.position for source in sources)
+                in_earlier_files += sum(source.raw.position for source in sources[:-1])
+                del sources[:-1]
+                position = in_earlier_files + sources[0].raw.position
                 advance(position - done)
                 done = position
                 yield batch
@@ -128,6 +130,7 @@ def _opened(source: Source, options: ReadOptions) -> Dataset | Sheet[View]:
         source.close()
     else:
         found = replace(found, batches=_closing(found.batches, source))
+    # ARFF has been through a sheet, and so through --where.
     return found if format == "arff" else filter_dataset(found, options)
 
 

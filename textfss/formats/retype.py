@@ -1,10 +1,10 @@
-"""`--nominal`, `--numeric` and `--ignore` for formats that declare their own column types."""
+"""Changes to a table that has been read: `--nominal`, `--numeric`, `--ignore`, and spellings."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from textfss.align import looked_up, rewrite
+from textfss.align import looked_up, recode, rewrite
 from textfss.columns import Columns, name_key
 from textfss.dataset import Dataset
 from textfss.errors import DataError, UsageError, shown
@@ -16,6 +16,7 @@ from textfss.formats.sheet import ID, LABEL
 from textfss.native import Array
 from textfss.recipe import Roles
 from textfss.sparse import as_dense
+from textfss.spelling import commonest, label_key, look_alikes, report_merges, with_classes
 from textfss.strings import string_array
 
 
@@ -96,3 +97,23 @@ def retype(dataset: Dataset, nominal: list[str], numeric: list[str]) -> Dataset:
         dataset = rewrite(dataset, change, columns)
     roles = typed_roles(dataset.recipe.roles, columns)
     return replace(dataset, recipe=replace(dataset.recipe, roles=roles))
+
+
+def merge_table(table: Dataset) -> Dataset:
+    """With one spelling for each class, and for each value of the columns that do not list them."""
+    recipe, names, levels = table.recipe, table.columns.names, dict(table.columns.levels)
+    if look_alikes(recipe.classes, label_key(recipe.roles)):
+        table = with_classes(table)
+    recodings = {}
+    for name in recipe.roles.loose:
+        if not look_alikes(values := levels.get(name, [])):
+            continue
+        table, position = table.stored(), names.index(name)
+        codes = np.concatenate([as_dense(b.cells) for b in table.take([position]).batches])
+        counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(values))
+        new_names = commonest(dict(zip(values, counts.tolist(), strict=True)))
+        report_merges(table.name, new_names, name)
+        levels[name] = [value for value in values if value not in new_names]
+        code_of = {value: code for code, value in enumerate(levels[name])}
+        recodings[position] = np.array([code_of[new_names.get(v, v)] for v in values], float)
+    return recode(table, recodings, Columns(names, levels)) if recodings else table

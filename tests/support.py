@@ -13,12 +13,13 @@ from pathlib import Path
 
 import pytest
 
-from textfss import notes, parallel, spool
 from textfss.cli.main import main
+from textfss.runtime import notes, parallel, spool
 
 ROOT = Path(__file__).parent.parent
 BUGS, NEW_BUGS = ROOT / "fixtures/bugs.csv", ROOT / "fixtures/new-bugs.csv"
 BUILDS = ROOT / "fixtures/builds.csv"
+PRECISE = "--to", "jsonl"  # TSV has only 6 digits
 PROGRAM = [sys.executable, "-m", "textfss"]
 
 
@@ -34,7 +35,9 @@ class Result:
 
     @property
     def rows(self):
-        """TSV output, as a dict of strings for each row."""
+        """A dict for each row: of strings from TSV, or of values from JSON Lines."""
+        if self.data.startswith(b'{"'):
+            return [json.loads(line) for line in self.data.splitlines()]
         return list(csv.DictReader(io.StringIO(self.out, newline=""), delimiter="\t"))
 
     def column(self, name, kind=str):

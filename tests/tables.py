@@ -6,12 +6,15 @@ import numpy as np
 import pyarrow as pa
 from hypothesis import strategies as st
 
-from textfss.columns import Columns
-from textfss.dataset import Batch, Dataset
-from textfss.features import Features
-from textfss.labels import LABELS_TYPE
-from textfss.problem import Problem
-from textfss.sparse import Sparse
+from textfss.arrays.sparse import Sparse
+from textfss.data.columns import Columns
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.labels import LABELS_TYPE
+from textfss.learning.features import Features
+from textfss.learning.problem import Problem
+from textfss.options.registry import SCORES
+
+LABELLED_SCORES = [name for name in SCORES if SCORES.entry(name).needs_labels]
 
 
 @dataclass

@@ -10,7 +10,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from textfss.errors import DataError, TextfssError, UsageError
+from textfss.runtime.errors import DataError, TextfssError, UsageError
 
 if TYPE_CHECKING:
     from textfss.api import Data, Report, limit, read, reduce

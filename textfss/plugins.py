@@ -1,10 +1,10 @@
 """What a plug-in builds on. docs/plugins.md shows one."""
 
-from textfss.features import Features
-from textfss.learners import Learner
-from textfss.method import Method
-from textfss.problem import Problem
-from textfss.selection.criterion import Criterion, Subset
-from textfss.selection.searches import Walk
+from textfss.learning.features import Features
+from textfss.learning.learners.learner import Learner
+from textfss.learning.problem import Problem
+from textfss.options.method import Method
+from textfss.selection.subsets.criterion import Criterion, Subset
+from textfss.selection.subsets.searches import Walk
 
 __all__ = ["Criterion", "Features", "Learner", "Method", "Problem", "Subset", "Walk"]

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array, issparse
 
-from textfss.errors import TextfssError, TooManyAxes, listed, missing_extra
+from textfss.runtime.errors import TextfssError, TooManyAxes, listed, missing_extra
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
@@ -19,17 +19,17 @@ try:
 except ImportError as error:
     raise missing_extra("learn", "textfss.sklearn") from error
 
-from textfss import notes
 from textfss.api import Data, Report, read
 from textfss.api.arguments import FirstPass, Selecting
 from textfss.api.containers import as_table, is_frame
 from textfss.api.reports import selected
-from textfss.columns import Columns, Terms
-from textfss.formats.arrow import is_number_type
-from textfss.formats.retype import merge_table
+from textfss.arrays.strings import string_array
+from textfss.data.columns import Columns, Terms
+from textfss.io.sheets.arrow import is_number_type
+from textfss.io.sheets.retype import merge_table
 from textfss.native import Array
-from textfss.registry import DEFAULT_SEED, DEFAULT_VOCAB
-from textfss.strings import string_array
+from textfss.options.registry import DEFAULT_SEED, DEFAULT_VOCAB
+from textfss.runtime import notes
 
 __all__ = ["FastMap", "RuleClassifier", "Selector", "Vectorizer"]
 

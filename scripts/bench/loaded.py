@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
-from textfss.passes import TextOptions, with_columns
-from textfss.sparse import Sparse
+from textfss.arrays.sparse import Sparse
+from textfss.io.formats.reading import read
+from textfss.io.sheets.options import ReadOptions
+from textfss.text.passes import TextOptions, with_columns
 
 
 def dataset(path, **text):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.cli.support import files
 from tests.support import BUGS, corpus, fails, run, table
-from textfss.errors import TextfssError, import_extra
+from textfss.runtime.errors import TextfssError, import_extra
 
 GOOD = '{"label": "a", "text": "cat"}\n'
 

@@ -11,7 +11,7 @@ import pytest
 
 from tests.cli.support import files, finish, shell, start, wait_until
 from tests.support import BUGS, run
-from textfss.formats.blocks import BLOCK_BYTES
+from textfss.io.files.blocks import BLOCK_BYTES
 
 HEADER, _, ROWS = BUGS.read_bytes().partition(b"\n")
 OLD = {"m.mtx": b"old matrix", "terms.tsv": b"old terms"}
@@ -69,7 +69,7 @@ def test_a_signal_clears_drafts_that_have_names(name):
 def test_a_store_that_never_answers_does_not_outlast_a_signal():
     code = """
 import signal, threading
-from textfss import drafts
+from textfss.runtime import drafts
 from textfss.cli import main
 
 main.CLEARING_SECONDS = 0.2
@@ -176,7 +176,7 @@ def test_a_reader_that_has_gone_on_windows(arguments):
     """There a write fails with EINVAL, as it does here on a descriptor made for waiting."""
     code = """
 import sys
-from textfss import streams
+from textfss.runtime import streams
 from textfss.cli import main
 
 class Windows:

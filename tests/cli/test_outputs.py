@@ -11,8 +11,8 @@ import pytest
 
 from tests.cli.support import files, shell
 from tests.support import BUGS, corpus, fails, run
-from textfss.formats import target
-from textfss.formats.reports import render_report
+from textfss.io.files import target
+from textfss.io.formats.reports import render_report
 
 
 @pytest.fixture(params=["nameless", "named"])
@@ -112,8 +112,13 @@ def test_the_ending_picks_format_and_compression():
 @pytest.mark.parametrize(
     ("format", "expected"),
     [
-        ("tsv", 'name\tscore\n猫\t0.333333333333\n"a\tb"\t\n\t0\n'),
-        ("csv", 'name,score\n猫,0.333333333333\n"a\tb",\n,0\n'),
+        ("tsv", 'name\tscore\n猫\t0.333333\n"a\tb"\t\n\t0\n'),
+        ("csv", 'name,score\n猫,0.333333\n"a\tb",\n,0\n'),
+        (
+            "jsonl",
+            '{"name":"猫","score":0.333333333333}\n{"name":"a\\tb","score":null}\n'
+            '{"name":null,"score":0.0}\n',
+        ),
         ("aligned", "name     score\n猫    0.333333\na\\tb\n             0\n"),
     ],
 )

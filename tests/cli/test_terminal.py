@@ -11,7 +11,7 @@ import pytest
 
 from tests.cli.support import finish, start, wait_until
 from tests.support import BUGS
-from textfss.formats.blocks import BLOCK_BYTES
+from textfss.io.files.blocks import BLOCK_BYTES
 
 
 class Screen:
@@ -77,7 +77,7 @@ def test_a_slow_read_shows_a_bar(screen):
 
 def test_compiling_is_mentioned_once(screen, monkeypatch):
     script = """
-from textfss import notes
+from textfss.runtime import notes
 from textfss.cli.terminal import Terminal
 from textfss.native import kernel
 

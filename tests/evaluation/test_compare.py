@@ -11,8 +11,8 @@ from tests.selection import naive
 from tests.support import BUGS, BUILDS, run, table
 from tests.tables import Table, random_table
 from textfss.evaluation.compare import compare, spearman
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
 
 
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=2))

@@ -11,13 +11,13 @@ from pytest import approx
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 from sklearn.naive_bayes import BernoulliNB, GaussianNB
 
-from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, run, table
-from tests.tables import random_table, tables
+from tests.support import BUGS, BUILDS, NEW_BUGS, PRECISE, corpus, fails, run, table
+from tests.tables import LABELLED_SCORES, random_table, tables
 from textfss.evaluation.splits import by_folds, in_memory
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
-from textfss.passes import TextOptions, term_counts
-from textfss.registry import CRITERIA, LEARNERS, ORDERINGS, PROJECTIONS, SCORES
+from textfss.io.formats.reading import read
+from textfss.io.sheets.options import ReadOptions
+from textfss.options.registry import CRITERIA, LEARNERS, ORDERINGS, PROJECTIONS
+from textfss.text.passes import TextOptions, term_counts
 from textfss.text.tokenize import Tokenizer
 
 
@@ -95,7 +95,9 @@ def test_a_split_gives_scikit_learn_s_figures():
         data.y[100:],
         GaussianNB().fit(data.values[:100], data.y[:100]).predict(data.values[100:]),
     )
-    rows = run("evaluate", path, "--split", "part", "--by", "none", "--per-class").rows[4:]
+    rows = run("evaluate", path, "--split", "part", "--by", "none", "--per-class", *PRECISE).rows[
+        4:
+    ]
     assert float(rows[0]["accuracy"]) == approx(np.mean(truth == predicted))
     assert float(rows[0]["macro_f1"]) == approx(f1_score(truth, predicted, average="macro"))
     figures = [[float(row[name]) for row in rows] for name in ("precision", "recall", "f1", "rows")]
@@ -148,7 +150,7 @@ def test_input_that_has_seen_the_labels_is_refused(stage):
     assert "raw data" in fails("evaluate", stdin=run(*stage, BUILDS).data)
 
 
-@pytest.mark.parametrize("by", [*SCORES, *ORDERINGS, *CRITERIA, *PROJECTIONS, "none"])
+@pytest.mark.parametrize("by", [*LABELLED_SCORES, *ORDERINGS, *CRITERIA, *PROJECTIONS, "none"])
 def test_every_method_beats_guessing_on_easy_data(by):
     data = random_table(1, 60, [0, 0, 0], classes=2, gaps=0.03)
     data.values[:, 1] += data.y * 20

@@ -9,10 +9,10 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import pdist, squareform
 
 from tests.cli.support import finish, start
-from tests.support import BUGS, BUILDS, corpus, fails, run, table
+from tests.support import BUGS, BUILDS, PRECISE, corpus, fails, run, table
 from textfss import plots
+from textfss.options.registry import FIGURES
 from textfss.plots.style import look, settings
-from textfss.registry import FIGURES
 
 ODD = "<b>$x^$</b>&"
 
@@ -44,7 +44,7 @@ def dots(axes):
 
 
 def test_bars_are_the_report(drawn):
-    result, figure = drawn("reduce", BUGS, "--top", 12)
+    result, figure = drawn("reduce", BUGS, "--top", 12, *PRECISE)
     (axes,) = figure.axes
     assert [bar.get_width() for bar in axes.patches] == pytest.approx(result.column("score", float))
     assert [label.get_text() for label in axes.get_yticklabels()] == result.column("word")
@@ -55,7 +55,7 @@ def test_bars_are_the_report(drawn):
 
 
 def test_the_falloff_is_the_tfidf_ranking(drawn):
-    scores = run("rank", BUGS, "--by", "tfidf", "--top", 30).column("score", float)
+    scores = run("rank", BUGS, "--by", "tfidf", "--top", 30, *PRECISE).column("score", float)
     curve = drawn("tfidf", BUGS, "--top", 30)[1].axes[0].lines[0]
     assert curve.get_ydata() == pytest.approx(scores)
 

@@ -16,12 +16,12 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from tests.selection.naive import indicators
 from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, public, run, table
 from tests.tables import Table, random_table, tables
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
-from textfss.passes import TextOptions, with_columns
+from textfss.arrays.sparse import Sparse
+from textfss.io.formats.reading import read
+from textfss.io.sheets.options import ReadOptions
+from textfss.options.registry import PROJECTIONS
 from textfss.projection import krylov, space
-from textfss.registry import PROJECTIONS
-from textfss.sparse import Sparse
+from textfss.text.passes import TextOptions, with_columns
 
 lsi, pca, lda, fastmap = PROJECTIONS.values()
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.tables import tables
-from textfss import cuts
-from textfss.coding import Coding
+from textfss.learning.counts import cuts
+from textfss.learning.counts.value_index import ValueIndex
 from textfss.rules.bits import as_bits, members
 from textfss.rules.conditions import Conditions
 
@@ -13,8 +13,13 @@ from textfss.rules.conditions import Conditions
 def test_counts_of_few_rows_and_of_many_follow_each_tests_ranges(data, share, sparse):
     problem, random = data.problem(sparse), np.random.default_rng(0)
     levels, order = problem.columns.level_counts(), random.permutation(len(data.y))
-    points = cuts.by_frequency(problem.runs, levels, 30)
-    tests = Conditions(problem, Coding.of_table(levels, problem.runs.has_gap, points), order, True)
+    points = cuts.by_frequency(problem.sorted_columns, levels, 30)
+    tests = Conditions(
+        problem,
+        ValueIndex.of_table(levels, problem.sorted_columns.has_missing, points),
+        order,
+        True,
+    )
     chosen = random.random(len(order)) < share
     assert members(tests.words(as_bits(chosen))[0]).tolist() == np.flatnonzero(chosen).tolist()
     for test, count in enumerate(tests.count(as_bits(chosen))[0]):

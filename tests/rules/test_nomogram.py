@@ -8,15 +8,15 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from pytest import approx
 
-from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, public, run, table
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
-from textfss.labelled import Labelled
-from textfss.method import Method
-from textfss.passes import TextOptions, with_columns
+from tests.support import BUGS, BUILDS, NEW_BUGS, PRECISE, corpus, fails, public, run, table
+from textfss.io.formats.reading import read
+from textfss.io.sheets.options import ReadOptions
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
 from textfss.plots.nomogram import draw
 from textfss.plots.style import settings
 from textfss.rules.nomogram import nomogram
+from textfss.text.passes import TextOptions, with_columns
 
 
 def given(path, *facts, options=()):
@@ -62,7 +62,9 @@ def test_it_is_naive_bayes():
 
 
 def test_a_zero_count_gives_a_finite_score():
-    lors = run("nomogram", table(x="ppqq", label="aabb"), "--target", "a").column("lor", float)
+    lors = run("nomogram", table(x="ppqq", label="aabb"), "--target", "a", *PRECISE).column(
+        "lor", float
+    )
     assert lors == approx([math.log(5), -math.log(5)])
 
 

@@ -7,8 +7,8 @@ from pytest import approx
 
 from tests.support import BUGS, corpus, fails, public, run, table
 from tests.tables import tables
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
 from textfss.rules.ranges import ranges
 
 

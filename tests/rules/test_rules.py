@@ -10,15 +10,14 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.stats import binom
 
-from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, public, run, table
+from tests.support import BUGS, BUILDS, NEW_BUGS, PRECISE, corpus, fails, public, run, table
 from tests.tables import Table, tables
-from textfss.method import Method
-from textfss.registry import RULE_LEARNERS
+from textfss.options.method import Method, RuleOptions
+from textfss.options.registry import RULE_LEARNERS
 from textfss.rules.conditions import Conditions
 from textfss.rules.covering import Covering, log_chance
 from textfss.rules.effort import Inspection
 from textfss.rules.learn import learn
-from textfss.rules.settings import RuleOptions
 
 
 def holds(rule, row):
@@ -150,7 +149,7 @@ def test_a_beam_finds_a_pair_that_greed_misses(beam, features):
         np.array(list(bits), int) for bits in ("11000000", "11111100", "11110011", "11110000")
     )
     problem = Table(np.column_stack([lure, x, z]) * 1.0, [2] * 3, y).problem()
-    tests = Conditions(problem, problem.coding, np.arange(8), negation=False)
+    tests = Conditions(problem, problem.value_index, np.arange(8), negation=False)
     learner = Covering(tests, tests.everything, 0b1111, RuleOptions(beam=beam), None)
     assert list(tests.feature[list(learner.learn()[0])]) == features
 
@@ -199,7 +198,7 @@ def test_with_effort_which_leaves_out_what_is_costly_to_read():
 @pytest.mark.parametrize("path", [BUGS, BUILDS])
 def test_predict_names_the_rule_and_its_smoothed_precision(by, path):
     rules = listed(path, "--by", by, "--save", "model.tfss")
-    rows = run("predict", "model.tfss", path).rows
+    rows = run("predict", "model.tfss", path, *PRECISE).rows
     for label, rule, covered, correct in rules:
         own = [row for row in rows if row["rule"] == rule and row["predicted"] == label]
         assert (len(own), sum(row["label"] == label for row in own)) == (covered, correct)

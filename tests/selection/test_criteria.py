@@ -13,13 +13,13 @@ from sklearn.preprocessing import StandardScaler
 from tests.selection import naive
 from tests.support import BUGS
 from tests.tables import Table, random_table, tables
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
-from textfss.labelled import Labelled
-from textfss.method import Method
-from textfss.passes import TextOptions, with_columns
-from textfss.registry import LEARNERS
-from textfss.selection.subsets import criterion_for
+from textfss.io.formats.reading import read
+from textfss.io.sheets.options import ReadOptions
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
+from textfss.options.registry import LEARNERS
+from textfss.selection.subsets.runner import criterion_for
+from textfss.text.passes import TextOptions, with_columns
 
 
 def check(data, method, expected, sparse=False, **tolerance):

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from tests.selection import naive
-from tests.support import BUGS, corpus, fails, public, run, table
-from tests.tables import Table, random_table, tables
-from textfss.method import Method
-from textfss.registry import CRITERIA, SCORES
+from tests.support import BUGS, PRECISE, corpus, fails, public, run, table
+from tests.tables import LABELLED_SCORES, Table, random_table, tables
+from textfss.options.method import Method
+from textfss.options.registry import CRITERIA, SCORES
 from textfss.selection.ranking import rank
 
 COUNTED = ["infogain", "gainratio", "su", "chi2"]
@@ -44,7 +44,7 @@ def test_relieff_tells_apart_distances_that_float32_cannot():
     assert scores == approx(naive.relieff(data, 2), abs=1e-9)
 
 
-@pytest.mark.parametrize("by", [*SCORES, *CRITERIA])
+@pytest.mark.parametrize("by", [*LABELLED_SCORES, *CRITERIA])
 def test_neither_row_order_nor_storage_changes_a_ranking(by):
     data = random_table(3, 60, [0, 0, 0, 2, 3], gaps=0.05, zeros=0.4, whole=True)
     shuffled = data.take(np.random.default_rng(0).permutation(60))
@@ -61,7 +61,7 @@ def test_chi_squared_of_a_nominal():
     assert run("rank", table(x="prqq", label="aabb"), "--by", "chi2").scores == {"x": 4}
 
 
-@pytest.mark.parametrize("by", list(SCORES))
+@pytest.mark.parametrize("by", LABELLED_SCORES)
 def test_a_constant_column_scores_zero(by):
     path = table(same=[7] * 8, word="kkkkkkkk", x=range(8), label="aaaabbbb")
     scores = run("rank", path, "--by", by).scores
@@ -171,4 +171,4 @@ def test_infogain_of_terms_equals_scikit_learn():
         scipy.sparse.load_npz("terms.npz").toarray().astype(int), labels, discrete_features=True
     )
     expected = dict(zip(names, nats / np.log(2), strict=True))
-    assert run("rank", BUGS, "--vocab", 60).scores == approx(expected)
+    assert run("rank", BUGS, "--vocab", 60, *PRECISE).scores == approx(expected)

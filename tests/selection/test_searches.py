@@ -12,12 +12,12 @@ from pytest import approx
 from tests.selection import naive
 from tests.support import BUGS, BUILDS, fails, run, table
 from tests.tables import random_table
-from textfss import notes
-from textfss.method import Method
-from textfss.registry import CRITERIA, SEARCHES
-from textfss.selection.criterion import Criterion
+from textfss.options.method import Method
+from textfss.options.registry import CRITERIA, SEARCHES
+from textfss.runtime import notes
 from textfss.selection.ranking import choose
-from textfss.selection.searches import Walk
+from textfss.selection.subsets.criterion import Criterion
+from textfss.selection.subsets.searches import Walk
 
 
 def searched(search, merit, width, top=None, kept=(), only_grows=False):

@@ -6,13 +6,13 @@ from functools import cache
 from pytest import approx
 from scipy.stats import spearmanr
 
-from tests.support import public, run
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
-from textfss.labelled import Labelled
-from textfss.method import Method
+from tests.support import PRECISE, public, run
+from textfss.io.formats.reading import read
+from textfss.io.sheets.options import ReadOptions
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
 from textfss.selection.ranking import choose
-from textfss.selection.subsets import criterion_for
+from textfss.selection.subsets.runner import criterion_for
 
 NO_TIES = {"glass", "diabetes", "credit-g", "labor", "horse-colic", "heart-c", "heart-statlog"}
 
@@ -30,7 +30,7 @@ def weka(method):
 
 def scores(method):
     for name, values in weka(method).items():
-        ours = run("rank", public(f"tables/{name}"), "--by", method).scores
+        ours = run("rank", public(f"tables/{name}"), "--by", method, *PRECISE).scores
         yield (
             name.removesuffix(".arff"),
             [ours[f] for f in values],

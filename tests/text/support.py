@@ -3,9 +3,9 @@ import json
 import numpy as np
 
 from tests.support import corpus, run
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
-from textfss.sparse import as_dense
+from textfss.arrays.sparse import as_dense
+from textfss.io.formats.reading import read
+from textfss.io.sheets.options import ReadOptions
 
 AS_WRITTEN = ("--stopwords", "none", "--stemmer", "none")
 

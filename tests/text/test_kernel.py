@@ -10,9 +10,9 @@ import regex
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from textfss.dataset import Batch
-from textfss.labels import no_labels
-from textfss.strings import string_array
+from textfss.arrays.strings import string_array
+from textfss.data.dataset import Batch
+from textfss.data.labels import no_labels
 from textfss.text.lexicon import Lexicon
 from textfss.text.tokenize import Tokenize, Tokenizer
 

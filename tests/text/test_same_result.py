@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import BUGS, corpus, run
 from tests.text.support import matrix
-from textfss.formats import blocks
+from textfss.io.files import blocks
 
 OPTIONS = [[], ["--ngrams", 2, "--strip", "html,urls", "--dedupe"]]
 

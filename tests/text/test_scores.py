@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import mutual_info_score
 
-from tests.support import corpus, run
+from tests.support import PRECISE, corpus, run
 from tests.text.support import AS_WRITTEN, matrix, report
 
 WORDS = st.lists(st.sampled_from(["ant", "bee", "cow", "dog", "elk", "fox"]), max_size=8)
@@ -53,7 +53,7 @@ def test_tfidf_and_cells(documents, weight, normalize, top):
     for words, row in zip(documents, values, strict=True):
         expected = np.array([cell(words.count(t), t) if t in words else 0 for t in best], float)
         assert row == pytest.approx(expected / ((normalize and math.hypot(*expected)) or 1))
-    found = run("rank", "out.tfss", "--by", "tfidf").scores
+    found = run("rank", "out.tfss", "--by", "tfidf", *PRECISE).scores
     assert found == pytest.approx({term: scores[term] for term in best})
 
 
@@ -100,7 +100,9 @@ def test_ngram_counts_and_scores_equal_scikit_learn():
     texts = [" ".join(f"w{n}" for n in random.zipf(1.5, 12) % 20) for _ in range(60)]
     labels = random.choice(list("abc"), len(texts)).tolist()
     options = *AS_WRITTEN, "--ngrams", 3, "--weight", "count", "--no-normalize"
-    scores = run("reduce", corpus(texts, labels), *options, "--top", 9999, "--matrix", "m").scores
+    scores = run(
+        "reduce", corpus(texts, labels), *options, "--top", 9999, "--matrix", "m", *PRECISE
+    ).scores
     names, values, *_ = matrix("m")
     peer = CountVectorizer(ngram_range=(1, 3))
     counts = peer.fit_transform(texts).toarray()

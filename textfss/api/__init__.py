@@ -2,7 +2,6 @@
 
 from typing import Any, Unpack
 
-from textfss import parallel, spool
 from textfss.api.arguments import (
     FirstPass,
     Reading,
@@ -15,7 +14,8 @@ from textfss.api.arguments import (
 from textfss.api.data import Data
 from textfss.api.report import Report
 from textfss.api.sources import Source, dataset_of
-from textfss.registry import DEFAULT_TOP
+from textfss.options.registry import DEFAULT_TOP
+from textfss.runtime import parallel, spool
 
 __all__ = ["Data", "Report", "limit", "read", "reduce"]
 

@@ -8,9 +8,10 @@ from typing import Any, TypedDict
 
 import Stemmer
 
-from textfss import registry
-from textfss.amounts import count_or_share
-from textfss.errors import UsageError
+from textfss.options import registry
+from textfss.options.formats import READERS
+from textfss.options.values import count_or_share
+from textfss.runtime.errors import UsageError
 from textfss.text.analyser import MAX_LENGTH
 from textfss.text.tokenize import MAX_NGRAMS
 
@@ -245,7 +246,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "shrinkage": _proportion,
     "stopwords": _word_list,
     "strip": each_of(registry.STRIPS),
-    "format": one_of(registry.READERS),
+    "format": one_of(READERS),
     "decimal": one_of((".", ",")),
     "language": one_of(Stemmer.algorithms()),
     "stemmer": one_of(registry.STEMMERS),

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from textfss.errors import DataError
-from textfss.formats.arrow import PANDAS_INDEX, is_list_type, one_array, with_items
-from textfss.labels import LABELS_TYPE
-from textfss.strings import string_array
+from textfss.arrays.strings import string_array
+from textfss.data.labels import LABELS_TYPE
+from textfss.io.sheets.arrow import PANDAS_INDEX, is_list_type, one_array, with_items
+from textfss.runtime.errors import DataError
 
 _ARROW_ERRORS = pa.ArrowException, TypeError, ValueError, OverflowError
 _LISTS = list, tuple, set, frozenset, np.ndarray

@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss import passes
 from textfss.api.arguments import (
     FirstPass,
     Names,
@@ -24,24 +23,27 @@ from textfss.api.arguments import (
 from textfss.api.report import FilePath, Report, save_figure
 from textfss.api.reports import Reports, selected
 from textfss.api.sources import Files, Source, finished
-from textfss.dataset import Batch, Dataset
-from textfss.errors import UsageError
-from textfss.formats.target import Outputs
-from textfss.formats.writing import dataset_format, write
-from textfss.labels import NO_CLASS, Classes, first_labels, labels_per_row, no_labels, rename_labels
-from textfss.passes import TextOptions
-from textfss.registry import (
-    DEFAULT_SEED,
-    DEFAULT_TOP,
-    PROJECTIONS,
-    SAMPLERS,
-    WRITERS,
+from textfss.arrays.sparse import Sparse, as_sparse, stack
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.labels import (
+    NO_CLASS,
+    Classes,
+    first_labels,
+    labels_per_row,
+    no_labels,
+    rename_labels,
 )
-from textfss.report import stacked
+from textfss.data.report import stacked
+from textfss.data.spelling import class_spellings
+from textfss.io.files.target import Outputs
+from textfss.io.formats.writing import dataset_format, write
+from textfss.options.formats import WRITERS
+from textfss.options.registry import DEFAULT_SEED, DEFAULT_TOP, PROJECTIONS, SAMPLERS
+from textfss.runtime.errors import UsageError
 from textfss.selection.ranking import Ranking
 from textfss.selection.select import BY_NAME, by_name, keep_ranked
-from textfss.sparse import Sparse, as_sparse, stack
-from textfss.spelling import class_spellings
+from textfss.text import passes
+from textfss.text.passes import TextOptions
 from textfss.text.tfidf import every_term
 from textfss.text.tokenize import require_corpus, require_text
 
@@ -79,7 +81,7 @@ class Data(Reports):
 
     def discretize(self, by: str = "mdl", bins: int | None = None) -> "Data":
         """Numbers to ranges, by "mdl", "width" or "frequency"."""
-        from textfss.discretize import discretize
+        from textfss.learning.discretize import discretize
 
         given = checked({"by": by, "bins": bins}, by=("mdl", "width", "frequency"))
         return Data(discretize(self._matrix(), given["by"], given.get("bins"), DEFAULT_SEED))
@@ -120,7 +122,7 @@ class Data(Reports):
 
     def best(self, end: str = "high", share: str = "20%") -> "Data":
         """With a numeric label split into "best", its "high" or "low" share, and "rest"."""
-        from textfss.best import best_and_rest
+        from textfss.learning.best import best_and_rest
 
         part = checked({"end": end, "share": share}, end=("high", "low"), share=amount())["share"]
         if not isinstance(part, Fraction):

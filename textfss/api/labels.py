@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 
 from textfss.api.containers import as_column, as_table, is_frame, label_column
-from textfss.dataset import Dataset
-from textfss.errors import DataError, UsageError
-from textfss.formats.cells import read_labels
-from textfss.formats.options import ReadOptions
-from textfss.formats.roles import with_nominal_label
-from textfss.formats.sheet import LABEL
-from textfss.labels import Classes, label_lists, take_labels
-from textfss.spelling import with_classes
+from textfss.data.dataset import Dataset
+from textfss.data.labels import Classes, label_lists, take_labels
+from textfss.data.spelling import with_classes
+from textfss.io.sheets.cells import read_labels
+from textfss.io.sheets.options import ReadOptions
+from textfss.io.sheets.roles import with_nominal_label
+from textfss.io.sheets.sheet import LABEL
+from textfss.runtime.errors import DataError, UsageError
 
 
 def with_labels(dataset: Dataset, labels: Any, options: ReadOptions) -> Dataset:

@@ -2,17 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from textfss import report
-from textfss.errors import UsageError
-from textfss.formats.reports import render_report
-from textfss.formats.target import Outputs
-from textfss.formats.writing import report_format
-from textfss.report import Cell
-
-if TYPE_CHECKING:
-    from textfss.api.data import Data
+from textfss.data import report
+from textfss.data.report import Cell
+from textfss.io.files.target import Outputs
+from textfss.io.formats.reports import render_report
+from textfss.io.formats.writing import report_format
+from textfss.runtime.errors import UsageError
 
 FilePath = str | os.PathLike[str]
 
@@ -24,7 +21,7 @@ class Report(dict[str, Sequence[Cell]]):
         self,
         columns: report.Report,
         figure: tuple[Any, ...] = (),
-        data: "Data | None" = None,
+        data: Any = None,
         trace: report.Report | None = None,
     ) -> None:
         super().__init__(columns)
@@ -34,7 +31,7 @@ class Report(dict[str, Sequence[Cell]]):
         """The path of a search, or of WHICH."""
 
     @property
-    def data(self) -> "Data":
+    def data(self) -> Any:
         """After `reduce`, the matrix. After `rules` or `nomogram`, the model, to `predict` with."""
         if self._data is None:
             raise UsageError("only reduce, rules and a nomogram of log odds give data")

@@ -1,9 +1,8 @@
 """The report commands, as methods of `Data`."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import Any, TypeVar, Unpack
 
-from textfss import registry
 from textfss.api import arguments
 from textfss.api.arguments import (
     Classes,
@@ -21,17 +20,15 @@ from textfss.api.arguments import (
 )
 from textfss.api.report import FilePath, Report, save_bytes
 from textfss.api.sources import Source, dataset_of
-from textfss.dataset import Dataset
-from textfss.errors import UsageError
+from textfss.data.dataset import Dataset
+from textfss.data.report import stacked
 from textfss.evaluation.choose import choose
-from textfss.labelled import Labelled
-from textfss.method import Method
-from textfss.passes import TextOptions, with_columns
-from textfss.report import stacked
+from textfss.learning.labelled import Labelled
+from textfss.options import registry
+from textfss.options.method import Method
+from textfss.runtime.errors import UsageError
 from textfss.selection.ranking import Ranking
-
-if TYPE_CHECKING:
-    from textfss.api.data import Data
+from textfss.text.passes import TextOptions, with_columns
 
 Settings = TypeVar("Settings")
 
@@ -47,7 +44,7 @@ class Reports:
 
     def info(self) -> Report:
         """The shape, classes, column types and recipe."""
-        from textfss.info import info
+        from textfss.data.info import info
 
         return Report(info(self._dataset))
 
@@ -97,8 +94,8 @@ class Reports:
 
     def rules(self, by: str = "ripper", **options: Unpack[Learning]) -> Report:
         """Rules by "ripper", "prism", "induct" or "which". The report's `data` can `predict`."""
+        from textfss.options.method import RuleOptions
         from textfss.rules.learn import rules
-        from textfss.rules.settings import RuleOptions
 
         method, _ = method_of(options, Learning, registry.RULE_LEARNERS, by)
         data = self._labelled(method)
@@ -112,7 +109,7 @@ class Reports:
         self, target: Names = (), rows: int | str | None = None, seed: int = registry.DEFAULT_SEED
     ) -> Report:
         """Friedman and Rafsky's test between two classes, or one `target` and the rest."""
-        from textfss.twosample import twosample
+        from textfss.evaluation.twosample import twosample
 
         method = Method(**checked({"target": target, "rows": rows, "seed": seed}))
         data = self._labelled(method)
@@ -180,7 +177,7 @@ class Reports:
         **options: Unpack[Judging],
     ) -> None:
         """Write the interactive page. Call it on raw text for the page to show passages."""
-        from textfss.plots.explore import explore
+        from textfss.explore.build import explore
 
         checked({"by": by, "top": top}, by=each_of(registry.SELECTORS))
         method = Method(**checked(options, Judging), **checked({"learner": learner}))
@@ -199,7 +196,7 @@ class Reports:
             raise UsageError("a Data has been read already; give labels and options to read()")
         return source.dataset
 
-    def _model(self, dataset: Dataset) -> "Data":
+    def _model(self, dataset: Dataset) -> Any:
         raise NotImplementedError
 
 

@@ -9,28 +9,27 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from textfss import notes
 from textfss.api.arguments import Reading, checked
 from textfss.api.containers import as_column, as_table, is_frame, with_index
 from textfss.api.labels import with_labels
-from textfss.columns import Columns
-from textfss.dataset import Batch, Dataset, Kind
-from textfss.errors import DataError, UsageError, listed
-from textfss.formats.arrow import typed_sheet
-from textfss.formats.blocks import BLOCK_BYTES
-from textfss.formats.interpret import interpret
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import finish, read
-from textfss.formats.retype import adjust, typed_roles
-from textfss.formats.roles import LABEL_NAMES
-from textfss.formats.sheet import LABEL
-from textfss.formats.source import open_source
-from textfss.formats.view import numbered_ids, viewed
-from textfss.formats.where import filter_dataset
-from textfss.labels import no_labels
-from textfss.parallel import slices
-from textfss.recipe import Recipe, Roles
-from textfss.sparse import Sparse, stack
+from textfss.arrays.sparse import Sparse, stack
+from textfss.data.columns import Columns
+from textfss.data.dataset import Batch, Dataset, Kind, Recipe, Roles
+from textfss.data.labels import no_labels
+from textfss.io.files.blocks import BLOCK_BYTES
+from textfss.io.files.source import open_source
+from textfss.io.formats.reading import finish, read
+from textfss.io.sheets.arrow import typed_sheet
+from textfss.io.sheets.interpret import interpret
+from textfss.io.sheets.options import ReadOptions
+from textfss.io.sheets.retype import adjust, typed_roles
+from textfss.io.sheets.roles import LABEL_NAMES
+from textfss.io.sheets.sheet import LABEL
+from textfss.io.sheets.view import numbered_ids, viewed
+from textfss.io.sheets.where import filter_dataset
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, UsageError, listed
+from textfss.runtime.parallel import slices
 
 Source = Any
 _FRAME_ROWS = 1 << 15

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from textfss.cli.job import Job
-from textfss.registry import PROJECTIONS
+from textfss.options.registry import PROJECTIONS
 
 if TYPE_CHECKING:
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 def project(job: Job, by: str, text: "TextOptions", plot: str | None, **options: Any) -> None:

@@ -5,16 +5,15 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from textfss.cli.values import STANDARD
-from textfss.errors import UsageError
+from textfss.runtime.errors import UsageError
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
     from textfss.cluster.tasks import Cluster
-    from textfss.dataset import Dataset
-    from textfss.labelled import Labelled
-    from textfss.passes import TextOptions
-    from textfss.recipe import Roles
+    from textfss.data.dataset import Dataset, Roles
+    from textfss.learning.labelled import Labelled
+    from textfss.text.passes import TextOptions
 
 
 class Input:
@@ -41,8 +40,8 @@ class Input:
         paths: Sequence[str] = (),
         adjust: Callable[[Any], Any] = lambda options: options,
     ) -> "Dataset":
-        from textfss.formats.options import ReadOptions
-        from textfss.formats.reading import read
+        from textfss.io.formats.reading import read
+        from textfss.io.sheets.options import ReadOptions
 
         options = adjust(ReadOptions(**self._reading, fitted=fitted))
         if self.cluster:
@@ -53,25 +52,25 @@ class Input:
 
     def read_columns(self, text: "TextOptions") -> "Dataset":
         """The input as a matrix: after the missing text passes, and with `--best` applied."""
-        from textfss.passes import with_columns
+        from textfss.text.passes import with_columns
 
         return self.with_best(with_columns(self.read(), text))
 
     def read_labelled(self, text: "TextOptions", seed: int, bins: int | None = None) -> "Labelled":
-        from textfss.labelled import Labelled
+        from textfss.learning.labelled import Labelled
 
         return Labelled(self.read_columns(text), seed, bins)
 
     def with_best(self, dataset: "Dataset") -> "Dataset":
         if not self._best:
             return dataset
-        from textfss.best import best_and_rest
+        from textfss.learning.best import best_and_rest
 
         return best_and_rest(dataset, self._best == "high", self._share)
 
     def read_fitted(self) -> "Dataset":
-        from textfss.formats.options import ReadOptions
-        from textfss.formats.reading import read
+        from textfss.io.formats.reading import read
+        from textfss.io.sheets.options import ReadOptions
 
         assert self._fitted
         if self._fitted == STANDARD and STANDARD in self._paths:

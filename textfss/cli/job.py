@@ -2,18 +2,18 @@
 
 from types import TracebackType
 
-from textfss import notes
 from textfss.cli.input import Input
 from textfss.cli.output import Output
 from textfss.cli.terminal import Terminal
-from textfss.registry import DEFAULT_SEED
+from textfss.options.registry import DEFAULT_SEED
+from textfss.runtime import notes
 
 THREAD_BYTES = 500 << 20  # of --memory, since each thread has a block of text in hand
 
 
 class Job:
     def __init__(self, other_inputs: list[str]) -> None:
-        from textfss.formats.target import Outputs
+        from textfss.io.files.target import Outputs
 
         self.seed = DEFAULT_SEED
         self.input = Input(other_inputs)
@@ -33,7 +33,7 @@ class Job:
             self._terminal.summarize()
 
     def set_up(self, jobs: int | None, memory: int | None, seed: int, quiet: bool) -> None:
-        from textfss import parallel, spool
+        from textfss.runtime import parallel, spool
 
         spool.set_memory(memory)
         parallel.set_jobs(jobs)

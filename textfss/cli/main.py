@@ -12,12 +12,13 @@ from typing import Any, NoReturn
 
 import click
 
-from textfss import __version__, drafts
+from textfss import __version__
 from textfss.cli.command import Command, write_examples
 from textfss.cli.terminal import clear_line, say
-from textfss.errors import TextfssError, UsageError
-from textfss.registry import Registry
-from textfss.streams import Stream
+from textfss.options.entries import Registry
+from textfss.runtime import drafts
+from textfss.runtime.errors import TextfssError, UsageError
+from textfss.runtime.streams import Stream
 
 CLEARING_SECONDS = 10  # after a signal, since a remote store may not answer
 _STOPPING = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")

@@ -5,30 +5,28 @@ from typing import Any
 
 import click
 
-from textfss.amounts import count_or_share
 from textfss.cli import values
 from textfss.cli.command import Section, option
 from textfss.cli.job import Job
 from textfss.cli.values import COUNT, FILE, STANDARD, OneOf, Parsed, WordList, one_of
-from textfss.errors import UsageError
-from textfss.registry import (
+from textfss.data.report import Report
+from textfss.options.formats import READERS, REPORT_FORMATS, WRITERS
+from textfss.options.registry import (
     CRITERIA,
     DEFAULT_LEARNER,
     DEFAULT_SEARCH,
     DEFAULT_SEED,
     DEFAULT_VOCAB,
     LEARNERS,
-    READERS,
-    REPORT_FORMATS,
     SEARCHES,
     SELECTORS,
     SINGLE_SELECTORS,
     STEMMERS,
     STRIPS,
     WEIGHTS,
-    WRITERS,
 )
-from textfss.report import Report
+from textfss.options.values import count_or_share
+from textfss.runtime.errors import UsageError
 
 
 def listing(names: Any) -> str:
@@ -243,7 +241,7 @@ def _second_pass(top: str) -> list[click.Parameter]:
 
 
 def _text_options(strip: tuple[list[str], ...], dedupe: bool | None, **given: Any) -> Any:
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
     strips = [name for names in strip for name in names]
     return TextOptions(strip=strips or None, dedupe=dedupe or None, **given)
@@ -272,7 +270,7 @@ def text_passes(top: str | None = "--vocab") -> Section:
 
 
 def _method(**given: Any) -> Any:
-    from textfss.method import Method
+    from textfss.options.method import Method
 
     return Method(**given, seed=click.get_current_context().params["seed"])
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from textfss.cli.terminal import say
 from textfss.cli.values import STANDARD
-from textfss.errors import UsageError
-from textfss.report import stacked
+from textfss.data.report import stacked
+from textfss.runtime.errors import UsageError
 
 if TYPE_CHECKING:
     from textfss.cluster.parts import Parts
-    from textfss.dataset import Dataset
-    from textfss.formats.target import Outputs, Target
-    from textfss.report import Report
+    from textfss.data.dataset import Dataset
+    from textfss.data.report import Report
+    from textfss.io.files.target import Outputs, Target
 
 
 class Output:
@@ -27,7 +27,7 @@ class Output:
         self._parts: Parts | None = None
 
     def set_dataset(self, output: str, to: str | None) -> None:
-        from textfss.formats.writing import dataset_format
+        from textfss.io.formats.writing import dataset_format
 
         self.format = dataset_format(output, to)
         self._parts = self._open_parts(output, self.format)
@@ -35,7 +35,7 @@ class Output:
             self._main = self._files.open(output)
 
     def set_report(self, output: str, to: str | None) -> None:
-        from textfss.formats.writing import report_format
+        from textfss.io.formats.writing import report_format
 
         on_screen = output == STANDARD and os.isatty(1)
         self.format = report_format(output, to) or ("aligned" if on_screen else "tsv")
@@ -45,7 +45,7 @@ class Output:
         return self._files.open(path)
 
     def open_dataset(self, path: str | None) -> Callable[["Dataset"], object]:
-        from textfss.formats.writing import dataset_format, write
+        from textfss.io.formats.writing import dataset_format, write
 
         if not path:
             return lambda dataset: None
@@ -56,8 +56,8 @@ class Output:
         return lambda dataset: write(dataset, target, format)
 
     def open_report(self, path: str | None) -> Callable[["Report"], object]:
-        from textfss.formats.reports import render_report
-        from textfss.formats.writing import report_format
+        from textfss.io.formats.reports import render_report
+        from textfss.io.formats.writing import report_format
 
         if path is None:
             return lambda report: None
@@ -65,8 +65,8 @@ class Output:
         return lambda report: target.write(render_report(report, format))
 
     def open_model(self, path: str | None) -> Callable[["Dataset"], object]:
-        from textfss.formats.tfss import write
-        from textfss.formats.writing import dataset_format
+        from textfss.io.formats.tfss import write
+        from textfss.io.formats.writing import dataset_format
 
         if path is None:
             return lambda model: None
@@ -85,8 +85,8 @@ class Output:
         return lambda *data: target.write(draw(*data))
 
     def write_dataset(self, dataset: "Dataset") -> None:
-        from textfss.formats.plain import write_lines
-        from textfss.formats.writing import write
+        from textfss.io.formats.plain import write_lines
+        from textfss.io.formats.writing import write
 
         if self._parts:
             self._parts.write(dataset)
@@ -96,7 +96,7 @@ class Output:
         if self.format == "tokens":
             write_lines(dataset, self._main)
         elif on_screen and self.format in ("tfss", "npz", "parquet"):
-            from textfss.info import info
+            from textfss.data.info import info
 
             self.format = "aligned"
             self.write_report(info(dataset))
@@ -109,8 +109,8 @@ class Output:
 
     def write_parts(self, parts: Iterable["Report"]) -> None:
         """A report that may be too long to hold."""
-        from textfss.formats.reports import render_report
-        from textfss.parallel import ordered_map
+        from textfss.io.formats.reports import render_report
+        from textfss.runtime.parallel import ordered_map
 
         self._finish_files_before_printing()
         parts = [stacked(list(parts))] if self.format == "aligned" else parts

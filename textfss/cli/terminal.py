@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from time import monotonic
 from typing import Any
 
-from textfss.errors import printable
-from textfss.notes import Advance, Listener
+from textfss.runtime.errors import printable
+from textfss.runtime.notes import Advance, Listener
 
 BAR_DELAY = 0.3  # seconds; a quicker task shows no bar, and saves importing tqdm
 _FIRST = ("documents", "rows", "tokens", "distinct terms", "terms kept")

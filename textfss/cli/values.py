@@ -8,9 +8,9 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from textfss.amounts import count_or_share
-from textfss.errors import DataError
-from textfss.registry import AUTO
+from textfss.options.registry import AUTO
+from textfss.options.values import count_or_share
+from textfss.runtime.errors import DataError
 
 FILE = click.Path(allow_dash=True, readable=False)
 STANDARD = "-"  # in place of a file

@@ -1,1 +1,1 @@
-"""The `cluster` extra: the text passes on Dask, and files at URLs. Imported only when asked for."""
+"""Runs the text passes on Dask. It needs the `cluster` extra, and is imported only on demand."""

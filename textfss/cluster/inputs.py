@@ -11,14 +11,15 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss.dataset import Batch, Dataset
-from textfss.errors import UsageError
-from textfss.formats.blocks import is_utf8
-from textfss.formats.endings import format_of
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import id_prefixes, read, sized
-from textfss.formats.source import STDIN, Source, is_url, open_bytes, open_source
-from textfss.formats.view import numbered_ids
+from textfss.data.dataset import Batch, Dataset
+from textfss.io.files.blocks import is_utf8
+from textfss.io.files.endings import format_of
+from textfss.io.files.source import STDIN, Source, open_bytes, open_source
+from textfss.io.files.urls import is_url
+from textfss.io.formats.reading import id_prefixes, read, sized
+from textfss.io.sheets.options import ReadOptions
+from textfss.io.sheets.view import numbered_ids
+from textfss.runtime.errors import UsageError
 
 PART_BYTES = 64 << 20
 _SEARCH_BYTES = 1 << 16

@@ -7,17 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from textfss import drafts
-from textfss.cluster.patterns import is_match
 from textfss.cluster.shards import Spread
 from textfss.cluster.tasks import Future
-from textfss.cluster.urls import abort_uploads, explained, locate, move, require_bucket
-from textfss.dataset import Batch, Dataset
-from textfss.errors import DataError, UsageError
-from textfss.formats.plain import write_lines
-from textfss.formats.source import is_url
-from textfss.formats.target import Outputs
-from textfss.formats.writing import write
+from textfss.data.dataset import Batch, Dataset
+from textfss.io.files.patterns import is_match
+from textfss.io.files.target import Outputs
+from textfss.io.files.urls import abort_uploads, explained, is_url, locate, move, require_bucket
+from textfss.io.formats.plain import write_lines
+from textfss.io.formats.writing import write
+from textfss.runtime import drafts
+from textfss.runtime.errors import DataError, UsageError
 from textfss.text.tfidf import every_term
 
 _MOVERS = 16  # threads; on an object store, each move waits for a copy

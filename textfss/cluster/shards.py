@@ -6,12 +6,12 @@ from typing import Any
 
 from textfss.cluster.inputs import Shard, plan
 from textfss.cluster.tasks import Cluster, Future
-from textfss.dataset import Batch, Dataset, Shards
-from textfss.errors import UsageError
-from textfss.formats.joining import checked, joint_name
-from textfss.formats.options import ReadOptions
+from textfss.data.dataset import Batch, Dataset, Shards
+from textfss.io.formats.joining import checked, joint_name
+from textfss.io.sheets.options import ReadOptions
+from textfss.runtime.errors import UsageError
 
-MAX_PILES = 64
+MAX_PARTITIONS = 64
 Change = Callable[[Batch], Batch]
 
 
@@ -77,7 +77,7 @@ class Spread(Shards):
         summaries = self.each(lambda number, batches: summarise(batches))
         return next(self.cluster.values([self.cluster.merge(merge, summaries)]))
 
-    def fold_in_piles(
+    def fold_in_partitions(
         self,
         summarise: Callable[[Iterable[Batch]], Any],
         merge: Callable[..., Any],
@@ -86,10 +86,10 @@ class Spread(Shards):
         cluster = self.cluster
         # Neighbours merge before they are split, which saves the scheduler most of its tasks.
         groups = cluster.merge_once(merge, self.each(lambda number, batches: summarise(batches)))
-        count = min(len(groups), MAX_PILES)
+        count = min(len(groups), MAX_PARTITIONS)
         dealt = cluster.spread(lambda whole: split(whole, count), [[g] for g in groups], count)
-        piles = [[cluster.merge(merge, pile)] for pile in dealt]
-        return lambda function: cluster.values(cluster.map(function, piles), at_once=4)
+        partitions = [[cluster.merge(merge, partition)] for partition in dealt]
+        return lambda function: cluster.values(cluster.map(function, partitions), at_once=4)
 
     def _renumbered(self, held: list[Future], rows: list[int]) -> list[Future]:
         """Only now is it known how many rows come before each part of a file."""

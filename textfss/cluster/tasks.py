@@ -14,9 +14,10 @@ from contextlib import contextmanager, suppress
 from operator import getitem
 from typing import Any
 
-from textfss import __version__, notes
-from textfss.errors import TextfssError, import_extra
-from textfss.parallel import set_jobs, slices
+from textfss import __version__
+from textfss.runtime import notes
+from textfss.runtime.errors import TextfssError, import_extra
+from textfss.runtime.parallel import set_jobs, slices
 
 Future = Any
 Said = tuple[Callable[[str], None], str]  # how to say a message, and the message

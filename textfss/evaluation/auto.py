@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from textfss import notes
-from textfss.dataset import Dataset
-from textfss.errors import UsageError
+from textfss.data.dataset import Dataset
 from textfss.evaluation.scoring import Record
 from textfss.evaluation.splits import by_folds, in_memory
 from textfss.evaluation.trial import Fold
-from textfss.labelled import Labelled
-from textfss.method import Method
-from textfss.passes import TextOptions
-from textfss.registry import CRITERIA, DEFAULT_FOLDS, ORDERINGS
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
+from textfss.options.registry import CRITERIA, DEFAULT_FOLDS, ORDERINGS
+from textfss.runtime import notes
+from textfss.runtime.errors import UsageError
+from textfss.text.passes import TextOptions
 
 EVERY_SIZE = 40  # up to so many columns, each number is tried
 LADDER = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
@@ -52,7 +52,7 @@ def _sizes(columns: int, method: Method) -> list[int]:
         return list(range(1, columns + 1))
     most = MAX_ORDERED if method.by in ORDERINGS else LADDER[-1]
     if method.by in CRITERIA:
-        from textfss.selection.subsets import criterion_type
+        from textfss.selection.subsets.runner import criterion_type
 
         most = most if criterion_type(method).columns is None else MAX_COSTLY
     return sorted({min(size, columns, most) for size in LADDER})

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from textfss.dataset import Dataset
-from textfss.method import Method
+from textfss.data.dataset import Dataset
+from textfss.options.method import Method
 from textfss.selection import ranking
 
 

@@ -8,20 +8,20 @@ from time import perf_counter
 
 import numpy as np
 
-from textfss import notes
-from textfss.contingency import Tables
-from textfss.errors import listed
-from textfss.folds import Limit
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.arrays.strings import string_array
+from textfss.data.order import ROUNDING, best_first, tied_for_best
+from textfss.data.report import Report, from_rows
+from textfss.learning.counts.contingency import Tables
+from textfss.learning.folds import Limit
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Problem
 from textfss.native import Array
-from textfss.order import ROUNDING, best_first, tied_for_best
-from textfss.problem import Problem
-from textfss.registry import CRITERIA, DEFAULT_SUBSETS
-from textfss.report import Report, from_rows
-from textfss.selection.criterion import Subset
-from textfss.selection.subsets import criterion_type
-from textfss.strings import string_array
+from textfss.options.method import Method
+from textfss.options.registry import CRITERIA, DEFAULT_SUBSETS
+from textfss.runtime import notes
+from textfss.runtime.errors import listed
+from textfss.selection.subsets.criterion import Subset
+from textfss.selection.subsets.runner import criterion_type
 
 ROWS = Limit(2_000, 1_000)
 COLUMNS = Limit(40, 20)

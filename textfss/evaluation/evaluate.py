@@ -9,37 +9,38 @@ from time import perf_counter
 import numpy as np
 import pyarrow.compute as pc
 
-from textfss import notes
-from textfss.dataset import Batch, Dataset
-from textfss.errors import DataError, UsageError, listed
+from textfss.arrays.offsets import offsets_of
+from textfss.arrays.strings import string_array
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.labels import Classes, label_lists, labels_per_row
+from textfss.data.report import Cell, Report, from_rows
+from textfss.data.spelling import with_classes
 from textfss.evaluation import splits
 from textfss.evaluation.auto import auto_top
 from textfss.evaluation.scoring import Record, smallest_as_good
 from textfss.evaluation.splits import Split, in_memory
 from textfss.evaluation.trial import MAJORITY, NONE, Fold, Outcome
-from textfss.formats.options import ReadOptions
-from textfss.formats.roles import LABEL_NAMES
-from textfss.labelled import Labelled
-from textfss.labels import Classes, label_lists, labels_per_row
-from textfss.method import Method
-from textfss.passes import TextOptions, as_fitted, term_counts, with_columns
-from textfss.registry import (
+from textfss.io.sheets.options import ReadOptions
+from textfss.io.sheets.roles import LABEL_NAMES
+from textfss.learning.labelled import Labelled
+from textfss.options.entries import Combined
+from textfss.options.method import Method
+from textfss.options.registry import (
     AUTO,
     CRITERIA,
     DEFAULT_FOLDS,
     DEFAULT_LEARNER,
     ORDERINGS,
     PROJECTIONS,
-    Names,
 )
-from textfss.report import Cell, Report, from_rows
-from textfss.spelling import with_classes
-from textfss.strings import offsets_of, string_array
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, UsageError, listed
+from textfss.text.passes import TextOptions, as_fitted, term_counts, with_columns
 
 TERM_SIZES = (10, 25, 50, 100, 200)
 TABLE_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
 SELF = "search"  # the size at which a search stops by itself
-_SHORTLISTING = Names(CRITERIA, ORDERINGS)
+_SHORTLISTING = Combined(CRITERIA, ORDERINGS)
 Size = int | str
 Key = tuple[str, str, Size]  # the method, the learner and the size
 

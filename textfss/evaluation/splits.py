@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss import notes
-from textfss.dataset import Batch, Dataset
-from textfss.errors import DataError, counted, listed
-from textfss.labels import Classes, labels_per_row
+from textfss.arrays.interning import StringTable
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.labels import Classes, labels_per_row
+from textfss.data.order import content_hashes, row_order
 from textfss.native import Array, kernel
-from textfss.order import content_hashes, row_order
-from textfss.string_table import StringTable
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, counted, listed
 
 
 @dataclass(frozen=True)

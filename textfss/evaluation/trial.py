@@ -6,24 +6,24 @@ from time import perf_counter
 
 import numpy as np
 
-from textfss import notes
-from textfss.columns import unit_rows
-from textfss.dataset import Dataset
-from textfss.errors import DataError, TooManyAxes
+from textfss.arrays.interning import StringTable
+from textfss.arrays.sparse import Sparse
+from textfss.arrays.strings import string_array
+from textfss.data.columns import unit_rows
+from textfss.data.dataset import Dataset
 from textfss.evaluation.splits import Split, in_memory
-from textfss.features import Features
-from textfss.formats.roles import with_nominal_label
-from textfss.formats.sheet import LABEL
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.io.sheets.roles import with_nominal_label
+from textfss.io.sheets.sheet import LABEL
+from textfss.learning.features import Features
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Problem
 from textfss.native import Array
-from textfss.passes import TextOptions, with_columns
-from textfss.problem import Problem
-from textfss.registry import DEFAULT_LEARNER, LEARNERS, PROJECTIONS
+from textfss.options.method import Method
+from textfss.options.registry import DEFAULT_LEARNER, LEARNERS, PROJECTIONS
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, TooManyAxes
 from textfss.selection.ranking import choose, kept_columns, rank
-from textfss.sparse import Sparse
-from textfss.string_table import StringTable
-from textfss.strings import string_array
+from textfss.text.passes import TextOptions, with_columns
 
 NONE, MAJORITY = "none", "majority"
 

@@ -8,24 +8,25 @@ or nothing, and neither allocates nor raises. Nothing checks its indices: caller
 
 import ctypes
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 import xxhash
-from numpy.typing import NDArray
 
-from textfss import drafts, notes
-from textfss.locks import process_lock
-from textfss.native.code import content, dependencies
+from textfss.native.fingerprints import fingerprint
+from textfss.native.linker import place
+from textfss.native.types import Array, Signature
+from textfss.runtime import drafts, notes
+from textfss.runtime.locks import process_lock
 
-Array = NDArray[Any]
+__all__ = ["Array", "kernel"]
+
 Function = TypeVar("Function", bound=Callable[..., Any])
-Signature = tuple[tuple[str, int], ...]  # each argument's dtype and dimensions; 0 for a number
+
 
 _HERE = Path(__file__).parent
 _RESULTS = {int: ctypes.c_int64, float: ctypes.c_double, None: None}
@@ -71,7 +72,7 @@ def kernel(function: Function) -> Function:
 
 def _link(function: Callable[..., Any], signature: Signature) -> Callable[..., Any]:
     try:
-        symbol = f"{function.__name__.strip('_')}_{_fingerprint(function, signature)}"
+        symbol = f"{function.__name__.strip('_')}_{fingerprint(function, signature)}"
         address = place(_load(symbol) or _compile(function, signature, symbol), symbol)
     except (ImportError, AttributeError, TypeError, RuntimeError, OSError) as error:  # llvmlite's
         from textfss.native.process import described, unusable
@@ -91,58 +92,6 @@ def _compile(function: Callable[..., Any], signature: Signature, symbol: str) ->
     notes.aside("compiling for this machine, which takes some seconds; later runs skip it")
     _save(symbol, code := compiled(function, signature, symbol))
     return code
-
-
-def place(code: bytes, symbol: str) -> int:
-    """Link an object file into this process, and give the address of its function `symbol`."""
-    import llvmlite.binding as llvm
-
-    engine = _engine()
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-    engine.finalize_object()
-    if not (address := engine.get_function_address(symbol)):
-        raise RuntimeError("its machine code has no entry point")
-    return address
-
-
-def _fingerprint(function: Callable[..., Any], signature: Signature) -> str:
-    """Changes with anything that the machine code depends on, callees in other files included."""
-    parts: list[object] = [_platform(), signature, function.__annotations__["return"]]
-    parts += [(name, content(value)) for name, value in dependencies(function).items()]
-    return xxhash.xxh3_128_hexdigest(repr(parts).encode())
-
-
-@cache
-def _platform() -> str:
-    import llvmlite
-
-    compiler = xxhash.xxh3_128_hexdigest((_HERE / "compiler.py").read_bytes())
-    return repr((sys.version, llvmlite.__version__, _processor(), compiler))
-
-
-@cache
-def _processor() -> tuple[str, str, str]:
-    import llvmlite.binding as llvm
-
-    features = llvm.get_host_cpu_features().flatten()
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
-
-
-def machine() -> Any:
-    import llvmlite.binding as llvm
-
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    triple, name, features = _processor()
-    target = llvm.Target.from_triple(triple)
-    return target.create_target_machine(name, features, opt=3, codemodel="jitdefault", jit=True)
-
-
-@cache
-def _engine() -> Any:
-    import llvmlite.binding as llvm
-
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine())
 
 
 def _cache_folders() -> Iterator[Path]:

@@ -13,8 +13,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
-from textfss.native import Signature, machine, place, primitives
+from textfss.native import primitives
 from textfss.native.code import dependencies
+from textfss.native.linker import machine, place
+from textfss.native.types import Signature
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no allocation, and division never raises
 _RESULTS: dict[type | None, Any] = {int: types.int64, float: types.float64, None: types.void}

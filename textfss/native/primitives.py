@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from textfss.native import Array
+from textfss.native.types import Array
 
 
 def load_word(data: Array, at: int) -> np.uint64:

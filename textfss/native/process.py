@@ -16,9 +16,9 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from textfss.errors import TextfssError
-from textfss.native import Signature
 from textfss.native.code import pickled
+from textfss.native.types import Signature
+from textfss.runtime.errors import TextfssError
 
 _HERE = Path(__file__).parent
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; import textfss.native.process as p; p.serve()"

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
-from textfss import notes
-from textfss.errors import UsageError, import_extra
-from textfss.registry import FIGURES
+from textfss.options.registry import FIGURES
+from textfss.runtime import notes
+from textfss.runtime.errors import UsageError, import_extra
 
 # Without dates, the same data gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {

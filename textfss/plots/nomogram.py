@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from textfss.errors import UsageError
 from textfss.plots.style import COLOURS, FAINT, INK, short, width_of
 from textfss.rules.nomogram import Chart, Fact, Nomogram
+from textfss.runtime.errors import UsageError
 
 WIDTH = 560
 TIER = 11  # the height of a row of labels

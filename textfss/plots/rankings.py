@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, StrMethodFormatter
 
-from textfss.dataset import Dataset
-from textfss.errors import counted
+from textfss.data.dataset import Dataset
+from textfss.options.registry import CRITERIA
 from textfss.plots.style import COLOURS, FAINT, HEADING, look, short
-from textfss.registry import CRITERIA
+from textfss.runtime.errors import counted
 from textfss.selection.ranking import Ranking
 
 MAX_BARS = 100

@@ -8,17 +8,17 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from textfss.dataset import Dataset
-from textfss.errors import DataError, counted
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.data.dataset import Dataset
+from textfss.evaluation.twosample import two_samples
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Problem
 from textfss.native import Array
+from textfss.options.method import Method
+from textfss.options.registry import DEFAULT_SEED
 from textfss.plots.style import COLOURS, FAINT, INK, look, short
 from textfss.plots.views import Axis, View, map_view, sampled, shown_problem, subset_view
-from textfss.problem import Problem
-from textfss.registry import DEFAULT_SEED
+from textfss.runtime.errors import DataError, counted
 from textfss.selection.ranking import Ranking
-from textfss.twosample import two_samples
 
 TREE_ROWS = 1_000
 MAX_CLASSES = 20  # the largest; the rest are grey

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from textfss.errors import printable
+from textfss.runtime.errors import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ too.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")

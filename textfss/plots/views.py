@@ -5,23 +5,23 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from textfss import notes
-from textfss.columns import Columns
-from textfss.dataset import Batch, Dataset
-from textfss.features import Features
-from textfss.folds import stratified_sample
-from textfss.labelled import Labelled
-from textfss.labels import Classes, first_labels, no_labels
-from textfss.method import Method
+from textfss.arrays.sparse import as_dense
+from textfss.data.columns import Columns
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.labels import Classes, first_labels, no_labels
+from textfss.data.order import row_order
+from textfss.learning.features import Features
+from textfss.learning.folds import stratified_sample
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Problem
+from textfss.learning.spanning import Tree, points_of
 from textfss.native import Array
-from textfss.order import row_order
-from textfss.problem import Problem
+from textfss.options.method import Method
+from textfss.options.registry import DEFAULT_SEED
 from textfss.projection.project import Project
 from textfss.projection.svd import pca
-from textfss.registry import DEFAULT_SEED
-from textfss.selection.trees import FriedmanRafsky
-from textfss.spanning import Tree, points_of
-from textfss.sparse import as_dense
+from textfss.runtime import notes
+from textfss.selection.subsets.trees import FriedmanRafsky
 
 MAX_MAP_ROWS = 200_000
 SPREAD = 0.28  # of the step between two levels

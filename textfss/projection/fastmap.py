@@ -9,16 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textfss import notes
-from textfss.dataset import Batch, Dataset
+from textfss.arrays.products import dots, squared_lengths
+from textfss.arrays.sparse import split_like
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.order import content_hashes, shuffled, tied_for_best
 from textfss.native import Array
-from textfss.order import content_hashes, shuffled, tied_for_best
-from textfss.parallel import Result, map_all, ordered_map, serial_blas
-from textfss.products import dots, squared_lengths
+from textfss.options.registry import DEFAULT_DIMS, DEFAULT_SEED
 from textfss.projection.project import check_dims, project
 from textfss.projection.space import Space
-from textfss.registry import DEFAULT_DIMS, DEFAULT_SEED
-from textfss.sparse import split_like
+from textfss.runtime import notes
+from textfss.runtime.parallel import Result, map_all, ordered_map, serial_blas
 
 
 @dataclass(frozen=True)

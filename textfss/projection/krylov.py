@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textfss import notes
-from textfss.dataset import Batch
-from textfss.errors import DataError
+from textfss.arrays.offsets import grown
+from textfss.arrays.sparse import Sparse
+from textfss.data.dataset import Batch
 from textfss.native import Array
-from textfss.parallel import ordered_map
 from textfss.projection.space import Space, scatter_times
-from textfss.sparse import Sparse
-from textfss.strings import grown
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError
+from textfss.runtime.parallel import ordered_map
 
 EXACT_COLUMNS = 1_000
 EXACT_ROWS, EXACT_CELLS = 500, 1 << 23

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from textfss import notes
-from textfss.dataset import Batch, Dataset
-from textfss.labelled import Labelled
-from textfss.labels import Classes, labels_per_row
+from textfss.arrays.products import sums_by_group
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.labels import Classes, labels_per_row
+from textfss.learning.labelled import Labelled
 from textfss.native import Array
-from textfss.parallel import ordered_map, serial_blas
-from textfss.products import sums_by_group
+from textfss.options.registry import DEFAULT_SEED
 from textfss.projection.krylov import EXACT_COLUMNS, Subspace, subspaces
 from textfss.projection.project import check_dims, project, with_fixed_signs
 from textfss.projection.space import Space
-from textfss.registry import DEFAULT_SEED
+from textfss.runtime import notes
+from textfss.runtime.parallel import ordered_map, serial_blas
 
 WIDE_SHRINKAGE = 0.5
 RIDGE = 1e-10  # keeps the covariance invertible where columns repeat or are constant in each class

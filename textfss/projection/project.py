@@ -5,17 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from textfss import notes
-from textfss.align import align
-from textfss.columns import Columns
-from textfss.dataset import Batch, Dataset
-from textfss.encoding import Encoding
-from textfss.errors import DataError, TooManyAxes, counted
+from textfss.arrays.products import times
+from textfss.arrays.sparse import Sparse
+from textfss.data.align import align
+from textfss.data.columns import Columns
+from textfss.data.dataset import Batch, Dataset, Step
+from textfss.learning.one_hot import OneHot
 from textfss.native import Array
-from textfss.products import times
 from textfss.projection.space import Space
-from textfss.recipe import Step
-from textfss.sparse import Sparse
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, TooManyAxes, counted
 
 STRONGEST = 6
 
@@ -82,7 +81,7 @@ class Project(Step):
 
     def transform(self, dataset: Dataset) -> Dataset:
         source = align(dataset, self.columns)
-        encoding = Encoding(self.columns.level_counts(), self.fill.array.astype(float))
+        encoding = OneHot(self.columns.level_counts(), self.fill.array.astype(float))
         shift, weights, bias = self.shift.array, self.weights.array, self.bias.array.astype(float)
         # Shifting a cell is the more precise, but needs it to be stored.
         of_cells = np.where(encoding.is_number & (source.kind == "dense"), shift, 0.0)

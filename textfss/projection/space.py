@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textfss.dataset import Batch, Dataset
-from textfss.encoding import Encoding
-from textfss.errors import DataError
+from textfss.arrays.products import times, transposed_times
+from textfss.arrays.sparse import Sparse
+from textfss.data.dataset import Batch, Dataset
+from textfss.learning.one_hot import OneHot
 from textfss.native import Array
-from textfss.parallel import ordered_map, slices
-from textfss.products import times, transposed_times
-from textfss.sparse import Sparse
-from textfss.spool import Spool
+from textfss.runtime.errors import DataError
+from textfss.runtime.parallel import ordered_map, slices
+from textfss.runtime.spool import Spool
 
 PART_CELLS = 1 << 18
 _HELD_CELLS = 1 << 25  # more than these wait in a temporary file
@@ -27,7 +27,7 @@ class Space:
     """
 
     dataset: Dataset
-    encoding: Encoding
+    encoding: OneHot
     shift: Array
     factors: Array
     variances: Array  # of the points
@@ -38,7 +38,7 @@ class Space:
     def fit(cls, dataset: Dataset, standardize: bool) -> "Space":
         dataset = dataset.stored()
         values = dataset.map(lambda batch: batch.with_cells(dataset.values(batch))).batches
-        encoding = Encoding.fit(dataset.columns.level_counts(), (batch.cells for batch in values))
+        encoding = OneHot.fit(dataset.columns.level_counts(), (batch.cells for batch in values))
         means = encoding.fill
 
         def measure(batch: Batch) -> tuple[int, int, Array]:

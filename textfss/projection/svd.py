@@ -7,15 +7,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from textfss.dataset import Dataset
-from textfss.errors import DataError
+from textfss.arrays.products import LANES
+from textfss.data.dataset import Dataset
 from textfss.native import Array
-from textfss.parallel import serial_blas
-from textfss.products import LANES
+from textfss.options.registry import DEFAULT_DIMS, DEFAULT_SEED
 from textfss.projection.krylov import Subspace, is_precise, subspaces
 from textfss.projection.project import check_dims, project, with_fixed_signs
 from textfss.projection.space import Space
-from textfss.registry import DEFAULT_DIMS, DEFAULT_SEED
+from textfss.runtime.errors import DataError
+from textfss.runtime.parallel import serial_blas
 
 MAX_DIMS = 1_000  # where iterating
 MIN_PASSES = 8

@@ -8,13 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from textfss.coding import Coding
-from textfss.locks import cached_property
+from textfss.arrays.strings import string_array
+from textfss.data.order import best_first
+from textfss.learning.counts.value_index import ValueIndex
+from textfss.learning.problem import Problem
 from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, trailing_zeros
-from textfss.order import best_first
-from textfss.problem import Problem
-from textfss.strings import string_array
+from textfss.runtime.locks import cached_property
 
 Rule = tuple[int, ...]  # tests, all of which a row must pass
 Ranges = dict[int, frozenset[int]]  # for each feature that a rule tests, the ranges that pass
@@ -31,20 +31,29 @@ class Conditions:
     problem's row `order[i]`. Tests go by their features' names, which settles ties.
     """
 
-    def __init__(self, problem: Problem, coding: Coding, order: Array, negation: bool) -> None:
-        self.coding, self.columns, self.size = coding, problem.columns, len(order)
+    def __init__(
+        self, problem: Problem, value_index: ValueIndex, order: Array, negation: bool
+    ) -> None:
+        self.value_index, self.columns, self.size = value_index, problem.columns, len(order)
         self._problem = problem
         self.everything = (1 << self.size) - 1
         self.features, self.order, self.negation = problem.features, order, negation
-        self.range_counts = np.diff(coding.starts) - coding.has_gap
-        self.is_numeric = (self.features.level_counts < 0) & (coding.cuts is not None)
-        self._marks = coding.marks(self.features)[order]
-        self._layout = coding.starts, coding.unmarked, coding.has_gap, self.is_numeric
+        self.range_counts = np.diff(value_index.starts) - value_index.has_missing
+        self.is_numeric = (self.features.level_counts < 0) & (value_index.cuts is not None)
+        self._marks = value_index.indicators(self.features)[order]
+        self._layout = (
+            value_index.starts,
+            value_index.implicit,
+            value_index.has_missing,
+            self.is_numeric,
+        )
         self._holders, self._word_count = self._marks.transposed(), -(-self.size // 64)
         self._value, self.is_negated = self._tests()
-        self.feature = coding.feature_of[self._value]
+        self.feature = value_index.feature_of[self._value]
         # A feature without gaps gets the empty set that follows the values.
-        self._gap = np.where(coding.has_gap, coding.starts[1:] - 1, len(coding))[self.feature]
+        self._gap = np.where(value_index.has_missing, value_index.starts[1:] - 1, len(value_index))[
+            self.feature
+        ]
         cached = lru_cache(max(_CACHED_BYTES // (8 * self._word_count), 4 * _FEW_RANGES))
         self.rows, self._rows_in = cached(self._passing), cached(self._having)
 
@@ -55,7 +64,9 @@ class Conditions:
     def possible(self) -> int:
         """All the tests that the data allows: a number may be cut at any of its values."""
         distinct = (
-            self._problem.runs.distinct[self.is_numeric].sum() if self.is_numeric.any() else 0
+            self._problem.sorted_columns.distinct[self.is_numeric].sum()
+            if self.is_numeric.any()
+            else 0
         )
         return int(2 * distinct + np.count_nonzero(~self.is_numeric[self.feature]))
 
@@ -75,10 +86,10 @@ class Conditions:
     def count(self, *sets: int) -> Array:
         """Sets by tests: how many of each set's rows pass each test."""
         bits, needed, tests = self._counted
-        marks = self._marks.indptr.view(np.uint32), self._marks.indices.view(np.uint32)
+        indicators = self._marks.indptr.view(np.uint32), self._marks.indices.view(np.uint32)
         counts = np.empty((len(sets), len(self)), np.int64)
-        scratch = np.empty(len(needed), np.int64), np.empty(len(self.coding) + 1, np.int64)
-        _count(self.words(*sets), bits, needed, tests, *marks, *self._layout, *scratch, counts)
+        scratch = np.empty(len(needed), np.int64), np.empty(len(self.value_index) + 1, np.int64)
+        _count(self.words(*sets), bits, needed, tests, *indicators, *self._layout, *scratch, counts)
         return counts
 
     def words(self, *sets: int) -> Array:
@@ -95,11 +106,13 @@ class Conditions:
 
     def _tests(self) -> tuple[Array, Array]:
         """Each test's value, and whether it is negated. No two say the same."""
-        coding, feature = self.coding, self.coding.feature_of
+        value_index, feature = self.value_index, self.value_index.feature_of
         is_numeric, counts = self.is_numeric[feature], self.range_counts[feature]
-        is_highest = is_numeric & (np.arange(len(coding)) == coding.starts[feature] + counts - 1)
-        plain = coding.reportable(absent=False) & ~is_highest
-        has_own_opposite = (counts == 2) & (coding.cuts is not None)
+        is_highest = is_numeric & (
+            np.arange(len(value_index)) == value_index.starts[feature] + counts - 1
+        )
+        plain = value_index.reportable(absent=False) & ~is_highest
+        has_own_opposite = (counts == 2) & (value_index.cuts is not None)
         negated = plain & (is_numeric | (self.negation & ~has_own_opposite))
         values = np.concatenate([np.flatnonzero(plain), np.flatnonzero(negated)])
         is_negated = np.arange(len(values)) >= plain.sum()
@@ -116,16 +129,16 @@ class Conditions:
         """
         needed, places = np.unique(np.append(self._value, self._gap), return_inverse=True)
         layout = np.stack([places[: len(self)], places[len(self) :], self.is_negated])
-        marks, values = self._marks, len(self.coding) + 1
-        pays = self._word_count * len(needed) < _MARK_COST * len(marks.indices) + _FREE_WORDS
+        indicators, values = self._marks, len(self.value_index) + 1
+        pays = self._word_count * len(needed) < _MARK_COST * len(indicators.indices) + _FREE_WORDS
         bits = np.zeros((self._word_count * pays, values), np.uint64)  # words by values
-        _set_bits(marks.indptr, marks.indices, *self._layout, bits)
+        _set_bits(indicators.indptr, indicators.indices, *self._layout, bits)
         return bits.take(needed, axis=1), needed, layout.astype(np.uint32)
 
     def _passing_ranges(self, test: int) -> Array:
         """A mask of its feature's ranges."""
         feature = self.feature[test]
-        code = self._value[test] - self.coding.starts[feature]
+        code = self._value[test] - self.value_index.starts[feature]
         passing = np.full(self.range_counts[feature], self.is_negated[test])
         passing[0 if self.is_numeric[feature] else code : code + 1] = not self.is_negated[test]
         return passing
@@ -138,14 +151,14 @@ class Conditions:
 
     def _set(self, feature: int, ranges: Array) -> int:
         """The rows in some ranges. If the unmarked is one, those are the rows not in the others."""
-        first, end = self.coding.starts[feature : feature + 2]
+        first, end = self.value_index.starts[feature : feature + 2]
         chosen = np.zeros(end - first, bool)
         chosen[: self.range_counts[feature]][ranges] = True
-        has_unmarked = chosen[self.coding.unmarked[feature] - first]
+        has_implicit = chosen[self.value_index.implicit[feature] - first]
         bounds, words = self._holders.indptr[first : end + 1], np.zeros(self._word_count, np.uint64)
-        _mark_holders(chosen != has_unmarked, bounds, self._holders.indices, words)
+        _mark_holders(chosen != has_implicit, bounds, self._holders.indices, words)
         rows = int.from_bytes(words.tobytes(), "little")
-        return self.everything ^ rows if has_unmarked else rows
+        return self.everything ^ rows if has_implicit else rows
 
 
 @kernel
@@ -158,10 +171,10 @@ def _mark_holders(chosen: Array, bounds: Array, holders: Array, words: Array) ->
 @kernel
 def _set_bits(
     indptr: Array,
-    marks: Array,
+    indicators: Array,
     starts: Array,
-    unmarked: Array,
-    has_gap: Array,
+    implicit: Array,
+    has_missing: Array,
     is_numeric: Array,
     bits: Array,
 ) -> None:
@@ -170,26 +183,26 @@ def _set_bits(
         for row in range(64 * word, min(64 * word + 64, len(indptr) - 1)):
             bit = np.uint64(1) << np.uint64(row & 63)
             present |= bit
-            for value in marks[indptr[row] : indptr[row + 1]]:
+            for value in indicators[indptr[row] : indptr[row + 1]]:
                 own[value] |= bit
-        for feature in range(len(unmarked)):
+        for feature in range(len(implicit)):
             rest = present
             for value in range(starts[feature], starts[feature + 1]):
                 rest &= ~own[value]
-            own[unmarked[feature]] = rest
+            own[implicit[feature]] = rest
             if is_numeric[feature]:
-                for value in range(starts[feature] + 1, starts[feature + 1] - has_gap[feature]):
+                for value in range(starts[feature] + 1, starts[feature + 1] - has_missing[feature]):
                     own[value] |= own[value - 1]
 
 
-def _count_marks(words: Array, indptr: Array, marks: Array, by_value: Array) -> None:
+def _count_marks(words: Array, indptr: Array, indicators: Array, by_value: Array) -> None:
     for value in range(len(by_value)):
         by_value[value] = 0
     for at, word in enumerate(words):
         while word:
             row, word = 64 * at + trailing_zeros(word), word & (word - np.uint64(1))
             for cell in range(indptr[row], indptr[row + 1]):
-                by_value[marks[cell]] += 1
+                by_value[indicators[cell]] += 1
 
 
 def _count_bits(words: Array, bits: Array, stored: Array) -> None:
@@ -208,10 +221,10 @@ def _count(
     needed: Array,
     tests: Array,
     indptr: Array,
-    marks: Array,
+    indicators: Array,
     starts: Array,
-    unmarked: Array,
-    has_gap: Array,
+    implicit: Array,
+    has_missing: Array,
     is_numeric: Array,
     stored: Array,
     by_value: Array,
@@ -223,18 +236,20 @@ def _count(
         total = used = 0
         for word in words:
             total, used = total + count_ones(word), used + (word != 0)
-        cells = total * len(marks) / (len(indptr) - 1) + len(by_value)
+        cells = total * len(indicators) / (len(indptr) - 1) + len(by_value)
         if len(bits) and _MARK_COST * cells > used * len(stored):
             _count_bits(words, bits, stored)
         else:
-            _count_marks(words, indptr, marks, by_value)
-            for feature in range(len(unmarked)):
+            _count_marks(words, indptr, indicators, by_value)
+            for feature in range(len(implicit)):
                 rest = total
                 for value in range(starts[feature], starts[feature + 1]):
                     rest -= by_value[value]
-                by_value[unmarked[feature]] = rest
+                by_value[implicit[feature]] = rest
                 if is_numeric[feature]:
-                    for value in range(starts[feature] + 1, starts[feature + 1] - has_gap[feature]):
+                    for value in range(
+                        starts[feature] + 1, starts[feature + 1] - has_missing[feature]
+                    ):
                         by_value[value] += by_value[value - 1]
             for place, value in enumerate(needed):
                 stored[place] = by_value[value]

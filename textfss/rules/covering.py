@@ -9,16 +9,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from textfss.data.order import ROUNDING
 from textfss.native import Array
-from textfss.order import ROUNDING
 from textfss.rules.conditions import Ranges, Rule
 from textfss.rules.finder import Finder
 
 
 class Covering(Finder):
     """As it stands it is PRISM (Cendrowska 1987)."""
-
-    own_options = ("beam",)
 
     def find(self) -> list[Ranges]:
         return [self.tests.ranges(rule) for rule in self.learn()]

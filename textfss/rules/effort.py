@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from textfss.columns import Columns
-from textfss.errors import DataError
-from textfss.features import Features
-from textfss.formats.roles import find_column
+from textfss.arrays.sparse import as_dense
+from textfss.data.columns import Columns
+from textfss.io.sheets.roles import find_column
+from textfss.learning.features import Features
 from textfss.native import Array
-from textfss.sparse import as_dense
+from textfss.runtime.errors import DataError
 
 NEIGHBOURS = 0.15  # the share of the rows, on either side, that count as of like size
 

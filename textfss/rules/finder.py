@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from textfss.locks import cached_property
 from textfss.native import Array
+from textfss.options.method import RuleOptions
 from textfss.rules.conditions import Conditions, Ranges
 from textfss.rules.ranges import Likelihoods
-from textfss.rules.settings import RuleOptions
+from textfss.runtime.locks import cached_property
 
 
 class Finder:
@@ -19,7 +19,6 @@ class Finder:
     negation: ClassVar[bool] = False
     min_support: ClassVar[int] = 1
     bins: ClassVar[int | None] = None  # cuts to try beside those of MDL
-    own_options: ClassVar[tuple[str, ...]] = ()  # those that only some learners take
 
     def __init__(
         self,

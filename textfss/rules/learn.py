@@ -7,26 +7,26 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from textfss import cuts, notes
-from textfss.best import targets
-from textfss.coding import Coding
-from textfss.cuts import Cuts
-from textfss.errors import DataError, UsageError
-from textfss.features import Features
-from textfss.labelled import Labelled
-from textfss.learners import Learner
-from textfss.method import Method
+from textfss.data.report import Report, from_rows
+from textfss.learning.best import targets
+from textfss.learning.counts import cuts
+from textfss.learning.counts.cuts import Cuts
+from textfss.learning.counts.value_index import ValueIndex
+from textfss.learning.features import Features
+from textfss.learning.labelled import Labelled
+from textfss.learning.learners.learner import Learner
+from textfss.learning.problem import Problem
 from textfss.native import Array
-from textfss.problem import Problem
-from textfss.registry import RULE_LEARNERS
-from textfss.report import Report, from_rows
+from textfss.options.method import Method, RuleOptions
+from textfss.options.registry import RULE_LEARNERS
 from textfss.rules.bits import as_bits, as_mask, without
 from textfss.rules.conditions import Conditions, Ranges
 from textfss.rules.effort import efforts
 from textfss.rules.finder import Finder
 from textfss.rules.model import Inputs
 from textfss.rules.ruleset import RuleSet, Test, Verdict, rule_text, smoothed
-from textfss.rules.settings import RuleOptions
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, UsageError
 
 _CACHED_CLASSES = 64
 
@@ -83,7 +83,7 @@ def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
     keys = efforts(problem.features, options.effort) if options.effort else problem.y
     order = np.argsort(keys, kind="stable")
     negation = kind.negation if options.negation is None else options.negation
-    tests = Conditions(problem, _coding(problem, kind.bins, method.bins), order, negation)
+    tests = Conditions(problem, _value_index(problem, kind.bins, method.bins), order, negation)
     y = problem.y[order]
     # With many classes or rules, the bits of them all would not fit in memory.
     rows_of = lru_cache(_CACHED_CLASSES)(lambda label: as_bits(y == label))
@@ -102,7 +102,7 @@ def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
 
     listed, rest = _listed(found, rows_of, tests, kind.is_ordered)
     listed.append(_default(problem, described, y[as_mask(rest, len(y))]))
-    wording = _Wording(problem, tests.coding, (rule.ranges for rule in listed))
+    wording = _Wording(problem, tests.value_index, (rule.ranges for rule in listed))
     verdicts = [
         Verdict(problem.classes[rule.label], wording.tests(rule.ranges), rule.covered, rule.correct)
         for rule in listed
@@ -112,13 +112,10 @@ def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
 
 
 def _check_options(method: Method, options: RuleOptions) -> None:
-    takers: dict[str, list[str]] = {}
-    for by in RULE_LEARNERS:
-        for name in RULE_LEARNERS[by].own_options:
-            takers.setdefault(name, []).append(by)
-    for name, own in takers.items():
-        if getattr(options, name) is not None and method.by not in own:
-            raise UsageError(f"--{name} is for --by {'|'.join(own)}")
+    for name in "beam", "objective", "effort":
+        takers = [by for by in RULE_LEARNERS if name in (RULE_LEARNERS.entry(by).uses or ())]
+        if getattr(options, name) is not None and method.by not in takers:
+            raise UsageError(f"--{name} is for --by {'|'.join(takers)}")
     if options.objective == "effort" and not options.effort:
         raise UsageError("--objective effort needs --effort COLUMN")
 
@@ -170,9 +167,9 @@ def _default(problem: Problem, described: list[int], rest: Array) -> _Found:
 class _Wording:
     """Restates rules over only the columns that they use, as a model holds them."""
 
-    def __init__(self, problem: Problem, coding: Coding, rules: Iterable[Ranges]) -> None:
+    def __init__(self, problem: Problem, value_index: ValueIndex, rules: Iterable[Ranges]) -> None:
         self.columns = sorted({feature for ranges in rules for feature in ranges}) or [0]
-        self.inputs = Inputs.of(problem, coding, self.columns)
+        self.inputs = Inputs.of(problem, value_index, self.columns)
         self._places = {feature: place for place, feature in enumerate(self.columns)}
 
     def tests(self, ranges: Ranges) -> list[Test]:
@@ -183,7 +180,7 @@ def _trace_report(
     problem: Problem, tests: Conditions, traces: dict[str, list[tuple[float, Ranges]]]
 ) -> Report:
     wording = _Wording(
-        problem, tests.coding, (ranges for trace in traces.values() for _, ranges in trace)
+        problem, tests.value_index, (ranges for trace in traces.values() for _, ranges in trace)
     )
     rows = [
         (label, number, score, rule_text(wording.inputs, wording.tests(ranges)))
@@ -193,14 +190,15 @@ def _trace_report(
     return from_rows(("class", "round", "score", "rule"), rows)
 
 
-def _coding(problem: Problem, more_bins: int | None, bins: int | None) -> Coding:
+def _value_index(problem: Problem, more_bins: int | None, bins: int | None) -> ValueIndex:
     """The problem's own ranges, and finer ones for a learner that picks among them itself."""
-    coding = problem.coding
-    if coding.cuts is None or bins or not more_bins:
-        return coding
+    value_index = problem.value_index
+    if value_index.cuts is None or bins or not more_bins:
+        return value_index
     levels = problem.columns.level_counts()
-    finer = cuts.by_frequency(problem.runs, levels, more_bins)
+    finer = cuts.by_frequency(problem.sorted_columns, levels, more_bins)
     merged = [
-        sorted({*coding.cuts[column], *finer[column]}) for column in range(len(problem.columns))
+        sorted({*value_index.cuts[column], *finer[column]})
+        for column in range(len(problem.columns))
     ]
-    return Coding.of_table(levels, coding.has_gap, Cuts.of(merged))
+    return ValueIndex.of_table(levels, value_index.has_missing, Cuts.of(merged))

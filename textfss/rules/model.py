@@ -5,23 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textfss import notes
-from textfss.align import align
-from textfss.coding import Coding
-from textfss.columns import Columns, positions
-from textfss.cuts import Cuts
-from textfss.dataset import Batch, Dataset
-from textfss.discretize import Discretize, check_cuts, range_names
-from textfss.errors import DataError
-from textfss.features import Features
-from textfss.formats.cells import write_labels
+from textfss.arrays.sparse import as_dense
+from textfss.data.align import align
+from textfss.data.columns import Columns, positions
+from textfss.data.dataset import Batch, Dataset, Step
+from textfss.data.report import Report
+from textfss.io.sheets.cells import write_labels
+from textfss.learning.counts.cuts import Cuts
+from textfss.learning.counts.value_index import ValueIndex
+from textfss.learning.discretize import Discretize, check_cuts, range_names
+from textfss.learning.features import Features
+from textfss.learning.problem import Problem
 from textfss.native import Array
-from textfss.parallel import ordered_map
-from textfss.passes import as_fitted
-from textfss.problem import Problem
-from textfss.recipe import Step
-from textfss.report import Report
-from textfss.sparse import as_dense
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError
+from textfss.runtime.parallel import ordered_map
+from textfss.text.passes import as_fitted
 
 TERM_RANGES = ["absent", "present"]
 DIGITS = 6
@@ -41,9 +40,9 @@ class Inputs:
             raise ValueError("the words do not fit the columns")
 
     @classmethod
-    def of(cls, problem: Problem, coding: Coding, chosen: list[int]) -> "Inputs":
+    def of(cls, problem: Problem, value_index: ValueIndex, chosen: list[int]) -> "Inputs":
         own = problem.columns.take(chosen)
-        cuts = [_readable(coding.cuts_of(column), problem, column) for column in chosen]
+        cuts = [_readable(value_index.cuts_of(column), problem, column) for column in chosen]
         return cls(own.plain(), cuts, own.terms.words if own.terms else None)
 
     def ranges(self, column: int) -> list[str]:
@@ -134,7 +133,10 @@ def _readable(points: list[float], problem: Problem, column: int) -> list[float]
     """Each cut with fewer digits, as far as it stays well inside the space between two values."""
     if all(point == float(f"{point:.{DIGITS}g}") for point in points):
         return points
-    values, halves = np.sort(np.append(problem.runs.values_of(column), 0)) / 2, np.divide(points, 2)
+    values, halves = (
+        np.sort(np.append(problem.sorted_columns.values_of(column), 0)) / 2,
+        np.divide(points, 2),
+    )
     above = np.searchsorted(values, halves)
     rooms = np.abs(values.take([above - 1, above], mode="clip") - halves).min(axis=0)
 

@@ -5,25 +5,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textfss import notes
-from textfss.best import targets
-from textfss.columns import positions
-from textfss.discretize import Discretize, range_names
-from textfss.errors import DataError, UsageError, listed
-from textfss.formats.numbers import parse_numbers
-from textfss.labelled import Labelled
-from textfss.labels import tidy
-from textfss.locks import cached_property
-from textfss.method import Method
+from textfss.arrays.strings import string_array
+from textfss.data.columns import positions
+from textfss.data.dataset import Recipe
+from textfss.data.labels import tidy
+from textfss.data.order import best_first
+from textfss.data.report import Cell, Report, from_rows
+from textfss.io.sheets.numbers import parse_numbers
+from textfss.learning.best import targets
+from textfss.learning.discretize import Discretize, range_names
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Problem
 from textfss.native import Array
-from textfss.order import best_first
-from textfss.problem import Problem
-from textfss.recipe import Recipe
-from textfss.registry import DEFAULT_FEATURES
-from textfss.report import Cell, Report, from_rows
+from textfss.options.method import Method
+from textfss.options.registry import DEFAULT_FEATURES
 from textfss.rules.model import Inputs, Model
 from textfss.rules.ranges import Likelihoods
-from textfss.strings import string_array
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, UsageError, listed
+from textfss.runtime.locks import cached_property
 from textfss.text.tfidf import tokenizer_of
 
 _PRESENCE = {"present": 1, "yes": 1, "true": 1, "1": 1, "absent": 0, "no": 0, "false": 0, "0": 0}
@@ -174,7 +174,7 @@ def nomogram(
         raise DataError(
             f"{data.dataset.name}: no feature tells the target from the rest; try --bins 4"
         )
-    inputs = Inputs.of(shared, shared.coding, used)
+    inputs = Inputs.of(shared, shared.value_index, used)
     places = {column: place for place, column in enumerate(used)}
     charts = [
         replace(chart, lines=[Line(places[line.column], line.scores) for line in chart.lines])
@@ -192,15 +192,20 @@ def _chart(
     data: Labelled, number: int, shared: Problem, by: str, top: int, asked: list[int]
 ) -> Chart:
     if shared.has_target or data.columns.terms:
-        tables = data.against_rest(number).tables_by(shared.coding)
+        tables = data.against_rest(number).tables_by(shared.value_index)
     else:
         tables = shared.tables.against_rest(number)
-    coding, gains = tables.coding, tables.information()
+    value_index, gains = tables.coding, tables.information()
     scores, names = Likelihoods.of(tables).scores(by), string_array(data.columns.names)
     best = best_first(np.where(gains > 0, gains, -np.inf), names, top)
     chosen = np.union1d(best, asked).astype(int)
     lines = [
-        Line(f, scores[coding.starts[f] : coding.starts[f + 1] - coding.has_gap[f]].tolist())
+        Line(
+            f,
+            scores[
+                value_index.starts[f] : value_index.starts[f + 1] - value_index.has_missing[f]
+            ].tolist(),
+        )
         for f in chosen.tolist()
     ]
     spans = np.array([np.ptp(line.scores) for line in lines])

@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from textfss import notes
-from textfss.best import targets
-from textfss.contingency import Cells, Tables
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.arrays.strings import string_array
+from textfss.data.order import best_first
+from textfss.data.report import Report, stacked
+from textfss.learning.best import targets
+from textfss.learning.counts.contingency import Cells, Tables
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Problem
 from textfss.native import Array
-from textfss.order import best_first
-from textfss.problem import Problem
-from textfss.report import Report, stacked
+from textfss.options.method import Method
 from textfss.rules.model import Inputs
-from textfss.strings import string_array
+from textfss.runtime import notes
 
 TOP_TERMS = 100
 
@@ -33,17 +33,17 @@ class Likelihoods:
     @classmethod
     def of(cls, tables: Tables) -> "Likelihoods":
         """For every value, from the tables of one class against the rest."""
-        coding, counts = tables.coding, tables.counts.copy()
-        counts[:, coding.gaps] = 0
-        totals = coding.by_feature(counts)[:, coding.feature_of]
+        value_index, counts = tables.coding, tables.counts.copy()
+        counts[:, value_index.missing_values] = 0
+        totals = value_index.by_feature(counts)[:, value_index.feature_of]
         return cls(counts[1], totals[1], counts[0], totals[0])
 
     @classmethod
     def of_each_class(cls, tables: Tables) -> Iterator[tuple[Cells, "Likelihoods"]]:
         """For the pairs of a class and a value that occur, some at a time."""
-        coding, totals = tables.coding, tables.totals.copy()
-        totals[coding.gaps] = 0
-        known = coding.by_feature(totals)[coding.feature_of]
+        value_index, totals = tables.coding, tables.totals.copy()
+        totals[value_index.missing_values] = 0
+        known = value_index.by_feature(totals)[value_index.feature_of]
         for cells in tables.cells():
             rest = totals[cells.values] - cells.counts, known[cells.values] - cells.known
             yield cells, cls(cells.counts, cells.known, *rest)
@@ -101,21 +101,23 @@ def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool 
         "each class", data.class_numbers(targets(data.dataset, method.target)), "class"
     ):
         problem = data.against_rest(number)
-        coding, likelihoods = problem.tables.coding, Likelihoods.of(problem.tables)
-        scores = np.where(coding.reportable(absent), likelihoods.scores(method.by), -np.inf)
+        value_index, likelihoods = problem.tables.coding, Likelihoods.of(problem.tables)
+        scores = np.where(value_index.reportable(absent), likelihoods.scores(method.by), -np.inf)
         if columns.terms and method.by == "b2" and not absent:
             commonplace = likelihoods.is_commonplace() & (scores > -np.inf)
             if scores[commonplace].any():
                 notes.notice("left out terms that are common in every class; --absent lists them")
             scores[commonplace] = -np.inf
         values = best_first(
-            scores, names.take(coding.feature_of), top or (TOP_TERMS if columns.terms else None)
+            scores,
+            names.take(value_index.feature_of),
+            top or (TOP_TERMS if columns.terms else None),
         )
-        features = coding.feature_of[values]
+        features = value_index.feature_of[values]
         used, places = np.unique(features, return_inverse=True)
-        inputs = Inputs.of(problem, coding, used.tolist())
+        inputs = Inputs.of(problem, value_index, used.tolist())
         named = [inputs.ranges(place) for place in range(len(used))]
-        codes = values - coding.starts[features]
+        codes = values - value_index.starts[features]
         report: Report = {
             "class": [data.classes[number]] * len(values),
             "feature": [inputs.columns.names[place] for place in places],
@@ -135,11 +137,11 @@ def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool 
 
 def _best_range(has_target: bool, by: str, tables: Tables) -> Array:
     """A feature's best range for the target, or for any class."""
-    coding = tables.coding
+    value_index = tables.coding
 
     def scored(likelihoods: Likelihoods) -> Array:
         scores = likelihoods.scores(by)
-        if coding.cuts is None and by == "b2":
+        if value_index.cuts is None and by == "b2":
             scores[likelihoods.is_commonplace()] = 0
         return scores
 
@@ -147,9 +149,9 @@ def _best_range(has_target: bool, by: str, tables: Tables) -> Array:
         best = scored(Likelihoods.of(tables))
     else:
         # Some class scores at least 0 for each value, and one that never has it scores no more.
-        best = np.zeros(len(coding))
+        best = np.zeros(len(value_index))
         for cells, likelihoods in Likelihoods.of_each_class(tables):
             np.maximum.at(best, cells.values, scored(likelihoods))
-    best = np.where(coding.reportable(absent=False), best, -np.inf)
-    best = np.maximum.reduceat(best, coding.starts[:-1])
+    best = np.where(value_index.reportable(absent=False), best, -np.inf)
+    best = np.maximum.reduceat(best, value_index.starts[:-1])
     return np.where(best > -np.inf, best, 0)

@@ -8,15 +8,15 @@ from itertools import groupby
 import numpy as np
 import pyarrow as pa
 
-from textfss.discretize import number_text
-from textfss.errors import counted
-from textfss.locks import cached_property
+from textfss.arrays.offsets import offsets_of
+from textfss.data.report import Report, from_rows
+from textfss.learning.discretize import number_text
 from textfss.native import Array, kernel
-from textfss.parallel import slices
-from textfss.report import Report, from_rows
 from textfss.rules.bits import members
 from textfss.rules.model import Inputs, Model
-from textfss.strings import offsets_of
+from textfss.runtime.errors import counted
+from textfss.runtime.locks import cached_property
+from textfss.runtime.parallel import slices
 
 OTHERWISE = "otherwise"
 _BITS_AT_ONCE = 1 << 28  # ranges times rows

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textfss.locks import cached_property
-from textfss.registry import OBJECTIVES
+from textfss.options.registry import OBJECTIVES
 from textfss.rules.bits import as_mask
 from textfss.rules.conditions import Ranges
 from textfss.rules.effort import Inspection, effort_column, efforts
 from textfss.rules.finder import Finder
+from textfss.runtime.locks import cached_property
 
 DRAWS = 200
 PATIENCE = 5  # rounds
@@ -61,7 +61,6 @@ class _Entry(NamedTuple):
 class Which(Finder):
     describes_commonest = False
     bins = 4
-    own_options = ("objective", "effort")
 
     def find(self) -> list[Ranges]:
         """A rule cannot OR two features, so more are added while together they score better."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textfss.arrays.products import dots, squared_lengths, sums_by_group, times
+from textfss.arrays.sparse import Matrix, Sparse, as_dense
 from textfss.native import Array
-from textfss.parallel import ordered_map, serial_blas, slices
-from textfss.products import dots, squared_lengths, sums_by_group, times
-from textfss.sparse import Matrix, Sparse, as_dense
+from textfss.runtime.parallel import ordered_map, serial_blas, slices
 
 MAX_ITERATIONS = 30
 TOLERANCE = 1e-3  # of the summed squared distances

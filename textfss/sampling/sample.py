@@ -7,21 +7,20 @@ from fractions import Fraction
 import numpy as np
 import pyarrow as pa
 
-from textfss import notes
-from textfss.dataset import Batch, Dataset
-from textfss.errors import DataError, counted
-from textfss.features import Features
-from textfss.folds import rank_in_class
-from textfss.labelled import Labelled
-from textfss.labels import LABELS_TYPE, Classes, labels_per_row
+from textfss.arrays.sparse import Sparse, gather
+from textfss.arrays.strings import string_array
+from textfss.data.dataset import Batch, Dataset, Step
+from textfss.data.labels import LABELS_TYPE, Classes, labels_per_row
+from textfss.data.order import row_order
+from textfss.learning.features import Features
+from textfss.learning.folds import rank_in_class
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Loaders, Problem
 from textfss.native import Array
-from textfss.order import row_order
-from textfss.problem import Loaders, Problem
-from textfss.recipe import Step
-from textfss.registry import DEFAULT_SEED, SAMPLERS
+from textfss.options.registry import DEFAULT_SEED, SAMPLERS
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, counted
 from textfss.sampling.samplers import MadeUp
-from textfss.sparse import Sparse, gather
-from textfss.strings import string_array
 
 DEFAULT_SHARE = Fraction(1, 10)
 _NEED_LABELS = "balanced", "cliff"

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textfss import notes
-from textfss.encoding import Encoding
-from textfss.features import Features, is_thin
-from textfss.folds import rank_in_class, stratified_sample
+from textfss.arrays.offsets import offsets_of
+from textfss.arrays.products import sums_by_group
+from textfss.arrays.sparse import Matrix, Sparse, stack
+from textfss.learning.features import Features, is_thin
+from textfss.learning.folds import rank_in_class, stratified_sample
+from textfss.learning.one_hot import OneHot
+from textfss.learning.problem import Problem
 from textfss.native import Array, kernel
-from textfss.problem import Problem
-from textfss.products import sums_by_group
 from textfss.rules.ranges import Likelihoods
+from textfss.runtime import notes
 from textfss.sampling.kmeans import Clusters, kmeans
-from textfss.sparse import Matrix, Sparse, stack
-from textfss.strings import offsets_of
 
 MAX_CLUSTERS = 2_000  # at a time, since k-means costs rows times clusters
 
@@ -42,13 +42,18 @@ def balanced(problem: Problem, size: int, seed: int) -> Array:
 
 def cliff(problem: Problem, size: int, seed: int) -> Array:
     """After Peters and Menzies: the rows whose ranges have the most B-squared for their class."""
-    coding, y, powers = problem.coding, problem.y, np.zeros(len(problem.y))
-    reportable, by_class = coding.reportable(absent=False), np.argsort(y, kind="stable")
-    rows = by_class, offsets_of(problem.sizes), problem.marks.indptr, problem.marks.indices
-    unmarked, scratch = coding.unmarked[coding.feature_of], np.zeros(len(coding))
+    value_index, y, powers = problem.value_index, problem.y, np.zeros(len(problem.y))
+    reportable, by_class = value_index.reportable(absent=False), np.argsort(y, kind="stable")
+    rows = (
+        by_class,
+        offsets_of(problem.sizes),
+        problem.indicators.indptr,
+        problem.indicators.indices,
+    )
+    implicit, scratch = value_index.implicit[value_index.feature_of], np.zeros(len(value_index))
     for cells, likelihoods in Likelihoods.of_each_class(problem.tables):
         scores = likelihoods.b_squared() * reportable[cells.values]
-        _add_powers(cells.labels, cells.values, scores, *rows, unmarked, scratch, powers)
+        _add_powers(cells.labels, cells.values, scores, *rows, implicit, scratch, powers)
     order = np.argsort(-np.round(powers, 12), kind="stable")
     return order[rank_in_class(y[order]) < _quotas(problem, size)[y[order]]]
 
@@ -87,7 +92,7 @@ def _clusters(problem: Problem, size: int, seed: int) -> Iterator[tuple[Array, C
         values = features.values[rows]
         return values if features.columns.terms else features.scaling.apply(values)
 
-    encoding = Encoding.fit(features.level_counts, map(scaled, features.parts()))
+    encoding = OneHot.fit(features.level_counts, map(scaled, features.parts()))
     with notes.progress("clustering", len(features), "row") as advance:
         for number, (rows, count) in enumerate(_groups(problem, size)):
             own = encoding.encode(scaled(rows))
@@ -139,8 +144,8 @@ def _add_powers(
     rows: Array,
     bounds: Array,
     indptr: Array,
-    marks: Array,
-    unmarked: Array,
+    indicators: Array,
+    implicit: Array,
     by_value: Array,
     powers: Array,
 ) -> None:
@@ -150,12 +155,12 @@ def _add_powers(
         label, end, without_marks = labels[start], start, 0.0
         while end < len(labels) and labels[end] == label:
             by_value[values[end]] = scores[end]
-            without_marks += scores[end] * (values[end] == unmarked[values[end]])
+            without_marks += scores[end] * (values[end] == implicit[values[end]])
             end += 1
         for row in rows[bounds[label] : bounds[label + 1]]:
             power = without_marks
-            for value in marks[indptr[row] : indptr[row + 1]]:
-                power += by_value[value] - by_value[unmarked[value]]
+            for value in indicators[indptr[row] : indptr[row + 1]]:
+                power += by_value[value] - by_value[implicit[value]]
             powers[row] += power
         for value in values[start:end]:
             by_value[value] = 0

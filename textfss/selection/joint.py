@@ -11,13 +11,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from textfss import notes
-from textfss.folds import Limit
-from textfss.method import Method
+from textfss.arrays.strings import string_array
+from textfss.data.order import best_first
+from textfss.learning.folds import Limit
+from textfss.learning.problem import Problem, mean_infogain, on_columns
 from textfss.native import Array, kernel
-from textfss.order import best_first
-from textfss.problem import Problem, mean_infogain, on_columns
-from textfss.strings import string_array
+from textfss.options.method import Method
+from textfss.runtime import notes
 
 ROWS = Limit(60_000, 40_000)
 CANDIDATES = 600  # the best by InfoGain, or five for each pick if that is more
@@ -76,8 +76,8 @@ class _Model:
 
     def __init__(self, problem: Problem, method: Method) -> None:
         problem = problem.sampled(method.rows, ROWS, "joint")
-        self._y, self._starts = problem.y, problem.coding.starts
-        self._holders = problem.marks.transposed()
+        self._y, self._starts = problem.y, problem.value_index.starts
+        self._holders = problem.indicators.transposed()
         self._chances = np.tile(problem.sizes / len(problem.y), (len(problem.y), 1))
         self._merits = np.zeros(len(problem.y))
         self._scratch = np.empty((3, len(problem.classes)))

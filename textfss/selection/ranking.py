@@ -7,22 +7,21 @@ from itertools import zip_longest
 
 import numpy as np
 
-from textfss import notes
-from textfss.columns import positions
-from textfss.dataset import Dataset
-from textfss.errors import DataError, UsageError, counted, listed
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.arrays.interning import StringTable
+from textfss.arrays.strings import string_array
+from textfss.data.columns import positions
+from textfss.data.dataset import Dataset
+from textfss.data.order import best_first
+from textfss.data.report import Report, stacked
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Problem
 from textfss.native import Array
-from textfss.order import best_first
-from textfss.problem import Problem
-from textfss.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SCORES
-from textfss.report import Report, stacked
-from textfss.string_table import StringTable
-from textfss.strings import string_array
+from textfss.options.method import Method
+from textfss.options.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SCORES, SELECTORS
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, UsageError, counted, listed
 from textfss.text.tfidf import Tfidf, find_terms
 
-_COSTLY = "relieff", "forest", "wrapper", "friedman-rafsky", "mst", "mst-weighted"
 _FEW_RUNS = 10
 
 
@@ -104,10 +103,11 @@ def _rankings(
     _check(dataset, method)
     data = given if isinstance(given, Labelled) else Labelled(dataset, method.seed, method.bins)
     kept = kept_columns(dataset, keep, top)
-    if method.by != "tfidf":
+    traits = SELECTORS.entry(method.by)
+    if traits.needs_labels:
         data.require_classes(otherwise="--by tfidf" if dataset.columns.terms else "")
     runs = len(data.class_numbers(method.target)) if data.multilabel or method.per_class else 1
-    if runs > _FEW_RUNS and method.by in _COSTLY:
+    if runs > _FEW_RUNS and traits.is_costly:
         notes.notice(
             f"{method.by} runs once for each of {runs:,} classes, which may take long; "
             "name a few with --target, or use --by infogain or cfs"
@@ -115,15 +115,15 @@ def _rankings(
 
     def ranked(problems: Callable[[], list[Problem]]) -> Ranking:
         if method.by in CRITERIA:
-            from textfss.selection import subsets
+            from textfss.selection.subsets import runner
 
-            search = subsets.forward_order if in_order else subsets.search
+            search = runner.forward_order if in_order else runner.search
             found = search(problems(), method, top, kept)
             return Ranking(data, found.chosen, found.merits, trace=found.trace)
         if method.by in ORDERINGS:
             return Ranking(data, *ORDERINGS[method.by](problems(), method, top, kept))
-        if method.by == "tfidf" and dataset.columns.terms:
-            scores = np.array(dataset.columns.terms.tfidf)
+        if not traits.needs_labels:
+            scores = SCORES[method.by](dataset, method)
         else:
             each = problems()
             scores = np.divide(sum(SCORES[method.by](one, method) for one in each), len(each))
@@ -143,8 +143,6 @@ def _rankings(
 
 
 def _check(dataset: Dataset, method: Method) -> None:
-    if method.by == "tfidf" and not dataset.columns.terms:
-        raise UsageError(f"--by tfidf scores terms, and {dataset.name} is a table")
     if method.by == "tfidf" and (method.per_class or method.target):
         raise UsageError(
             "--by tfidf takes no notice of classes, so --per-class and --target do not apply"

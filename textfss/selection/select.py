@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textfss import notes
-from textfss.align import align
-from textfss.columns import Columns, positions
-from textfss.dataset import Dataset
-from textfss.errors import DataError, counted, listed
-from textfss.labelled import Labelled
-from textfss.recipe import Step
+from textfss.data.align import align
+from textfss.data.columns import Columns, positions
+from textfss.data.dataset import Dataset, Step
+from textfss.learning.labelled import Labelled
+from textfss.options.registry import SELECTORS
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, counted, listed
 from textfss.selection.ranking import Ranking
 
 BY_NAME = "name"
@@ -26,7 +26,7 @@ class Select(Step):
 
     @property
     def uses_labels(self) -> bool:
-        return self.by != "tfidf"
+        return self.by not in SELECTORS or SELECTORS.entry(self.by).needs_labels
 
     def describe(self) -> str:
         return f"{counted(len(self.columns), 'column')} by {self.by}"

@@ -15,9 +15,10 @@ import pyarrow.compute as pc
 import regex
 import Stemmer
 
-from textfss.locks import cached_property
+from textfss.arrays.offsets import offsets_of
+from textfss.arrays.strings import string_array
 from textfss.native import Array
-from textfss.strings import offsets_of, string_array
+from textfss.runtime.locks import cached_property
 from textfss.text import spans
 
 MAX_LENGTH = 64

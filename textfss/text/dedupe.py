@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import xxhash
 
-from textfss import notes
-from textfss.dataset import Batch, Dataset, Shards
-from textfss.errors import UsageError, counted
-from textfss.spelling import Key, label_key
-from textfss.string_table import StringTable
+from textfss.arrays.interning import StringTable
+from textfss.data.dataset import Batch, Dataset, Shards
+from textfss.data.spelling import Key, label_key
+from textfss.runtime import notes
+from textfss.runtime.errors import UsageError, counted
 
 
 def dedupe(corpus: Dataset) -> Dataset:

@@ -3,11 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
+from textfss.arrays.interning import StringTable
+from textfss.arrays.sparse import Sparse
+from textfss.arrays.strings import buffers
 from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, match_mask, signed, trailing_zeros
-from textfss.sparse import Sparse
-from textfss.string_table import StringTable
-from textfss.strings import buffers
 
 ONE, ALL_BITS = np.uint64(1), np.uint64(2**64 - 1)
 

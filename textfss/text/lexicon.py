@@ -9,11 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textfss.arrays.interning import StringTable
+from textfss.arrays.offsets import grown, offsets_of, ranges
+from textfss.arrays.strings import StringList, buffers, take_strings
 from textfss.native import Array, kernel
 from textfss.native.primitives import prefetch
-from textfss.spool import memory
-from textfss.string_table import StringTable
-from textfss.strings import StringList, buffers, grown, offsets_of, ranges, take_strings
+from textfss.runtime.spool import memory
 from textfss.text.analyser import Analyser, Analysis
 
 MAX_PIECE_BYTES = 64  # a longer piece is a sentence without spaces, and will not come again

@@ -3,9 +3,10 @@
 import numpy as np
 import pyarrow as pa
 
+from textfss.arrays.interning import StringTable
+from textfss.arrays.offsets import offsets_of
+from textfss.arrays.strings import SLACK, buffers, copy_bytes
 from textfss.native import Array, kernel
-from textfss.string_table import StringTable
-from textfss.strings import SLACK, buffers, copy_bytes, offsets_of
 
 _SPACE = 32
 _SCRATCH_BYTES = 1 << 20

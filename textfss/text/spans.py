@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
+from textfss.arrays.interning import StringTable
 from textfss.native import Array, kernel
-from textfss.string_table import StringTable
 
 KNOWN = 1
 SPACED = 2  # starts or continues a word

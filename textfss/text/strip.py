@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss.strings import string_array
+from textfss.arrays.strings import string_array
 
 _END = r"(?:\r?\n|\r|$)"
 _FIELD = rf"(?:[!-9;-~]+:[^\r\n]*{_END}(?:[ \t]+\S[^\r\n]*{_END})*)"

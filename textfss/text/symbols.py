@@ -13,13 +13,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss.dataset import Batch, Shards, Vocabulary
+from textfss.arrays.interning import StringTable, deal
+from textfss.arrays.offsets import grown, offsets_of
+from textfss.arrays.strings import MAX_BYTES, string_array, take_strings
+from textfss.data.dataset import Batch, Shards, Vocabulary
 from textfss.native import Array, kernel
-from textfss.spool import Spool, memory
-from textfss.string_table import StringTable, deal
-from textfss.strings import MAX_BYTES, grown, offsets_of, string_array, take_strings
+from textfss.runtime.spool import Spool, memory
 
-_PILES = 32
+_PARTITIONS = 32
 _ENTRY_BYTES = 64  # a string's offset, counts and slots, with room to grow
 _FEWEST_TO_SPILL = 1000
 
@@ -71,10 +72,10 @@ class Symbols:
     def among(self, terms: StringTable) -> "Symbols":
         return self.where(terms.find(self.terms) >= 0)
 
-    def split(self, piles: int, salt: int = 0) -> Iterator["Symbols"]:
+    def split(self, partitions: int, salt: int = 0) -> Iterator["Symbols"]:
         """By a hash of the term, so that each pile can be merged by itself."""
-        dealt = deal(self.terms, piles, salt)
-        return (self.where(dealt == pile) for pile in range(piles))
+        dealt = deal(self.terms, partitions, salt)
+        return (self.where(dealt == partition) for partition in range(partitions))
 
     def commonest_spellings(self) -> pa.Array:
         """For each term. The first by name wins a tie."""
@@ -141,25 +142,25 @@ def merge_within(size: int, several: Iterable[Symbols], depth: int = 0) -> Itera
     A full table is dealt into piles on disk, and each pile is then merged in the same way.
     """
     table = SymbolTable()
-    piles: list[Spool[Symbols]] = []
+    partitions: list[Spool[Symbols]] = []
 
     def spill() -> None:
         nonlocal table
         full, table = table.symbols(), SymbolTable()
-        piles[:] = piles or [Spool() for _ in range(_PILES)]
-        for pile, part in zip(piles, full.split(_PILES, depth), strict=True):
-            pile.append(part)
+        partitions[:] = partitions or [Spool() for _ in range(_PARTITIONS)]
+        for partition, part in zip(partitions, full.split(_PARTITIONS, depth), strict=True):
+            partition.append(part)
 
     for symbols in several:
         table.add(symbols)
         if table.exceeds(size):
             spill()
-    if not piles:
+    if not partitions:
         yield table.symbols()
         return
     spill()
-    while piles:
-        yield from merge_within(size, piles.pop(), depth + 1)
+    while partitions:
+        yield from merge_within(size, partitions.pop(), depth + 1)
 
 
 class Census:
@@ -183,7 +184,7 @@ class Census:
         def summarise(batches: Iterable[Batch]) -> Symbols:
             return merge(Symbols.of(batch, columns) for batch in batches)
 
-        return cls(shards.fold_in_piles(summarise, merge, Symbols.split))
+        return cls(shards.fold_in_partitions(summarise, merge, Symbols.split))
 
     def sift(self, sieve: Callable[[Symbols], Symbols]) -> Symbols:
         """What `sieve` leaves of all the terms. What it drops from a few, it must from more."""

@@ -9,22 +9,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss import notes
-from textfss.align import align
-from textfss.columns import Columns, Scheme, Terms
-from textfss.dataset import Batch, Dataset, Shards
-from textfss.errors import DataError, counted, listed
-from textfss.labels import Classes
-from textfss.locks import cached_property
+from textfss.arrays.interning import StringTable
+from textfss.arrays.strings import string_array, take_strings
+from textfss.data.align import align
+from textfss.data.columns import Columns, Scheme, Terms
+from textfss.data.dataset import Batch, Dataset, Recipe, Shards, Step
+from textfss.data.labels import Classes
+from textfss.data.order import ROUNDING, best_first
+from textfss.data.presence import Presence
+from textfss.data.spelling import with_classes
 from textfss.native import Array
-from textfss.order import ROUNDING, best_first
-from textfss.recipe import Recipe, Step
-from textfss.registry import DEFAULT_VOCAB
-from textfss.spelling import with_classes
-from textfss.string_table import StringTable
-from textfss.strings import string_array, take_strings
+from textfss.options.registry import DEFAULT_VOCAB
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, counted, listed
+from textfss.runtime.locks import cached_property
 from textfss.text.analyser import stemmer_release
-from textfss.text.presence import Presence
 from textfss.text.symbols import Census, Symbols, name_order
 from textfss.text.tokenize import Tokenize, require_text, require_tokens
 

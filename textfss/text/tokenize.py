@@ -12,16 +12,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import Stemmer
 
-from textfss import notes
-from textfss.dataset import Batch, Dataset, Shards, Vocabulary
-from textfss.errors import DataError, UsageError, listed
-from textfss.labels import labels_per_row
-from textfss.locks import cached_property
+from textfss.arrays.strings import buffers, from_buffers, string_array
+from textfss.data.dataset import Batch, Dataset, Recipe, Shards, Step, Vocabulary
+from textfss.data.labels import labels_per_row
 from textfss.native import Array
-from textfss.recipe import Recipe, Step
-from textfss.registry import STEMMERS, STRIPS
-from textfss.spool import memory
-from textfss.strings import buffers, from_buffers, string_array
+from textfss.options.registry import STEMMERS, STRIPS
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, UsageError, listed
+from textfss.runtime.locks import cached_property
+from textfss.runtime.spool import memory
 from textfss.text import kernel
 from textfss.text.analyser import MAX_LENGTH, Analyser, built_in_stopwords, stemmer_release
 from textfss.text.lexicon import Lexicon

@@ -10,9 +10,9 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import MinMaxScaler
 
-from textfss.encoding import Encoding
-from textfss.folds import stratified_folds
-from textfss.registry import PROJECTIONS, SAMPLERS
+from textfss.learning.folds import stratified_folds
+from textfss.learning.one_hot import OneHot
+from textfss.options.registry import PROJECTIONS, SAMPLERS
 from textfss.sampling.sample import sample
 
 FOLDS = 5
@@ -49,7 +49,7 @@ def numbers(train):
     """A function from a dataset to its points: a table's columns get a range of 1."""
     if train.columns.terms:
         return lambda data: data.values(data.whole()).to_scipy()
-    encoding = Encoding.fit(train.columns.level_counts(), [train.whole().cells])
+    encoding = OneHot.fit(train.columns.level_counts(), [train.whole().cells])
     scaler = MinMaxScaler().fit(encoding.encode(train.whole().cells).dense())
     return lambda data: scaler.transform(encoding.encode(data.whole().cells).dense())
 

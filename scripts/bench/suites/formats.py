@@ -16,12 +16,12 @@ from bench import inputs
 from python_calamine import CalamineWorkbook
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
-from textfss.dataset import Dataset
-from textfss.formats.options import ReadOptions
-from textfss.formats.reading import read
-from textfss.formats.target import Outputs
-from textfss.formats.writing import dataset_format, write
-from textfss.passes import TextOptions, weighted_terms
+from textfss.data.dataset import Dataset
+from textfss.io.files.target import Outputs
+from textfss.io.formats.reading import read
+from textfss.io.formats.writing import dataset_format, write
+from textfss.io.sheets.options import ReadOptions
+from textfss.text.passes import TextOptions, weighted_terms
 
 TARGET = "0.67x"
 TABLE_SHAPE = 50_000, 100

@@ -15,7 +15,7 @@ from scipy.sparse import save_npz
 from scipy.sparse.linalg import svds
 from sklearn.decomposition import PCA, TruncatedSVD
 
-from textfss.registry import PROJECTIONS
+from textfss.options.registry import PROJECTIONS
 
 DIMS = 100
 ALLOWED_ERROR = 0.01

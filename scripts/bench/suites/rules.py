@@ -8,10 +8,9 @@ import pandas as pd
 from bench import inputs, loaded, weka
 from bench.timing import TEXTFSS, Process, Seconds
 
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method, RuleOptions
 from textfss.rules.learn import rules
-from textfss.rules.settings import RuleOptions
 
 
 @inputs.made_once("nominal.csv")

@@ -6,11 +6,10 @@ import numpy as np
 from bench import inputs, loaded, weka
 from bench.timing import Process
 
-from textfss.folds import stratified_folds
-from textfss.labelled import Labelled
-from textfss.method import Method
+from textfss.learning.folds import stratified_folds
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method, RuleOptions
 from textfss.rules.learn import learn
-from textfss.rules.settings import RuleOptions
 
 UCI = [
     *("anneal", "breast-cancer", "credit-g", "diabetes", "glass", "heart-c", "heart-statlog"),

@@ -11,7 +11,7 @@ import numpy as np
 from bench.inputs import made_once, repeated
 from bench.timing import TEXTFSS, Process
 
-from textfss.parallel import jobs
+from textfss.runtime.parallel import jobs
 
 HOST = "127.0.0.1"
 

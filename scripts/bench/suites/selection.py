@@ -9,7 +9,7 @@ from sklearn.feature_selection import SequentialFeatureSelector, mutual_info_cla
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
-from textfss.method import Method
+from textfss.options.method import Method
 from textfss.selection.ranking import choose
 
 

@@ -2,13 +2,13 @@
 
 from bench import inputs, loaded
 
-from textfss.method import Method
-from textfss.registry import CRITERIA, SCORES
+from textfss.options.method import Method
+from textfss.options.registry import CRITERIA, SCORES
 from textfss.selection.ranking import choose
 
 
 def run(bench):
-    methods = {by: Method(by) for by in [*SCORES, *CRITERIA]}
+    methods = {by: Method(by) for by in [*SCORES, *CRITERIA] if by != "tfidf"}
     methods |= {f"wrapper, {n}": Method("wrapper", learner=n) for n in ("knn", "tree", "logistic")}
     for name, path in [
         ("18,846 x 10,000 terms", inputs.repeated(bench.work, 1)),

@@ -21,7 +21,7 @@ def apply(job: Job, dedupe: bool | None) -> None:
     The new rows get the columns and weights of FITTED, matched by name. They need no labels. Text
     streams.
     """
-    from textfss.passes import as_fitted
+    from textfss.text.passes import as_fitted
 
     fitted = job.input.read_fitted()
     job.output.write_dataset(as_fitted(job.input.read(fitted.recipe.roles), fitted, bool(dedupe)))

@@ -19,11 +19,11 @@ from textfss.cli.options import (
     text_passes,
 )
 from textfss.cli.values import COUNT, one_of
-from textfss.registry import CRITERIA, DEFAULT_SUBSETS, LEARNERS
+from textfss.options.registry import CRITERIA, DEFAULT_SUBSETS, LEARNERS
 
 if TYPE_CHECKING:
-    from textfss.method import Method
-    from textfss.passes import TextOptions
+    from textfss.options.method import Method
+    from textfss.text.passes import TextOptions
 
 
 @command(

@@ -1,7 +1,7 @@
 from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import INPUT, RUNNING, dataset_output, own
-from textfss.errors import UsageError
+from textfss.runtime.errors import UsageError
 
 
 @command(

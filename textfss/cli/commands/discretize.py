@@ -6,10 +6,10 @@ from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import BEST, INPUT, RUNNING, dataset_output, own, text_passes
 from textfss.cli.values import one_of
-from textfss.registry import DEFAULT_BINS
+from textfss.options.registry import DEFAULT_BINS
 
 if TYPE_CHECKING:
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 @command(
@@ -43,6 +43,6 @@ def discretize(job: Job, by: str | None, bins: int | None, text: "TextOptions") 
 
     Nominal columns and gaps stay as they are. It holds the matrix in memory.
     """
-    from textfss.discretize import discretize
+    from textfss.learning.discretize import discretize
 
     job.output.write_dataset(discretize(job.input.read_columns(text), by or "mdl", bins, job.seed))

@@ -21,12 +21,12 @@ from textfss.cli.options import (
     text_passes,
 )
 from textfss.cli.values import Parsed, one_of
-from textfss.registry import DEFAULT_FOLDS, DEFAULT_LEARNER, EVALUATED, LEARNERS
+from textfss.options.registry import DEFAULT_FOLDS, DEFAULT_LEARNER, EVALUATED, LEARNERS
 
 if TYPE_CHECKING:
     from textfss.evaluation.evaluate import Plan
-    from textfss.method import Method
-    from textfss.passes import TextOptions
+    from textfss.options.method import Method
+    from textfss.text.passes import TextOptions
 
 
 def _plan(**given: Any) -> "Plan":

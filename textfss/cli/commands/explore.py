@@ -17,12 +17,12 @@ from textfss.cli.options import (
     text_passes,
 )
 from textfss.cli.values import COUNT, STANDARD, one_of
-from textfss.errors import UsageError
-from textfss.registry import LEARNERS, SELECTORS
+from textfss.options.registry import LEARNERS, SELECTORS
+from textfss.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from textfss.method import Method
-    from textfss.passes import TextOptions
+    from textfss.options.method import Method
+    from textfss.text.passes import TextOptions
 
 _TEXT = text_passes()
 
@@ -70,7 +70,7 @@ def explore(
 
     The page needs no server or network. It holds the matrix in memory.
     """
-    from textfss.plots.explore import explore
+    from textfss.explore.build import explore
 
     if output == STANDARD and os.isatty(1):
         raise UsageError("the page is for a browser; save it with -o page.html")

@@ -9,6 +9,6 @@ def info(job: Job) -> None:
 
     It fits nothing, so it shows how a file is read.
     """
-    from textfss.info import info
+    from textfss.data.info import info
 
     job.output.write_report(info(job.input.read()))

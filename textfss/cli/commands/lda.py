@@ -17,7 +17,7 @@ from textfss.cli.options import (
 from textfss.cli.values import Parsed
 
 if TYPE_CHECKING:
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 @command(

@@ -13,10 +13,10 @@ from textfss.cli.options import (
     own,
     text_passes,
 )
-from textfss.registry import DEFAULT_DIMS
+from textfss.options.registry import DEFAULT_DIMS
 
 if TYPE_CHECKING:
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 @command(

@@ -17,12 +17,12 @@ from textfss.cli.options import (
     text_passes,
 )
 from textfss.cli.values import COUNT
-from textfss.errors import UsageError
-from textfss.registry import DEFAULT_FEATURES
+from textfss.options.registry import DEFAULT_FEATURES
+from textfss.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from textfss.method import Method
-    from textfss.passes import TextOptions
+    from textfss.options.method import Method
+    from textfss.text.passes import TextOptions
 
 
 @command(

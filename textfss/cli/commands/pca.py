@@ -6,12 +6,12 @@ from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import INPUT, PLOT, RUNNING, STANDARDIZE, dataset_output, own, text_passes
 from textfss.cli.values import Parsed
-from textfss.registry import DEFAULT_DIMS
+from textfss.options.registry import DEFAULT_DIMS
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 @command(

@@ -17,8 +17,8 @@ from textfss.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from textfss.method import Method
-    from textfss.passes import TextOptions
+    from textfss.options.method import Method
+    from textfss.text.passes import TextOptions
 
 
 @command(

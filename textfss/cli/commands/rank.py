@@ -15,11 +15,11 @@ from textfss.cli.options import (
     text_passes,
 )
 from textfss.cli.values import COUNT
-from textfss.report import stacked
+from textfss.data.report import stacked
 
 if TYPE_CHECKING:
-    from textfss.method import Method
-    from textfss.passes import TextOptions
+    from textfss.options.method import Method
+    from textfss.text.passes import TextOptions
 
 
 @command(

@@ -17,11 +17,11 @@ from textfss.cli.options import (
     text_passes,
 )
 from textfss.cli.values import FILE
-from textfss.registry import DEFAULT_TOP
+from textfss.options.registry import DEFAULT_TOP
 
 if TYPE_CHECKING:
-    from textfss.method import Method
-    from textfss.passes import TextOptions
+    from textfss.options.method import Method
+    from textfss.text.passes import TextOptions
 
 
 @command(
@@ -69,8 +69,8 @@ def reduce(
     waits in temporary files.
     """
     from textfss.evaluation.choose import choose
-    from textfss.passes import with_columns
     from textfss.selection.select import keep_ranked
+    from textfss.text.passes import with_columns
     from textfss.text.tokenize import require_text
 
     write_matrix = job.output.open_dataset(matrix)

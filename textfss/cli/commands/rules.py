@@ -19,17 +19,16 @@ from textfss.cli.options import (
     text_passes,
 )
 from textfss.cli.values import COUNT, FILE, one_of
-from textfss.errors import UsageError
-from textfss.registry import OBJECTIVES, RULE_LEARNERS
+from textfss.options.registry import OBJECTIVES, RULE_LEARNERS
+from textfss.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from textfss.method import Method
-    from textfss.passes import TextOptions
-    from textfss.rules.settings import RuleOptions
+    from textfss.options.method import Method, RuleOptions
+    from textfss.text.passes import TextOptions
 
 
 def _options(**given: Any) -> "RuleOptions":
-    from textfss.rules.settings import RuleOptions
+    from textfss.options.method import RuleOptions
 
     return RuleOptions(**given)
 

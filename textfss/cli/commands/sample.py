@@ -5,12 +5,12 @@ from textfss.cli.command import STAGES, command, option
 from textfss.cli.job import Job
 from textfss.cli.options import BEST, INPUT, RUNNING, by_option, dataset_output, own, text_passes
 from textfss.cli.values import Parsed
-from textfss.registry import SAMPLERS
+from textfss.options.registry import SAMPLERS
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 @command(

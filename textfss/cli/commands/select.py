@@ -16,12 +16,12 @@ from textfss.cli.options import (
     own,
     text_passes,
 )
-from textfss.errors import UsageError
-from textfss.registry import DEFAULT_TOP
+from textfss.options.registry import DEFAULT_TOP
+from textfss.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from textfss.method import Method
-    from textfss.passes import TextOptions
+    from textfss.options.method import Method
+    from textfss.text.passes import TextOptions
 
 
 @command(

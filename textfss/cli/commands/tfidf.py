@@ -5,7 +5,7 @@ from textfss.cli.job import Job
 from textfss.cli.options import CLUSTER, INPUT, PLOT, RUNNING, dataset_output, own, text_passes
 
 if TYPE_CHECKING:
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 @command(
@@ -26,7 +26,7 @@ def tfidf(job: Job, plot: str | None, text: "TextOptions") -> None:
 
     It streams, and what does not fit in --memory waits in temporary files.
     """
-    from textfss.passes import weighted_terms
+    from textfss.text.passes import weighted_terms
 
     draw = job.output.open_plot(plot)
     terms = weighted_terms(job.input.read(), text)

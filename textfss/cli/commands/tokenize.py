@@ -5,7 +5,7 @@ from textfss.cli.job import Job
 from textfss.cli.options import CLUSTER, INPUT, RUNNING, dataset_output, text_passes
 
 if TYPE_CHECKING:
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 @command(
@@ -26,7 +26,7 @@ def tokenize(job: Job, text: "TextOptions") -> None:
     Splits words, drops stop words and stems the rest. It streams. With --to tokens it prints each
     document's terms on a line.
     """
-    from textfss.passes import spelled_out, term_counts
+    from textfss.text.passes import spelled_out, term_counts
     from textfss.text.tokenize import require_corpus
 
     corpus = job.input.read()

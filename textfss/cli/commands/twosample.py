@@ -5,7 +5,7 @@ from textfss.cli.job import Job
 from textfss.cli.options import BEST, INPUT, PLOT, REPORT_OUTPUT, ROWS, RUNNING, own, text_passes
 
 if TYPE_CHECKING:
-    from textfss.passes import TextOptions
+    from textfss.text.passes import TextOptions
 
 
 @command(
@@ -38,7 +38,7 @@ def twosample(
     Few runs in the rows' spanning tree, and so a small p, mean that they do. It holds the matrix in
     memory.
     """
-    from textfss.twosample import twosample
+    from textfss.evaluation.twosample import twosample
 
     draw = job.output.open_plot(plot)
     data = job.input.read_labelled(text, job.seed)

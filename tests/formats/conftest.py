@@ -1,9 +1,0 @@
-import pytest
-
-from textfss.formats import blocks
-
-
-@pytest.fixture
-def block_size(monkeypatch):
-    """Call it to make text arrive in blocks of about so many bytes."""
-    return lambda size: monkeypatch.setattr(blocks, "BLOCK_BYTES", size)

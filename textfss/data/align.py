@@ -1,0 +1,86 @@
+"""Fits one dataset to another's columns, by name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from textfss.arrays.sparse import Sparse, as_dense
+from textfss.data.columns import Columns, positions
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.spelling import known_spelling
+from textfss.native import Array
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, counted, listed
+
+
+def align(dataset: Dataset, wanted: Columns) -> Dataset:
+    """`dataset` with the wanted columns in their order. Unknown nominal values become gaps."""
+    found = positions(dataset.columns.names, wanted.names)
+    chosen = [position for position in found if position is not None]
+    if len(chosen) < len(wanted):
+        missing = [name for name, at in zip(wanted.names, found, strict=True) if at is None]
+        raise DataError(f"{dataset.name}: it lacks the columns {listed(missing)}")
+    if chosen != list(range(len(dataset.columns))):
+        dataset = dataset.take(chosen)
+    have = dataset.columns
+    recodings = {}
+    for position, (name, wanted_name) in enumerate(zip(have.names, wanted.names, strict=True)):
+        levels, wanted_levels = have.levels.get(name), wanted.levels.get(wanted_name)
+        if levels == wanted_levels:
+            continue
+        if levels is None or wanted_levels is None:
+            option = "--nominal" if levels is None else "--numeric"
+            raise DataError(
+                f"{dataset.name}: column {name!r} is {have.type_of(name)} here but "
+                f"{wanted.type_of(wanted_name)} elsewhere; pass {option} {name!r}"
+            )
+        code_of = {level: code for code, level in enumerate(wanted_levels)}
+        if wanted_name in dataset.recipe.roles.loose or name in dataset.recipe.roles.loose:
+            levels = list(map(known_spelling(wanted_levels), levels))
+        recodings[position] = np.array([code_of.get(level, np.nan) for level in levels], float)
+        if unseen := [level for level in levels if level not in code_of]:
+            notes.notice(
+                f"{dataset.name}: column {name!r} has {counted(len(unseen), 'unseen value')}, "
+                f"taken as gaps: {listed(unseen, 5)}"
+            )
+    columns = Columns(wanted.names, wanted.levels, have.terms)
+    return recode(dataset, recodings, columns) if recodings else replace(dataset, columns=columns)
+
+
+def widen(dataset: Dataset, names: list[str]) -> Dataset:
+    """A sparse table of numbers with these columns. Those that it lacks are all zeros."""
+    new_column = np.array(positions(names, dataset.columns.names), np.int32)
+    return dataset.map(
+        lambda batch: batch.with_cells(batch.cells.remap(new_column, len(names))),
+        columns=Columns(names),
+    )
+
+
+def recode(dataset: Dataset, recodings: dict[int, Array], columns: Columns) -> Dataset:
+    """In each given column, replace the code c by `recodings[column][c]`. Gaps stay gaps."""
+
+    def change(values: Array) -> Array:
+        for position, new_value in recodings.items():
+            values[:, position] = looked_up(values[:, position], new_value)
+        return values
+
+    return rewrite(dataset, change, columns)
+
+
+def looked_up(codes: Array, values: Array) -> Array:
+    """`values[codes]`, where a gap stays a gap."""
+    return np.append(values, np.nan)[np.nan_to_num(codes, nan=-1).astype(int)]
+
+
+def rewrite(dataset: Dataset, change: Callable[[Array], Array], columns: Columns) -> Dataset:
+    """Run `change` on dense copies of a few rows at a time. Sparse data stays sparse."""
+
+    def run(batch: Batch) -> Batch:
+        if not isinstance(batch.cells, Sparse):
+            return batch.with_cells(change(batch.cells.copy()))
+        parts = batch.split(len(columns)) or [batch]
+        changed = (change(as_dense(part.cells).astype(float)) for part in parts)
+        return batch.with_cells(Sparse.stack([Sparse.from_dense(part) for part in changed]))
+
+    return dataset.map(run, columns=columns)

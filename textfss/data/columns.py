@@ -1,0 +1,149 @@
+"""What is known about a dataset's columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from textfss.arrays.sparse import Matrix, Sparse
+from textfss.data.labels import tidy
+from textfss.native import Array, kernel
+
+Item = TypeVar("Item")
+Scheme = Literal["tfidf", "log-tfidf", "count", "binary"]
+
+
+def name_key(name: str) -> str:
+    """What is left of a column's name when case and spacing do not matter."""
+    key = tidy(name).casefold()
+    return key[:1] + "".join(key[1:].replace("_", " ").split())
+
+
+def positions(names: Sequence[str], wanted: Sequence[str]) -> list[int | None]:
+    """Where each wanted name is: as spelled, or else the only one that differs in looks alone."""
+    if names is wanted:
+        return list(range(len(names)))
+    exact = dict(zip(names, range(len(names)), strict=True))
+    found = [exact.get(name) for name in wanted]
+    if None not in found:
+        return found
+    loose: dict[str, int | None] = {}
+    for position, name in enumerate(names):
+        key = name_key(name)
+        loose[key] = None if key in loose or position in found else position
+    return [exact.get(name, loose.get(name_key(name))) for name in wanted]
+
+
+def _taken(items: Sequence[Item], chosen: Sequence[int]) -> list[Item]:
+    return [items[position] for position in chosen]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Figures from the fitted corpus for each term column, and how counts become values."""
+
+    words: list[str]  # the commonest spelling
+    docs: list[int]  # the documents that hold the term
+    tfidf: list[float]  # corpus Tf*IDF
+    documents: int
+    weight: Scheme
+    normalize: bool
+
+    def take(self, chosen: Sequence[int]) -> "Terms":
+        words, docs, tfidf = self.words, self.docs, self.tfidf
+        return replace(
+            self,
+            words=_taken(words, chosen),
+            docs=_taken(docs, chosen),
+            tfidf=_taken(tfidf, chosen),
+        )
+
+    def weigh(self, counts: Sparse) -> Sparse:
+        if self.weight == "count" and not self.normalize:
+            return counts
+        values = np.ones(len(counts.data)) if self.weight == "binary" else counts.data.astype(float)
+        if self.weight == "log-tfidf":
+            values = 1 + np.log(values)
+        if self.weight in ("tfidf", "log-tfidf"):
+            values *= np.log(self.documents / np.array(self.docs, float))[counts.indices]
+        return unit_rows(counts.with_data(values)) if self.normalize else counts.with_data(values)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A column is a term, a number, or nominal: then its cells are positions in its `levels`."""
+
+    names: list[str]
+    levels: dict[str, list[str]] = field(default_factory=dict)
+    terms: Terms | None = None
+
+    def __post_init__(self) -> None:
+        names = set(self.names)
+        if len(names) != len(self.names) or not names.issuperset(self.levels):
+            raise ValueError("column names repeat, or levels belong to no column")
+        if (terms := self.terms) is not None:
+            sizes = {len(names), len(terms.words), len(terms.docs), len(terms.tfidf)}
+            if len(sizes) > 1 or not 1 <= min(terms.docs, default=1) <= max(terms.documents, 1):
+                raise ValueError("the term figures do not fit the columns")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def take(self, chosen: Sequence[int]) -> "Columns":
+        names = _taken(self.names, chosen)
+        levels = {name: self.levels[name] for name in names if name in self.levels}
+        return Columns(names, levels, self.terms and self.terms.take(chosen))
+
+    def values(self, cells: Any) -> Matrix:
+        """The cells as methods and files see them. Terms are stored as counts and weighed here."""
+        return self.terms.weigh(cells) if self.terms else cells
+
+    def plain(self) -> "Columns":
+        """Names and levels alone, which is what a step must remember of its input."""
+        return Columns(self.names, self.levels)
+
+    def level_counts(self) -> Array:
+        """For each column its number of levels, or -1 if it is not nominal."""
+        if not (levels := self.levels):
+            return np.full(len(self), -1, np.int64)
+        return np.array([len(levels[n]) if n in levels else -1 for n in self.names], np.int64)
+
+    def all_levels(self) -> list[str]:
+        """The levels of every nominal column, in the order of the columns."""
+        return [level for name in self.names for level in self.levels.get(name, ())]
+
+    def type_of(self, name: str) -> str:
+        return "term" if self.terms else "nominal" if name in self.levels else "numeric"
+
+
+def unit_rows(cells: Sparse) -> Sparse:
+    """Scales the rows in place. A row of zeros stays so."""
+    _normalize(cells.indptr, cells.data)
+    return cells
+
+
+def fits_levels(cells: Matrix, level_counts: Array) -> bool:
+    """Whether no cell is infinite, and each nominal one is a gap or the position of a level."""
+    nominal = level_counts >= 0
+    if not nominal.any():
+        return not np.isinf(cells.data if isinstance(cells, Sparse) else cells).any()
+    if isinstance(cells, Sparse):
+        values, stored = cells.data, nominal[cells.indices]
+        codes, limits = values[stored], level_counts[cells.indices[stored]]
+    else:
+        values, codes, limits = cells, cells[:, nominal], level_counts[nominal]
+    valid = np.isnan(codes) | ((codes >= 0) & (codes < limits) & (codes == np.floor(codes)))
+    return bool(valid.all() and not np.isinf(values).any())
+
+
+@kernel
+def _normalize(indptr: Array, values: Array) -> None:
+    for row in range(len(indptr) - 1):
+        squares = 0.0
+        for cell in range(indptr[row], indptr[row + 1]):
+            squares += values[cell] * values[cell]
+        if squares > 0:
+            length = np.sqrt(squares)
+            for cell in range(indptr[row], indptr[row + 1]):
+                values[cell] /= length

@@ -1,0 +1,283 @@
+"""A dataset and its recipe, each of which is defined by the other.
+
+A dataset is rows by named columns, with an id and labels for each row, as a stream of batches. Its
+recipe lists the fitted steps that made it, travels with it, and runs on new data.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from textfss.arrays.sparse import Matrix, split_like, stack, take_columns, take_rows
+from textfss.arrays.strings import take_strings
+from textfss.data.columns import Columns
+from textfss.data.labels import take_labels
+from textfss.native import Array
+from textfss.runtime.errors import DataError
+from textfss.runtime.parallel import ordered_map, slices
+from textfss.runtime.spool import Spool
+
+Kind = Literal[
+    "corpus",  # raw text
+    "counts",  # term counts; each batch has its own vocabulary
+    "sparse",  # `columns`, stored sparsely: terms, or a sparse table
+    "dense",  # `columns`, as float64 with NaN for a gap
+]
+BATCH_CELLS = 1 << 20
+Summary = TypeVar("Summary")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The terms that one batch's counts refer to, and the spellings that differ from their term."""
+
+    terms: pa.Array
+    spellings: pa.Array
+    spelling_terms: pa.Array  # int32 positions in `terms`
+    spelling_counts: pa.Array  # int64
+
+
+@dataclass(frozen=True)
+class Batch:
+    ids: pa.Array  # strings
+    labels: pa.Array  # a list of strings for each row
+    cells: Any  # by kind: Arrow strings, `Sparse` or a 2-D array
+    vocabulary: Vocabulary | None = None
+
+    @classmethod
+    def stack(cls, parts: Sequence["Batch"]) -> "Batch":
+        """One batch from several that have the same columns."""
+        ids = pa.concat_arrays([part.ids for part in parts])
+        labels = pa.concat_arrays([part.labels for part in parts])
+        return cls(ids, labels, stack([part.cells for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: slice) -> "Batch":
+        return Batch(self.ids[rows], self.labels[rows], self.cells[rows], self.vocabulary)
+
+    def take(self, rows: Array) -> "Batch":
+        cells = (
+            self.cells.take(rows)
+            if isinstance(self.cells, pa.Array)
+            else take_rows(self.cells, rows)
+        )
+        return Batch(
+            take_strings(self.ids, rows), take_labels(self.labels, rows), cells, self.vocabulary
+        )
+
+    def with_cells(self, cells: Any) -> "Batch":
+        return Batch(self.ids, self.labels, cells)
+
+    def split(self, cells_per_row: float) -> list["Batch"]:
+        """Into parts of about `BATCH_CELLS` cells."""
+        return [self[rows] for rows in slices(len(self), int(BATCH_CELLS / max(cells_per_row, 1)))]
+
+
+@dataclass(frozen=True)
+class _Mapped:
+    function: Callable[[Batch], Batch]
+    batches: Iterable[Batch]
+
+    def __iter__(self) -> Iterator[Batch]:
+        return ordered_map(self.function, self.batches)
+
+
+class Shards(ABC):
+    """Batches that stay on a cluster's workers, where the work is sent. Iterating fetches them."""
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Batch]: ...
+
+    @abstractmethod
+    def map(self, function: Callable[[Batch], Batch]) -> "Shards": ...
+
+    @abstractmethod
+    def stored(self) -> "Shards": ...
+
+    @abstractmethod
+    def fold(
+        self,
+        summarise: Callable[[Iterable[Batch]], Summary],
+        merge: Callable[[Sequence[Summary]], Summary],
+    ) -> Summary:
+        """Summarise each shard, and merge the summaries in a tree."""
+
+    @abstractmethod
+    def fold_in_partitions(
+        self,
+        summarise: Callable[[Iterable[Batch]], Summary],
+        merge: Callable[[Sequence[Summary]], Summary],
+        split: Callable[[Summary, int], Iterable[Summary]],
+    ) -> Callable[[Callable[[Summary], Any]], Iterable[Any]]:
+        """`fold`, for a result too large for one machine. Gives a `map` over its piles."""
+
+
+class Step:
+    """A fitted step: a frozen dataclass of plain data, listed in `registry.STEPS` under `kind`."""
+
+    kind: ClassVar[str]
+
+    @property
+    def uses_labels(self) -> bool:
+        """Whether fitting it looked at the labels, so that testing on those rows would flatter."""
+        return False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what it has cached, which may not hold in another process."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    def transform(self, dataset: "Dataset") -> "Dataset":
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        raise NotImplementedError
+
+    def explain(self) -> dict[str, str]:
+        """What each column means, for a step that makes up its own."""
+        return {}
+
+    def check(self, recipe: "Recipe") -> None:
+        """Raise if this step, read from a file, would not do here what it did when fitted."""
+
+    def apply(self, dataset: "Dataset") -> "Dataset":
+        result = self.transform(dataset)
+        return replace(result, recipe=replace(result.recipe, steps=(*dataset.recipe.steps, self)))
+
+    def apply_to_new(self, dataset: "Dataset") -> "Dataset":
+        """Apply to data that the step was not fitted on."""
+        return self.apply(dataset)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """The options that the source was read with, for new files that are like it."""
+
+    format: str | None = None
+    encoding: str = "utf-8"
+    header: bool | None = None
+    delimiter: str | None = None
+    quote: str | None = None  # "" for no quoting
+    decimal: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the source's columns were used for, by name."""
+
+    id: str | None = None
+    label: str | None = None
+    text: list[str] = field(default_factory=list)
+    numeric: list[str] = field(default_factory=list)
+    nominal: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)  # 0/1 columns that together are the label
+    label_separator: str | None = None
+    # Which labels are spellings of one class, and in which nominal columns values may be so too.
+    label_match: Literal["exact", "text", "number"] = "exact"
+    loose: list[str] = field(default_factory=list)
+    dialect: Dialect = Dialect()
+
+    @property
+    def label_columns(self) -> list[str]:
+        return self.flags or ([self.label] if self.label else [])
+
+
+@dataclass(frozen=True)
+class Recipe:
+    roles: Roles = field(default_factory=Roles)
+    classes: list[str] = field(default_factory=list)  # so that exports number them alike
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def reads_text(self) -> bool:
+        return any(step.kind == "tokenize" for step in self.steps)
+
+    def run(self, dataset: "Dataset") -> "Dataset":
+        """Apply the steps that `dataset` has not been through yet."""
+        done = dataset.recipe.steps
+        if done != self.steps[: len(done)]:
+            raise DataError(
+                f"{dataset.name}: it was made by other steps than the fitted ones; "
+                "pass the raw data instead"
+            )
+        for step in self.steps[len(done) :]:
+            step.check(self)
+            dataset = step.apply_to_new(dataset)
+        return replace(dataset, recipe=self)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`batches` is lazy, and may be good for one pass only: see `stored`."""
+
+    name: str  # the source, for messages
+    kind: Kind
+    batches: Iterable[Batch]
+    columns: Columns = field(default_factory=lambda: Columns([]))
+    recipe: Recipe = field(default_factory=Recipe)
+
+    @property
+    def is_text(self) -> bool:
+        return not self.has_columns or self.columns.terms is not None
+
+    @property
+    def has_columns(self) -> bool:
+        return self.kind in ("sparse", "dense")
+
+    def stored(self) -> "Dataset":
+        """The same data, good for any number of passes."""
+        source = self.batches
+        if isinstance(source, Shards):
+            return replace(self, batches=source.stored())
+        while isinstance(source, _Mapped):
+            source = source.batches
+        return replace(self, batches=Spool(self.batches)) if isinstance(source, Iterator) else self
+
+    def map(self, function: Callable[[Batch], Batch], **changes: Any) -> "Dataset":
+        """Lazily, on all cores."""
+        if isinstance(self.batches, Shards):
+            return replace(self, batches=self.batches.map(function), **changes)
+        return replace(self, batches=_Mapped(function, self.batches), **changes)
+
+    def without_rows(self) -> "Dataset":
+        """The columns and the recipe. The rows are still read: only their end vouches for both."""
+        for _ in self.batches:
+            pass
+        return replace(self, batches=[])
+
+    def loaded(self) -> list[Batch]:
+        """Every row in memory. There must be some."""
+        if not (batches := list(self.batches)):
+            raise DataError(f"{self.name}: it has no rows")
+        return batches
+
+    def whole(self) -> Batch:
+        """As one batch. The dataset must have columns."""
+        batches = self.loaded()
+        return Batch.stack(batches) if len(batches) > 1 else batches[0]
+
+    def where(self, wanted: Array) -> "Dataset":
+        """The rows that a mask marks, in memory."""
+        batches = self.loaded()
+        pairs = zip(batches, map(np.flatnonzero, split_like(wanted, batches)), strict=True)
+        parts = ordered_map(lambda pair: pair[0].take(pair[1]), list(pairs))
+        return replace(self, batches=list(filter(len, parts)))
+
+    def values(self, batch: Batch) -> Matrix:
+        return self.columns.values(batch.cells)
+
+    def take(self, chosen: list[int]) -> "Dataset":
+        """These columns, in this order."""
+        positions = np.array(chosen, np.int64)
+
+        def cut(batch: Batch) -> Batch:
+            return batch.with_cells(take_columns(batch.cells, positions))
+
+        return self.map(cut, columns=self.columns.take(chosen))

@@ -1,0 +1,55 @@
+"""The page's nomograms. It adds up points, and reads the probability off a ruler made here."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from textfss.explore.html import Content, rounded
+from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
+from textfss.rules.nomogram import Chart, Nomogram, nomogram
+from textfss.runtime.errors import DataError
+
+MAX_CHARTS = 30  # for the largest classes
+MAX_RANGES = 100_000  # in all charts; beyond it fewer are offered, though at least two
+_LOG_ODDS = np.linspace(-10, 10, 251)  # between these, a straight line errs by under 0.0001
+
+
+def charts(data: Labelled, method: Method) -> Content:
+    numbers = [n for n in data.class_numbers(method.target) if data.sizes[n] < data.rows]
+    largest = sorted(numbers, key=lambda number: -data.sizes[number])[:MAX_CHARTS]
+    # Of two classes, the rarer is the one of interest.
+    ordered = largest[::-1] if len(largest) == 2 else sorted(largest)
+    targets = [data.classes[number] for number in ordered]
+    try:
+        model = nomogram(data, replace(method, by="lor", target=targets))[0]
+    except DataError as error:  # the rest of the page is still of use
+        return {"charts": [], "note": str(error)}
+    ranges = max(sum(len(line.scores) for line in chart.lines) for chart in model.charts)
+    offered = {data.classes[number] for number in largest[: max(MAX_RANGES // ranges, 2)]}
+    note = (
+        f"Only the {len(offered)} largest classes are offered." if numbers[len(offered) :] else ""
+    )
+    shown = [_chart(model, chart) for chart in model.charts if chart.target in offered]
+    return {"charts": shown, "note": note}
+
+
+def _chart(model: Nomogram, chart: Chart) -> Content:
+    inputs, totals = model.inputs, _LOG_ODDS - np.log(chart.prior / (1 - chart.prior))
+    return {
+        "target": chart.target,
+        "prior": chart.prior,
+        "lines": [
+            {
+                "name": (inputs.words or inputs.columns.names)[line.column],
+                "ranges": inputs.ranges(line.column),
+                "points": [rounded(score * chart.scale) for score in line.scores],
+            }
+            for line in chart.lines
+        ],
+        "ruler": {
+            "low": totals[0] * chart.scale,
+            "high": totals[-1] * chart.scale,
+            "probabilities": list(map(rounded, chart.probability(totals).tolist())),
+        },
+    }

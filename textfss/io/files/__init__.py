@@ -1,0 +1,1 @@
+"""Bytes in and out: files, pipes and URLs, compressed or not."""

@@ -1,0 +1,1 @@
+"""A module or folder for each file format; `reading` and `writing` choose among them."""

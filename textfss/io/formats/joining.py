@@ -1,0 +1,87 @@
+"""Several inputs as one dataset."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from textfss.data.align import align, widen
+from textfss.data.columns import Columns, name_key, positions
+from textfss.data.dataset import Dataset
+from textfss.io.sheets.retype import typed_roles
+from textfss.runtime.errors import DataError, listed
+
+
+def join(first: Dataset, others: Iterator[Dataset], count: int) -> Dataset:
+    name = joint_name(first, count)
+    others = (checked(other, first) for other in others)
+    if first.is_text:
+        rest = (batch for other in others for batch in other.batches)
+        return replace(first, name=name, batches=chain(first.batches, rest))
+    tables = [first, *others]
+    if len({table.kind for table in tables}) > 1:
+        raise DataError(f"{name}: sparse and dense tables cannot be read together")
+    if all(map(_has_numbered_columns, tables)):
+        names = sorted({name for table in tables for name in table.columns.names}, key=int)
+        tables = [widen(table, names) for table in tables]
+    columns = _shared_columns(tables)
+    batches = [batch for table in tables for batch in align(table, columns).batches]
+    classes = _merged([table.recipe.classes for table in tables])
+    roles = first.recipe.roles if first.recipe.steps else typed_roles(first.recipe.roles, columns)
+    # Values that any of the tables declares stay apart.
+    every = [table.recipe.roles for table in tables]
+    loose = [
+        n for n in roles.loose if all(name_key(n) in map(name_key, own.loose) for own in every)
+    ]
+    is_exact = any(own.label_match == "exact" for own in every)
+    roles = replace(roles, loose=loose, label_match="exact" if is_exact else roles.label_match)
+    recipe = replace(first.recipe, roles=roles, classes=classes)
+    return Dataset(name, first.kind, batches, columns, recipe)
+
+
+def joint_name(first: Dataset, count: int) -> str:
+    return f"{first.name} and {count - 1:,} more" if count > 1 else first.name
+
+
+def checked(other: Dataset, first: Dataset) -> Dataset:
+    for own, usual in zip(other.recipe.steps, first.recipe.steps, strict=False):
+        if own.kind == usual.kind == "tokenize" and own != usual:
+            settings = own.__getstate__()
+            names = [name for name, value in settings.items() if value != getattr(usual, name)]
+            raise DataError(
+                f"{other.name}: it cannot join {first.name}: they were tokenised with different "
+                f"settings ({', '.join(names).replace('_', ' ')}); tokenize both alike"
+            )
+    if other.recipe.steps != first.recipe.steps or other.is_text != first.is_text:
+        raise DataError(
+            f"{other.name}: it cannot join {first.name}: they were made by different steps "
+            "or settings, or one is a table and the other text"
+        )
+    return other
+
+
+def _has_numbered_columns(table: Dataset) -> bool:
+    """As from svmlight, where a file is only as wide as its largest index."""
+    columns = table.columns
+    numbered = all(name.isdecimal() and len(name) < 9 for name in columns.names)
+    return table.kind == "sparse" and numbered and not columns.levels
+
+
+def _shared_columns(tables: list[Dataset]) -> Columns:
+    """The first table's columns, with the levels of all."""
+    first = tables[0]
+    levels: dict[str, list[list[str]]] = {name: [] for name in first.columns.levels}
+    for table in tables:
+        found = positions(first.columns.names, table.columns.names)
+        pairs = list(zip(table.columns.names, found, strict=True))
+        if extra := [name for name, at in pairs if at is None]:
+            raise DataError(f"{table.name}: {first.name} lacks its columns {listed(extra)}")
+        for name, at in pairs:
+            if at is not None and (known := first.columns.names[at]) in levels:
+                levels[known].append(table.columns.levels.get(name, []))
+    return Columns(first.columns.names, {name: _merged(own) for name, own in levels.items()})
+
+
+def _merged(lists: list[list[str]]) -> list[str]:
+    """The first list, which may be in a declared order, unless the others add to it."""
+    every = {item for own in lists for item in own}
+    return lists[0] if len(every) == len(lists[0]) else sorted(every)

@@ -1,0 +1,43 @@
+"""Any dataset, in any format."""
+
+from pathlib import PurePath
+
+from textfss.data.dataset import Dataset
+from textfss.data.spelling import merge_as_they_come
+from textfss.io.files.endings import format_of, uncompressed
+from textfss.io.files.target import Target
+from textfss.options.formats import REPORT_FORMATS, WRITERS
+from textfss.runtime.errors import UsageError
+
+_MATRIX_ONLY = ("mtx", "npz", "svmlight")
+
+
+def dataset_format(path: str, chosen: str | None) -> str:
+    return chosen or _by_ending(path, tuple(WRITERS), "a dataset") or "tfss"
+
+
+def report_format(path: str, chosen: str | None) -> str | None:
+    return chosen or _by_ending(path, REPORT_FORMATS, "a report")
+
+
+def write(dataset: Dataset, target: Target, format: str) -> None:
+    if dataset.kind == "corpus" and format in _MATRIX_ONLY:
+        raise UsageError(f"{format} holds numbers, and {dataset.name} is text; run tfidf on it")
+    if dataset.kind == "counts" and format != "tfss":
+        from textfss.text.tfidf import every_term
+
+        dataset = every_term(dataset)
+    if dataset.kind == "corpus":
+        dataset = merge_as_they_come(dataset)
+    WRITERS[format](dataset, target)
+
+
+def _by_ending(path: str, formats: tuple[str, ...], what: str) -> str | None:
+    """A file must not get an ending that promises another format."""
+    format = format_of(path)
+    if format is None or format in formats:
+        return format
+    ending = PurePath(uncompressed(path)).suffix
+    raise UsageError(
+        f"{path}: {what} cannot be written as {ending}; use one of {', '.join(formats)}"
+    )

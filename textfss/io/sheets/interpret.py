@@ -1,0 +1,79 @@
+"""A sheet becomes a corpus or a table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+
+from textfss.arrays.strings import buffers
+from textfss.data.columns import Columns
+from textfss.data.dataset import Batch, Dataset, Roles
+from textfss.io.files.blocks import BLOCK_BYTES, MAX_ROW_BYTES
+from textfss.io.sheets.options import ReadOptions
+from textfss.io.sheets.roles import assign_roles, corpus_roles, fitted_features
+from textfss.io.sheets.rowkeys import cell_text, declared_recipe, row_ids, row_labels
+from textfss.io.sheets.sheet import Sheet
+from textfss.io.sheets.view import View
+from textfss.io.sheets.where import filter_sheet
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, counted
+
+
+def interpret(sheet: Sheet[View], options: ReadOptions) -> Dataset:
+    if not sheet.names:
+        return _nothing(sheet.name, options)
+    roles = assign_roles(sheet, options)
+    if roles.text:
+        return read_corpus(sheet, roles, options)
+    from textfss.io.sheets.table import read_table
+
+    return read_table(filter_sheet(sheet, roles, options), roles, options)
+
+
+def read_corpus(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Dataset:
+    roles = corpus_roles(sheet, roles, options)
+    sheet = filter_sheet(sheet, roles, options)
+    wanted = list(dict.fromkeys(filter(None, (roles.id, *roles.label_columns, *roles.text))))
+
+    def batches() -> Iterator[Batch]:
+        empty = 0
+        for chunk in sheet.chunks(wanted):
+            parts = [cell_text(sheet, chunk, name) for name in roles.text]
+            texts = pc.binary_join_element_wise(*parts, "\n") if len(parts) > 1 else parts[0]
+            lengths = np.diff(buffers(texts)[1])
+            if lengths.max(initial=0) > MAX_ROW_BYTES:
+                place = chunk.place(int(lengths.argmax()))
+                raise DataError(f"{place}: this text passes the limit of {MAX_ROW_BYTES >> 20} MB")
+            ids, labels = row_ids(sheet, chunk, roles), row_labels(sheet, chunk, roles)
+            yield from even_batches(Batch(ids, labels, texts))
+            empty += int(np.count_nonzero(lengths < len(parts)))
+        if empty:
+            notes.notice(f"{sheet.name}: {counted(empty, 'row')} with no text, kept as empty")
+
+    used = {own for name in wanted for own in sheet.repeated.get(name, [name])}
+    unused = [name for name in sheet.names if name not in used]
+    nominal = [name for name in roles.nominal if name == roles.label]
+    recipe = declared_recipe(sheet, replace(roles, numeric=[], nominal=nominal, unused=unused))
+    return Dataset(sheet.name, "corpus", batches(), recipe=recipe)
+
+
+def even_batches(batch: Batch) -> Iterator[Batch]:
+    """Cut a batch of much more than a block of text, so that threads share the work."""
+    offsets = buffers(batch.cells)[1]
+    marks = np.arange(offsets[0], offsets[-1] - BLOCK_BYTES // 2, BLOCK_BYTES)
+    cuts = np.unique([0, *np.searchsorted(offsets[:-1], marks), len(batch)]).tolist()
+    for start, end in pairwise(cuts):
+        yield batch[start:end]
+
+
+def _nothing(name: str, options: ReadOptions) -> Dataset:
+    """No rows is an error for training, and a valid input for a fitted recipe."""
+    fitted = options.fitted
+    if fitted is None:
+        raise DataError(f"{name}: it is empty")
+    if features := fitted_features(fitted):
+        levels: dict[str, list[str]] = {n: [] for n in fitted.nominal if n != fitted.label}
+        return Dataset(name, "dense", [], Columns(features, levels))
+    return Dataset(name, "corpus", [])

@@ -1,0 +1,206 @@
+"""Matrices as lines of text. orjson spells the numbers, and kernels weave them into rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from textfss.arrays.offsets import offsets_of
+from textfss.arrays.sparse import Sparse
+from textfss.arrays.strings import SLACK, buffers, copy_bytes, from_buffers, string_array
+from textfss.io.files.blocks import find_any
+from textfss.native import Array, kernel
+
+_COMMA, _CLOSE, _POINT, _ZERO = b",].0"
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How cells are written: as numbers, except for gaps and the given columns' levels."""
+
+    words: pa.Array  # the gap's text, then every level
+    first_word: Array  # for each column: where its levels start in `words`, or -1
+
+    @classmethod
+    def of(cls, gap: str, levels: pa.Array, level_counts: Array) -> "Spelling":
+        starts = 1 + offsets_of(np.maximum(level_counts, 0))[:-1]
+        starts[level_counts == 0] = 0  # a sparse row's zero has no level to stand for
+        words = pa.concat_arrays([string_array([gap]), levels])
+        return cls(words, np.where(level_counts < 0, -1, starts).astype(np.int64))
+
+    @classmethod
+    def numbers_only(cls, width: int) -> "Spelling":
+        return cls.of("nan", string_array([]), np.full(width, -1))
+
+    def extra_bytes(self, values: Array, columns: Array | slice) -> int:
+        """At most this much is written for levels, on top of the numbers."""
+        if len(self.words) == 1:
+            return 0
+        first = self.first_word[columns]
+        nominal = (first >= 0) & ~np.isnan(values)
+        return int(np.diff(buffers(self.words)[1])[(values + first)[nominal].astype(int)].sum())
+
+
+def number_strings(values: Array) -> pa.Array:
+    """The shortest text that reads back exactly. Whole numbers have no decimals."""
+    text = _as_json(values)
+    out, offsets = np.empty(len(text) + SLACK, np.uint8), np.zeros(len(values) + 1, np.int32)
+    _strings(text, out, offsets)
+    return from_buffers(out, offsets)
+
+
+def dense_lines(
+    values: Array, spelling: Spelling, delimiter: str, before: pa.Array, after: pa.Array
+) -> Array:
+    """Each row's cells with `delimiter` between, and that row's `before` and `after` around."""
+    values = np.ascontiguousarray(values, float)
+    text = _as_json(values)
+    size = len(text) + spelling.extra_bytes(values, slice(None)) + _bytes(before) + _bytes(after)
+    out = np.empty(size + SLACK, np.uint8)
+    words = *buffers(spelling.words), spelling.first_word
+    around = *buffers(before), *buffers(after)
+    return out[: _dense(values, text, *words, ord(delimiter), *around, out)]
+
+
+def sparse_lines(
+    values: Sparse,
+    spelling: Spelling,
+    keys: pa.Array,
+    between: pa.Array,
+    before: pa.Array,
+    after: pa.Array,
+) -> Array:
+    """For each row: `before`, then `between`, column key and value for each cell, then `after`."""
+    data = np.ascontiguousarray(values.data, float)
+    text = _as_json(data)
+    size = len(text) + spelling.extra_bytes(data, values.indices) + _bytes(before) + _bytes(after)
+    size += int(np.diff(buffers(keys)[1]).max(initial=0)) * len(data)
+    size += int(np.diff(buffers(between)[1]).astype(np.int64) @ np.diff(values.indptr))
+    out = np.empty(size + SLACK, np.uint8)
+    words = *buffers(spelling.words), spelling.first_word
+    around = *buffers(keys), *buffers(between), *buffers(before), *buffers(after)
+    return out[: _sparse(values.indptr, values.indices, data, text, *words, *around, out)]
+
+
+def repeated(text: str, count: int) -> pa.Array:
+    return pa.repeat(pa.scalar(text, pa.string()), count)
+
+
+def concat(*parts: pa.Array | str) -> pa.Array:
+    """The parts end to end, row by row."""
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def joined(strings: pa.Array) -> Array:
+    """The bytes of all the strings, end to end."""
+    data, offsets = buffers(strings)
+    return data[offsets[0] : offsets[-1]]
+
+
+def _bytes(strings: pa.Array) -> int:
+    return len(joined(strings))
+
+
+def _as_json(values: Array) -> Array:
+    """A flat JSON list: each number is followed by one byte, and a gap is `null`."""
+    flat = np.ascontiguousarray(values, float).reshape(-1)
+    return np.frombuffer(orjson.dumps(flat, option=orjson.OPT_SERIALIZE_NUMPY), np.uint8)[1:]
+
+
+def _next_number(text: Array, start: int) -> tuple[int, int]:
+    """The length of the number at `start`, without a closing ".0", and where the next starts."""
+    end = find_any(text, start, _COMMA, _CLOSE, _CLOSE)
+    whole = text[end - 2] == _POINT and text[end - 1] == _ZERO
+    return end - start - 2 * whole, end + 1
+
+
+def _put_string(data: Array, offsets: Array, index: int, out: Array, at: int) -> int:
+    return copy_bytes(data, offsets[index], offsets[index + 1] - offsets[index], out, at)
+
+
+def _put_cell(
+    value: float,
+    first_word: int,
+    text: Array,
+    cursor: int,
+    words: Array,
+    bounds: Array,
+    out: Array,
+    at: int,
+) -> tuple[int, int]:
+    length, following = _next_number(text, cursor)
+    if np.isnan(value):
+        return following, _put_string(words, bounds, 0, out, at)
+    if first_word >= 0:
+        return following, _put_string(words, bounds, first_word + int(value), out, at)
+    return following, copy_bytes(text, cursor, length, out, at)
+
+
+@kernel
+def _strings(text: Array, out: Array, offsets: Array) -> None:
+    cursor = 0
+    for index in range(len(offsets) - 1):
+        length, following = _next_number(text, cursor)
+        offsets[index + 1] = copy_bytes(text, cursor, length, out, offsets[index])
+        cursor = following
+
+
+@kernel
+def _dense(
+    values: Array,
+    text: Array,
+    words: Array,
+    word_bounds: Array,
+    first_word: Array,
+    delimiter: int,
+    before: Array,
+    before_bounds: Array,
+    after: Array,
+    after_bounds: Array,
+    out: Array,
+) -> int:
+    cursor = at = 0
+    for row in range(len(values)):
+        at = _put_string(before, before_bounds, row, out, at)
+        for column in range(values.shape[1]):
+            if column:
+                out[at] = delimiter
+                at += 1
+            value, first = values[row, column], first_word[column]
+            cursor, at = _put_cell(value, first, text, cursor, words, word_bounds, out, at)
+        at = _put_string(after, after_bounds, row, out, at)
+    return at
+
+
+@kernel
+def _sparse(
+    indptr: Array,
+    indices: Array,
+    data: Array,
+    text: Array,
+    words: Array,
+    word_bounds: Array,
+    first_word: Array,
+    keys: Array,
+    key_bounds: Array,
+    between: Array,
+    between_bounds: Array,
+    before: Array,
+    before_bounds: Array,
+    after: Array,
+    after_bounds: Array,
+    out: Array,
+) -> int:
+    cursor = at = 0
+    for row in range(len(indptr) - 1):
+        at = _put_string(before, before_bounds, row, out, at)
+        for cell in range(indptr[row], indptr[row + 1]):
+            column = indices[cell]
+            at = _put_string(between, between_bounds, row, out, at)
+            at = _put_string(keys, key_bounds, column, out, at)
+            value, first = data[cell], first_word[column]
+            cursor, at = _put_cell(value, first, text, cursor, words, word_bounds, out, at)
+        at = _put_string(after, after_bounds, row, out, at)
+    return at

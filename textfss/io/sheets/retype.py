@@ -1,0 +1,118 @@
+"""Changes to a table that has been read: `--nominal`, `--numeric`, `--ignore`, and spellings."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from textfss.arrays.sparse import as_dense
+from textfss.arrays.strings import string_array
+from textfss.data.align import looked_up, recode, rewrite
+from textfss.data.columns import Columns, name_key
+from textfss.data.dataset import Dataset, Roles
+from textfss.data.spelling import commonest, label_key, look_alikes, report_merges, with_classes
+from textfss.io.sheets.numbers import WORD, parse_numbers
+from textfss.io.sheets.options import ReadOptions
+from textfss.io.sheets.render import number_strings
+from textfss.io.sheets.roles import find_columns, fitted_features, report_unseen, with_nominal_label
+from textfss.io.sheets.sheet import ID, LABEL
+from textfss.native import Array
+from textfss.runtime.errors import DataError, UsageError, shown
+
+
+def typed_roles(roles: Roles, columns: Columns) -> Roles:
+    """Record each feature's type, and whether the label was declared nominal."""
+    label = [name for name in roles.nominal if name == roles.label]
+    numeric = [name for name in columns.names if name not in columns.levels]
+    loose = [name for name in roles.loose if name in columns.levels]
+    return replace(roles, numeric=numeric, nominal=[*columns.levels, *label], loose=loose)
+
+
+def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
+    """For a format whose ids and labels are not among its columns."""
+    roles, names = dataset.recipe.roles, dataset.columns.names
+    label = roles.label or LABEL
+    for option, given, own in (
+        ("--label", [options.label], [label, LABEL]),
+        (options.id_option, [options.id], [roles.id, ID]),
+        ("--text", options.text, roles.text),
+        ("--label-separator", [options.label_separator], [roles.label_separator]),
+    ):
+        if not {name_key(name) for name in given if name} <= {name_key(n) for n in own if n}:
+            raise UsageError(
+                f"{option} does not apply to {dataset.name}: its roles are fixed; "
+                "pass data that has that column, such as the original file"
+            )
+    if options.fitted and fitted_features(options.fitted) and not dataset.recipe.steps:
+        report_unseen(dataset.name, names, options.fitted)
+    nominal = [name for name in options.nominal if name_key(name) != name_key(label)]
+    if len(nominal) < len(options.nominal):
+        roles = with_nominal_label(roles, label)
+        dataset = replace(dataset, recipe=replace(dataset.recipe, roles=roles))
+    if not (options.ignore or nominal or options.numeric):
+        return dataset
+    if dataset.recipe.steps or not dataset.has_columns:
+        raise UsageError(
+            f"{dataset.name} has been through fitted steps; "
+            "give --ignore, --nominal and --numeric to the command that reads the raw data"
+        )
+    ignored = set(find_columns(dataset.name, names, options.ignore, "--ignore"))
+    nominal = find_columns(dataset.name, names, nominal, "--nominal")
+    numeric = find_columns(dataset.name, names, options.numeric, "--numeric")
+    kept = [position for position, name in enumerate(names) if name not in ignored]
+    return retype(dataset.take(kept) if ignored else dataset, nominal, numeric)
+
+
+def retype(dataset: Dataset, nominal: list[str], numeric: list[str]) -> Dataset:
+    columns = dataset.columns
+    position = {name: at for at, name in enumerate(columns.names)}
+    levels = dict(columns.levels)
+    distinct: dict[int, Array] = {}
+    figures: dict[int, Array] = {}
+    for name in nominal:
+        if name in position and name not in levels:
+            dataset = dataset.stored()
+            parts = [as_dense(batch.cells) for batch in dataset.take([position[name]]).batches]
+            values = np.unique(np.concatenate([np.zeros((0, 1)), *parts]))
+            distinct[position[name]] = values[~np.isnan(values)]
+            levels[name] = number_strings(distinct[position[name]]).to_pylist()
+    for name in numeric:
+        if name in position and name in levels:
+            parsed = parse_numbers(string_array(words := levels.pop(name)))
+            if (kinds := parsed.kinds[:, 0]).max(initial=0) == WORD:
+                word = shown(words[kinds.argmax()])
+                raise DataError(f"{dataset.name}: {word} in column {name!r} is not a number")
+            figures[position[name]] = parsed.values[:, 0]
+
+    def change(values: Array) -> Array:
+        for at, known in distinct.items():
+            column = values[:, at]
+            values[:, at] = np.where(np.isnan(column), np.nan, np.searchsorted(known, column))
+        for at, figure in figures.items():
+            values[:, at] = looked_up(values[:, at], figure)
+        return values
+
+    columns = Columns(columns.names, {name: levels[name] for name in position if name in levels})
+    if distinct or figures:
+        dataset = rewrite(dataset, change, columns)
+    roles = typed_roles(dataset.recipe.roles, columns)
+    return replace(dataset, recipe=replace(dataset.recipe, roles=roles))
+
+
+def merge_table(table: Dataset) -> Dataset:
+    """With one spelling for each class, and for each value of the columns that do not list them."""
+    recipe, names, levels = table.recipe, table.columns.names, dict(table.columns.levels)
+    if look_alikes(recipe.classes, label_key(recipe.roles)):
+        table = with_classes(table)
+    recodings = {}
+    for name in recipe.roles.loose:
+        if not look_alikes(values := levels.get(name, [])):
+            continue
+        table, position = table.stored(), names.index(name)
+        codes = np.concatenate([as_dense(b.cells) for b in table.take([position]).batches])
+        counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(values))
+        new_names = commonest(dict(zip(values, counts.tolist(), strict=True)))
+        report_merges(table.name, new_names, name)
+        levels[name] = [value for value in values if value not in new_names]
+        code_of = {value: code for code, value in enumerate(levels[name])}
+        recodings[position] = np.array([code_of[new_names.get(v, v)] for v in values], float)
+    return recode(table, recodings, Columns(names, levels)) if recodings else table

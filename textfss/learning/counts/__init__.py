@@ -1,0 +1,1 @@
+"""Counts of feature values by class, and the cuts that turn numbers into values."""

@@ -1,0 +1,114 @@
+"""Terms, nominal values and numeric ranges in one form: each row marks the values that it has."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textfss.arrays.offsets import offsets_of
+from textfss.arrays.sparse import Sparse
+from textfss.learning.counts.cuts import Cuts
+from textfss.learning.features import Features
+from textfss.native import Array, kernel
+from textfss.runtime.locks import cached_property
+from textfss.runtime.parallel import map_all
+
+
+@dataclass(frozen=True)
+class ValueIndex:
+    """Numbers the values of all features in one run. A feature's gap, if any, is its last value.
+
+    The value that a 0 falls in is never marked, which keeps sparse data sparse. For a term that
+    is "absent", so a matrix of term counts is its own marks.
+    """
+
+    starts: Array  # feature f has the values from `starts[f]` up to `starts[f + 1]`
+    implicit: Array  # for each feature, the value of a row that has no mark for it
+    has_missing: Array
+    cuts: Cuts | None  # None for terms, whose values are absent and present
+
+    @classmethod
+    def of_terms(cls, count: int) -> "ValueIndex":
+        starts = np.arange(0, 2 * count + 1, 2, dtype=np.int32)
+        return cls(starts, starts[:-1], np.zeros(count, bool), None)
+
+    @classmethod
+    def of_table(cls, levels: Array, has_missing: Array, cuts: Cuts) -> "ValueIndex":
+        known = np.where(levels < 0, np.diff(cuts.offsets) + 1, np.maximum(levels, 1))
+        starts = offsets_of(known + has_missing)
+        return cls(starts, starts[:-1] + cuts.range_of_zero(), has_missing, cuts)
+
+    def __len__(self) -> int:
+        return int(self.starts[-1])
+
+    @cached_property
+    def feature_of(self) -> Array:
+        """For each value."""
+        return np.repeat(np.arange(len(self.implicit), dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def missing_values(self) -> Array:
+        return self.starts[1:][self.has_missing] - 1
+
+    def by_feature(self, amounts: Array) -> Array:
+        """Sums over each feature's values, which are the last axis."""
+        if self.cuts is None:
+            return amounts[..., ::2] + amounts[..., 1::2]
+        return np.add.reduceat(amounts, self.starts[:-1], axis=-1)
+
+    def with_implicit(self, explicit: Array, rows: Array) -> Array:
+        """Counts of all values, from those of the marks among so many rows."""
+        counts = explicit.astype(float)
+        counts[..., self.implicit] = rows[..., None] - self.by_feature(counts)
+        return counts
+
+    def cuts_of(self, feature: int) -> list[float]:
+        return self.cuts[feature] if self.cuts else []
+
+    def reportable(self, absent: bool) -> Array:
+        """The values that say something: no gap, no feature's only range, and absence if asked."""
+        wanted = (np.diff(self.starts) - self.has_missing > 1)[self.feature_of]
+        wanted[self.missing_values] = False
+        if self.cuts is None and not absent:
+            wanted[self.implicit] = False
+        return wanted
+
+    def indicators(self, features: Features) -> Sparse:
+        """Rows by values. A gap in a feature that had none when it was coded is not marked."""
+        if (cuts := self.cuts) is None:
+            return _flags(features.by_row.indptr, 2 * features.by_row.indices + 1, len(self))
+        gap = np.where(self.has_missing, self.starts[1:] - 1, self.implicit)
+
+        def mark(rows: slice) -> Sparse:
+            cells = Sparse.over(cuts.ranges_of(features.values[rows], features.level_counts))
+            indptr, explicit = np.zeros_like(cells.indptr), np.empty(len(cells.data) + 1, np.int32)
+            layout = self.starts, self.implicit, gap
+            count = _mark(cells.indptr, cells.indices, cells.data, *layout, indptr, explicit)
+            return _flags(indptr, explicit[:count], len(self))
+
+        return Sparse.stack(map_all(mark, features.parts()))
+
+
+def _flags(indptr: Array, indices: Array, width: int) -> Sparse:
+    return Sparse(indptr, indices, np.ones(len(indices), bool), width)
+
+
+@kernel
+def _mark(
+    indptr: Array,
+    columns: Array,
+    codes: Array,
+    starts: Array,
+    implicit: Array,
+    gap: Array,
+    new_indptr: Array,
+    explicit: Array,
+) -> int:
+    count = 0
+    for row in range(len(indptr) - 1):
+        for cell in range(indptr[row], indptr[row + 1]):
+            column, code = columns[cell], codes[cell]
+            value = gap[column] if np.isnan(code) else starts[column] + int(code)
+            explicit[count] = value
+            count += value != implicit[column]
+        new_indptr[row + 1] = count
+    return count

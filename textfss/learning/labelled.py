@@ -1,0 +1,259 @@
+"""A dataset's labelled rows, and the problems that they pose."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from textfss.arrays.sparse import Sparse, gather
+from textfss.data.columns import positions
+from textfss.data.dataset import Batch, Dataset
+from textfss.data.labels import NO_CLASS, Classes, tidy
+from textfss.data.order import row_order
+from textfss.data.presence import Presence
+from textfss.data.spelling import look_alikes, merge_classes, text_key
+from textfss.learning.counts.contingency import Tables
+from textfss.learning.counts.sorted_columns import SortedColumns
+from textfss.learning.counts.value_index import ValueIndex
+from textfss.learning.features import Features
+from textfss.learning.problem import Loaders, Problem, blocks_of
+from textfss.native import Array
+from textfss.options.registry import DEFAULT_SEED
+from textfss.runtime import notes
+from textfss.runtime.errors import DataError, UsageError, counted, listed, shown
+from textfss.runtime.locks import cached_property
+
+_MANY_CLASSES = 20
+
+
+class Labelled:
+    """A dataset's labelled rows, which may have several classes each.
+
+    Making one takes a single streaming pass, which for terms also counts all that the count-based
+    measures need. Classes are numbered by name.
+    """
+
+    def __init__(self, dataset: Dataset, seed: int = DEFAULT_SEED, bins: int | None = None) -> None:
+        dataset = dataset.stored()
+        self.columns = dataset.columns
+        self._seed, self._bins = seed, bins
+        width = len(dataset.columns) if dataset.columns.terms else 0
+        presence = Presence.of(dataset, width)
+        self.dataset = merge_classes(dataset, presence.classes)
+        if self.dataset is not dataset:
+            presence = Presence.of(self.dataset, width)
+        self._classes = classes = presence.classes
+        names = classes.names
+        real = (number for number, name in enumerate(names) if name != NO_CLASS)
+        self._order = sorted(real, key=names.__getitem__)
+        self.classes = [names[number] for number in self._order]
+        self.sizes = classes.sizes[self._order]
+        self.rows = classes.rows - classes.unlabelled
+        self.multilabel = classes.multilabel
+        self._present = presence.by_class()[np.array(self._order, int)]
+        self._anywhere = presence.anywhere
+        notes.tally(**{"documents" if dataset.is_text else "rows": classes.rows})
+        notes.tally(rows_without_a_label=classes.unlabelled)
+
+    def require_classes(self, otherwise: str = "") -> None:
+        """Raise unless there is something to tell apart. `otherwise` would need no labels."""
+        name, roles = self.dataset.name, self.dataset.recipe.roles
+        if not self.classes:
+            if roles.label or not self._classes.rows:
+                raise DataError(f"{name}: no row has a label, and this needs labels")
+            columns = [*filter(None, [roles.id]), *roles.unused]
+            columns += roles.numeric + roles.nominal + roles.text
+            cure = f"pass --label NAME with one of {listed(columns)}" if columns else "add them"
+            raise DataError(
+                f"{name}: this needs labels; {cure}{otherwise and ', or use '}{otherwise}"
+            )
+        if len(self._classes) == 1:
+            raise DataError(
+                f"{name}: there is only one class, {shown(self.classes[0])}, and this needs two "
+                "or more; check --label"
+            )
+        if self.is_quantity():
+            label, cure = "the label", "split it with --best high|low, or pass --nominal _label"
+            if roles.label:
+                label += f" {roles.label!r}"
+                cure = (
+                    "name another with --label, split it with --best high|low, "
+                    f"or pass --nominal {roles.label!r}"
+                )
+            raise DataError(
+                f"{name}: {label} looks like a quantity, not a class "
+                f"({len(self.classes):,} distinct numbers); {cure}"
+            )
+        for doubt in _doubts(self.classes):
+            notes.notice(f"{name}: {doubt}")
+        if unlabelled := self._classes.unlabelled:
+            notes.notice(f"{name}: {counted(unlabelled, 'row')} without a label, not scored")
+
+    def class_number(self, name: str) -> int:
+        if (number := positions(self.classes, [tidy(name)])[0]) is None:
+            raise DataError(
+                f"{self.dataset.name}: no class {name!r}; there are {listed(self.classes, 25)}"
+            )
+        return number
+
+    def class_numbers(self, names: Sequence[str]) -> list[int]:
+        """Those named, or all."""
+        return list(dict.fromkeys(map(self.class_number, names))) or list(range(len(self.classes)))
+
+    def rest_of(self, number: int) -> str:
+        """A name for the rows that lack a class."""
+        is_binary = len(self.classes) == 2 and not self.multilabel
+        return self.classes[1 - number] if is_binary else f"not {self.classes[number]}"
+
+    def is_quantity(self) -> bool:
+        """Whether undeclared labels are fractions, or numbers most of which hardly recur."""
+        roles = self.dataset.recipe.roles
+        numbers = [_number(name) for name in self.classes if name != "NA"]
+        if roles.label in roles.nominal or None in numbers:
+            return False
+        are_rare = len(numbers) > _MANY_CLASSES and np.median(self.sizes) <= 2
+        fractions = any(number and number % 1 > 0 for number in numbers)
+        return bool(fractions or are_rare or len(numbers) > max(self.rows / 2, 5))
+
+    def problems(self, targets: Sequence[str] = ()) -> list[Problem]:
+        """The one problem; or each target, or each of many labels, against the rest."""
+        if self.multilabel or targets:
+            return [self.against_rest(number) for number in self.class_numbers(targets)]
+        return [self.single()]
+
+    def one_problem(self, targets: Sequence[str]) -> Problem:
+        """All the classes, or the one target against the rest."""
+        if len(targets) > 1:
+            raise UsageError("this takes one --target, or none for every class")
+        if self.multilabel and not targets:
+            raise DataError(
+                f"{self.dataset.name}: rows have several labels, or none of the classes, "
+                "so name one with --target"
+            )
+        return self.problems(targets)[0]
+
+    def single(self) -> Problem:
+        if self.multilabel:
+            raise DataError(f"{self.dataset.name}: this needs one label in each row, not several")
+
+        def present(terms: Array) -> tuple[Array, Array]:
+            return self._present.take_columns(terms).dense(), self.sizes
+
+        return self._problem(
+            self.classes,
+            lambda: self.membership.indices,
+            present,
+            lambda: self._sorted_columns,
+            False,
+        )
+
+    def against_rest(self, number: int) -> Problem:
+        """The class is number 1, and the rest 0."""
+
+        def y() -> Array:
+            has_class = np.zeros(self.rows, np.int32)
+            has_class[self.membership.row_of_cells()[self.membership.indices == number]] = 1
+            return has_class
+
+        def present(terms: Array) -> tuple[Array, Array]:
+            own, size = self._present[number : number + 1].dense()[0, terms], self.sizes[number]
+            return np.stack([self._anywhere[terms] - own, own]), np.array([self.rows - size, size])
+
+        sorted_columns = (
+            None if self.multilabel else lambda: self._sorted_columns.against_rest(number)
+        )
+        return self._problem(
+            [self.rest_of(number), self.classes[number]], y, present, sorted_columns, True
+        )
+
+    def favoured_classes(self, terms: Array) -> list[str | None]:
+        """For each term, the class with the largest P(term | class) - P(term | the rest)."""
+        if not self.classes:
+            return [None] * len(terms)
+        sizes, rest = self.sizes[:, None], np.maximum(self.rows - self.sizes[:, None], 1)
+        favoured: list[int] = []
+        for block in blocks_of(terms, len(self.classes)):
+            present = self._present.take_columns(block).dense()
+            lead = present / sizes - (self._anywhere[block] - present) / rest
+            favoured += np.argmax(lead >= lead.max(axis=0) - 1e-12, axis=0).tolist()
+        return [self.classes[at] for at in favoured]
+
+    @property
+    def features(self) -> Features:
+        return self._loaded[0]
+
+    @property
+    def membership(self) -> Sparse:
+        """Rows by classes."""
+        return self._loaded[1]
+
+    @cached_property
+    def _loaded(self) -> tuple[Features, Sparse]:
+        batches = self.dataset.loaded()
+        membership, order = self._membership_in(batches), row_order(batches, self._seed)
+        order = order[np.diff(membership.indptr)[order] > 0]
+        cells = gather([batch.cells for batch in batches], order)
+        membership = membership[order].take_columns(np.arange(len(self.classes)))
+        return Features(self.columns, self.columns.values(cells)), membership
+
+    @cached_property
+    def _sorted_columns(self) -> SortedColumns:
+        """Counts need no order among the rows, so these come straight from the batches."""
+        batches = self.dataset.loaded()
+        membership = self._membership_in(batches)
+        y = np.full(len(membership), -1, np.int32)
+        y[np.diff(membership.indptr) > 0] = membership.indices
+        return SortedColumns.of(
+            [self.dataset.values(batch) for batch in batches], y, len(self.classes)
+        )
+
+    def _membership_in(self, batches: list[Batch]) -> Sparse:
+        """With a last column for `NO_CLASS`, if some row has that."""
+        classes = Classes(self.classes)
+        offsets, codes = classes.add(pa.concat_arrays([batch.labels for batch in batches]))
+        return Sparse(offsets, codes, np.ones(len(codes), bool), len(classes))
+
+    def _problem(
+        self,
+        classes: list[str],
+        y: Callable[[], Array],
+        counted_terms: Callable[[Array], tuple[Array, Array]],
+        sorted_columns: Callable[[], SortedColumns] | None,
+        has_target: bool,
+    ) -> Problem:
+        def tables(terms: Array) -> Tables:
+            present, sizes = counted_terms(terms)
+            explicit = np.zeros((len(present), 2 * len(terms)))
+            explicit[:, 1::2] = present
+            return Tables.from_explicit(ValueIndex.of_terms(len(terms)), explicit, sizes)
+
+        loaders = Loaders(
+            lambda: self.features, y, tables if self.columns.terms else None, sorted_columns
+        )
+        return Problem(self.columns, classes, loaders, has_target, self._bins)
+
+
+def _number(label: str) -> float | None:
+    try:
+        return float(label.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def _doubts(classes: list[str]) -> Iterator[str]:
+    """Signs that the labels were not read as they were meant."""
+    for labels in look_alikes(classes, lambda label: text_key(label).removesuffix(".0")):
+        yield f"these labels look alike, but are separate classes: {listed(labels)}"
+    for separator in "|;, ":
+        lists = [label for label in classes if separator in label]
+        if separator == " ":  # as numpy prints a list of numbers
+            lists = [label for label in lists if re.fullmatch(r"\[[\d ]+]", label)]
+        items = Counter(item.strip(" []") for label in classes for item in label.split(separator))
+        if len(lists) > min(len(classes) / 2, _MANY_CLASSES) and max(items.values()) > 1:
+            yield (
+                f"{len(lists):,} labels such as {shown(lists[0])} are each one class; "
+                f"if they are lists, pass --label-separator {separator!r}"
+            )
+            return

@@ -1,0 +1,1 @@
+"""Classifiers, which the wrapper and `evaluate` use to judge a choice of features."""

@@ -1,0 +1,211 @@
+"""Naive Bayes: Gaussian on numbers, and add-one smoothed counts on nominals and term presence."""
+
+import numpy as np
+
+from textfss.arrays.offsets import offsets_of
+from textfss.arrays.sparse import Sparse
+from textfss.learning.counts.cuts import count_below
+from textfss.learning.features import Features
+from textfss.learning.learners.learner import Learner
+from textfss.learning.problem import Problem
+from textfss.native import Array, kernel
+from textfss.options.method import Method
+from textfss.runtime.parallel import slices
+
+SLOTTED = 64  # so many of a nominal's levels have a slot each
+_SCORES_AT_ONCE = 1 << 20  # signals wait while a kernel runs
+Cells = tuple[Array, Array, Array]
+
+
+class NaiveBayes(Learner):
+    """`table[slot, class]` holds each level's log probability, or a number's three parameters.
+
+    The levels from `SLOTTED` on share one slot, which is for a class that never had them. `further`
+    is those levels by classes, with the log probabilities of the pairs that did occur.
+
+    A class's standard deviation is at least a sixth of the column's mean step between values, so
+    one that is constant in the training rows does not rule out all else.
+    """
+
+    def __init__(self, problem: Problem, method: Method, rows: Array | None = None) -> None:
+        """`rows` masks those to learn from."""
+        features, classes = problem.features, len(problem.classes)
+        self._scaling = None if problem.columns.terms else features.scaling
+        self.levels = features.level_counts if self._scaling else np.full(len(problem.columns), 2)
+        self.starts = offsets_of(np.where(self.levels < 0, 3, np.clip(self.levels, 1, SLOTTED + 1)))
+        self.further_starts = offsets_of(np.maximum(self.levels - SLOTTED, 0))
+        y = problem.y if rows is None else np.where(rows, problem.y, -1).astype(np.int32)
+        sizes = np.bincount(y[y >= 0], minlength=classes)
+        with np.errstate(divide="ignore"):
+            self.prior = np.log(sizes / max(int(sizes.sum()), 1))
+        cells = self.cells(features)
+        self.table = np.zeros((self.starts[-1], classes))
+        gaps = np.zeros((len(self.levels), classes))
+        arguments = cells.indptr, cells.indices, cells.data, y, self.levels, self.starts
+        _count(*arguments, self.table, gaps)
+        self._fit_levels(sizes - gaps)
+        self.further = self._fit_further(cells, y, sizes - gaps)
+        if (numeric := self.levels < 0).any():
+            first, known = self.starts[:-1][numeric], (sizes - gaps)[numeric]
+            self.table[first] /= np.maximum(known, 1)
+            _add_squares(*arguments, self.table)
+            self._fit_numbers(
+                first, known, 1 / np.maximum(problem.sorted_columns.distinct[numeric] - 1, 1)
+            )
+
+    def cells(self, features: Features) -> Sparse:
+        """The rows as this model reads them."""
+        if self._scaling is None:
+            return features.presence
+        if self._scaling is features.scaling:
+            return features.scaled
+        return Sparse.from_matrix(self._scaling.apply(features.values))
+
+    def predict(self, features: Features) -> Array:
+        return self.predict_with_first(features, len(self.levels))
+
+    def predict_with_first(self, features: Features, count: int) -> Array:
+        """As if it had been fitted on the first so many columns, since each stands alone."""
+        cells = self.cells(features)
+        cells = cells.take_columns(range(count)) if count < cells.width else cells
+        has_zeros = np.bincount(cells.indices, minlength=cells.width) < len(cells)
+        base, model = self.prior.copy(), (self.levels[:count], self.starts, self.table, has_zeros)
+        _score_zeros(*model, base)
+        further = self.further_starts, self.further.indptr, self.further.indices, self.further.data
+        predicted = np.empty(len(cells), int)
+        for part in slices(len(cells), _SCORES_AT_ONCE // len(base)):
+            own = cells[part]
+            scores = np.tile(base, (len(own), 1))
+            _score(own.indptr, own.indices, own.data, *model, *further, scores)
+            predicted[part] = scores.argmax(axis=1)
+        return predicted
+
+    def _fit_levels(self, known: Array) -> None:
+        column = np.repeat(np.arange(len(self.levels)), np.diff(self.starts))
+        nominal, slots = self.levels >= 0, self.levels[column] >= 0
+        others = np.add.reduceat(self.table, self.starts[:-1])
+        self.table[self.starts[:-1][nominal]] += (known - others)[nominal]  # the unstored zeros
+        self.table[self.starts[:-1][self.levels > SLOTTED] + SLOTTED] = 0
+        totals = known + np.maximum(self.levels, 1)[:, None]
+        self.table[slots] = np.log((self.table[slots] + 1) / totals[column[slots]])
+
+    def _fit_further(self, cells: Sparse, y: Array, known: Array) -> Sparse:
+        wide, classes = np.flatnonzero(self.levels > SLOTTED), len(self.prior)
+        cells = cells.take_columns(wide)
+        labels = y[cells.row_of_cells()]
+        counted = (cells.data >= SLOTTED) & (labels >= 0)
+        levels = (self.further_starts[wide[cells.indices]] + cells.data - SLOTTED)[counted]
+        pairs, counts = np.unique(
+            levels.astype(int) * classes + labels[counted], return_counts=True
+        )
+        levels, labels = np.divmod(pairs, classes)
+        columns = np.searchsorted(self.further_starts, levels, "right") - 1
+        logs = np.log((counts + 1) / (known[columns, labels] + self.levels[columns]))
+        indptr = offsets_of(np.bincount(levels, minlength=self.further_starts[-1]))
+        return Sparse(indptr, labels.astype(np.int32), logs, classes)
+
+    def _fit_numbers(self, first: Array, known: Array, steps: Array) -> None:
+        means, squares, stored = (self.table[first + slot] for slot in range(3))
+        variances = (squares + (known - stored) * means**2) / np.maximum(known, 1)
+        shares = known / np.maximum(known.sum(axis=1, keepdims=True), 1)
+        overall = (shares * means).sum(axis=1, keepdims=True)
+        spread = (shares * (variances + (means - overall) ** 2)).sum(axis=1, keepdims=True)
+        variances = np.maximum(np.where(known > 0, variances, spread), (steps[:, None] / 6) ** 2)
+        self.table[first] = np.where(known > 0, means, overall)
+        self.table[first + 1], self.table[first + 2] = 0.5 / variances, -0.5 * np.log(variances)
+
+
+def gaussian(value: float, mean: float, sharpness: float, peak: float) -> float:
+    """For kernels: the log density, less a constant. A gap says nothing."""
+    return peak - sharpness * (value - mean) ** 2 if value == value else 0.0
+
+
+def evidence(value: float, levels: int, first: int, table: Array, label: int) -> float:
+    """For kernels: the log probability of one column's value in a class."""
+    if levels < 0:
+        return gaussian(
+            value, table[first, label], table[first + 1, label], table[first + 2, label]
+        )
+    return table[first + int(value), label] if value == value else 0.0
+
+
+def further_evidence(level: int, further: Cells, label: int, unseen: float) -> float:
+    """For kernels: the same for a level without a slot, by its row in `further`."""
+    indptr, labels, logs = further
+    first, end = indptr[level], indptr[level + 1]
+    at = first + count_below(labels[first:end], label)
+    return logs[at] if at < end and labels[at] == label else unseen
+
+
+@kernel
+def _count(
+    indptr: Array,
+    indices: Array,
+    data: Array,
+    y: Array,
+    levels: Array,
+    starts: Array,
+    table: Array,
+    gaps: Array,
+) -> None:
+    """Count levels and gaps; sum numbers in their first slot, and count them in the third."""
+    for row, label in enumerate(y):
+        for cell in range(indptr[row], indptr[row + 1] if label >= 0 else 0):
+            column, value = indices[cell], data[cell]
+            if np.isnan(value):
+                gaps[column, label] += 1
+            elif levels[column] < 0:
+                table[starts[column], label] += value
+                table[starts[column] + 2, label] += 1
+            else:
+                table[starts[column] + min(int(value), SLOTTED), label] += 1
+
+
+@kernel
+def _add_squares(
+    indptr: Array, indices: Array, data: Array, y: Array, levels: Array, starts: Array, table: Array
+) -> None:
+    for row, label in enumerate(y):
+        for cell in range(indptr[row], indptr[row + 1] if label >= 0 else 0):
+            if levels[indices[cell]] < 0 and not np.isnan(data[cell]):
+                first = starts[indices[cell]]
+                table[first + 1, label] += (data[cell] - table[first, label]) ** 2
+
+
+@kernel
+def _score_zeros(levels: Array, starts: Array, table: Array, has_zeros: Array, base: Array) -> None:
+    for column in range(len(levels)):
+        for label in range(len(base) if has_zeros[column] else 0):
+            base[label] += evidence(0.0, levels[column], starts[column], table, label)
+
+
+@kernel
+def _score(
+    indptr: Array,
+    indices: Array,
+    data: Array,
+    levels: Array,
+    starts: Array,
+    table: Array,
+    has_zeros: Array,
+    further_starts: Array,
+    further_indptr: Array,
+    further_labels: Array,
+    further_logs: Array,
+    scores: Array,
+) -> None:
+    """Correct the scores of a row of zeros for each stored cell."""
+    further = further_indptr, further_labels, further_logs
+    for row in range(len(scores)):
+        for cell in range(indptr[row], indptr[row + 1]):
+            column, value = indices[cell], data[cell]
+            count, first, counted = levels[column], starts[column], has_zeros[column]
+            if count > SLOTTED and value >= SLOTTED:
+                level = further_starts[column] + int(value) - SLOTTED
+                for label in range(scores.shape[1]):
+                    own = further_evidence(level, further, label, table[first + SLOTTED, label])
+                    scores[row, label] += own - (table[first, label] if counted else 0.0)
+                continue
+            for label in range(scores.shape[1]):
+                zero = evidence(0.0, count, first, table, label) if counted else 0.0
+                scores[row, label] += evidence(value, count, first, table, label) - zero

@@ -1,0 +1,84 @@
+"""Learners from scikit-learn."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from textfss.arrays.sparse import Sparse
+from textfss.learning.features import Features, is_thin
+from textfss.learning.learners.learner import Learner
+from textfss.learning.one_hot import OneHot
+from textfss.learning.problem import Problem
+from textfss.native import Array
+from textfss.options.method import Method
+from textfss.runtime.errors import import_extra
+from textfss.runtime.parallel import serial_blas
+
+
+class Numbers:
+    """Rows as scikit-learn takes them. A table's numbers are scaled; terms keep their weights."""
+
+    def __init__(self, features: Features) -> None:
+        self._scaling = None if features.columns.terms else features.scaling
+        self.encoding = OneHot.fit(features.level_counts, [self._scaled(features)])
+
+    def cells(self, features: Features) -> Sparse:
+        return self.encoding.encode(self._scaled(features))
+
+    def matrix(self, cells: Sparse) -> Any:
+        return cells.to_scipy() if is_thin(cells) else cells.dense()
+
+    def _scaled(self, features: Features) -> Any:
+        return self._scaling.apply(features.values) if self._scaling else features.values
+
+
+def decision_tree(purpose: str, **settings: Any) -> Any:
+    return _scikit("tree", purpose).DecisionTreeClassifier(**settings)
+
+
+def _scikit(module: str, purpose: str) -> Any:
+    # Its remarks on slow convergence and on small classes name nothing that a user could change.
+    warnings.filterwarnings("ignore", module=r"sklearn\.linear_model")
+    warnings.filterwarnings("ignore", "The number of unique classes")
+    return import_extra(f"sklearn.{module}", "learn", purpose)
+
+
+class Tree(Learner):
+    def __init__(self, problem: Problem, method: Method) -> None:
+        self._numbers = Numbers(problem.features)
+        self._model = decision_tree("--learner tree", criterion="entropy", random_state=method.seed)
+        self._model.fit(self._matrix(problem.features), problem.y)
+
+    def predict(self, features: Features) -> Array:
+        return self._model.predict(self._matrix(features))
+
+    def _matrix(self, features: Features) -> Any:
+        return self._numbers.matrix(self._numbers.cells(features))
+
+
+class Logistic(Learner):
+    """A table's numeric columns are standardised."""
+
+    def __init__(self, problem: Problem, method: Method) -> None:
+        linear = _scikit("linear_model", "--learner logistic")
+        self._numbers = Numbers(problem.features)
+        cells = self._numbers.cells(problem.features)
+        self._factors = np.ones(cells.width)
+        if not problem.columns.terms:
+            numeric = self._numbers.encoding.is_number
+            spread = cells.deviations(cells.means())
+            np.divide(1, spread, out=self._factors, where=numeric & (spread > 1e-12))
+        self._only_class = problem.y[0] if np.ptp(problem.y) == 0 else None
+        if self._only_class is None:
+            self._model = linear.LogisticRegression(max_iter=300)
+            with serial_blas():
+                self._model.fit(self._matrix(cells), problem.y)
+
+    def predict(self, features: Features) -> Array:
+        if self._only_class is not None:
+            return np.full(len(features), self._only_class)
+        return self._model.predict(self._matrix(self._numbers.cells(features)))
+
+    def _matrix(self, cells: Sparse) -> Any:
+        return self._numbers.matrix(cells.with_data(cells.data * self._factors[cells.indices]))

@@ -1,0 +1,145 @@
+"""Labelled data as the methods that learn from labels see it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from textfss.arrays.sparse import Sparse
+from textfss.data.columns import Columns
+from textfss.learning.counts import cuts
+from textfss.learning.counts.contingency import Tables
+from textfss.learning.counts.sorted_columns import SortedColumns
+from textfss.learning.counts.value_index import ValueIndex
+from textfss.learning.features import Features
+from textfss.learning.folds import Limit, working_rows
+from textfss.native import Array
+from textfss.runtime.locks import cached_property
+from textfss.runtime.parallel import slices
+
+LoadSorted = Callable[[], SortedColumns | None]  # None leaves it to the problem to sort its rows
+_BLOCK_CELLS = 1 << 21
+
+
+def blocks_of(terms: Array, classes: int) -> list[Array]:
+    """Few enough terms at a time that a table of them by all classes is small."""
+    return [terms[part] for part in slices(len(terms), _BLOCK_CELLS // classes)]
+
+
+@dataclass(frozen=True)
+class Loaders:
+    """How a problem gets its rows, and what may be had more cheaply without them."""
+
+    features: Callable[[], Features]
+    y: Callable[[], Array]
+    tables: Callable[[Array], Tables] | None = None  # of some terms
+    sorted_columns: LoadSorted | None = None
+
+
+class Problem:
+    """Rows that each have one class. They come in the shared order, and are loaded on first use."""
+
+    def __init__(
+        self,
+        columns: Columns,
+        classes: list[str],
+        loaders: Loaders,
+        has_target: bool = False,
+        bins: int | None = None,
+    ) -> None:
+        self.has_target = has_target  # class 1 is the one of interest, and class 0 the rest
+        self._bins = bins
+        self.columns = columns
+        self.classes = classes
+        self._loaders = loaders
+
+    @classmethod
+    def of(cls, features: Features, y: Array, classes: list[str]) -> "Problem":
+        return cls(features.columns, classes, Loaders(lambda: features, lambda: y))
+
+    @cached_property
+    def features(self) -> Features:
+        return self._loaders.features()
+
+    @cached_property
+    def y(self) -> Array:
+        """Each row's position in `classes`, as int32."""
+        return self._loaders.y()
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.bincount(self.y, minlength=len(self.classes))
+
+    @cached_property
+    def sorted_columns(self) -> SortedColumns:
+        ready = self._loaders.sorted_columns() if self._loaders.sorted_columns else None
+        return ready or SortedColumns.of([self.features.values], self.y, len(self.classes))
+
+    @cached_property
+    def value_index(self) -> ValueIndex:
+        """Numbers are cut by MDL, unless a number of bins was given."""
+        if self.columns.terms:
+            return ValueIndex.of_terms(len(self.columns))
+        sorted_columns, levels, bins = self.sorted_columns, self.columns.level_counts(), self._bins
+        found = (
+            cuts.by_frequency(sorted_columns, levels, bins)
+            if bins
+            else cuts.by_entropy(sorted_columns, levels)
+        )
+        return ValueIndex.of_table(levels, sorted_columns.has_missing, found)
+
+    @cached_property
+    def indicators(self) -> Sparse:
+        return self.value_index.indicators(self.features)
+
+    @cached_property
+    def tables(self) -> Tables:
+        return self.tables_by(self.value_index)
+
+    def tables_by(self, value_index: ValueIndex) -> Tables:
+        """These classes against the ranges of another problem with the same rows."""
+        if not self.columns.terms:
+            return Tables.of_sorted(self.sorted_columns, self.columns.level_counts(), value_index)
+        if self._loaders.tables:
+            return self._loaders.tables(np.arange(len(self.columns)))
+        return Tables.count(value_index, self.indicators, self.y, len(self.classes))
+
+    def scored(self, measure: Callable[[Tables], Array]) -> Array:
+        """`measure(self.tables)`, without a table of all terms by all classes."""
+        if not (tables := self._loaders.tables):
+            return measure(self.tables)
+        blocks = blocks_of(np.arange(len(self.columns)), len(self.classes))
+        return np.concatenate([measure(tables(block)) for block in blocks])
+
+    def with_rows(
+        self, features: Features, y: Array, sorted_columns: LoadSorted | None = None
+    ) -> "Problem":
+        loaders = Loaders(lambda: features, lambda: y, sorted_columns=sorted_columns)
+        return Problem(features.columns, self.classes, loaders, self.has_target, self._bins)
+
+    def take_rows(self, rows: Array) -> "Problem":
+        return self.with_rows(self.features.take_rows(rows), self.y[rows])
+
+    def sampled(self, wanted: int | None, limit: Limit | None, what: str) -> "Problem":
+        """On the rows that a costly method works on."""
+        sample = working_rows(self.y, wanted, limit, what)
+        return self if sample is None else self.take_rows(sample)
+
+    def take_columns(self, chosen: list[int]) -> "Problem":
+        whole = self._loaders.sorted_columns
+
+        def narrowed() -> SortedColumns | None:
+            sorted_columns = whole() if whole else None
+            return sorted_columns and sorted_columns.take_columns(chosen)
+
+        return self.with_rows(self.features.take_columns(chosen), self.y, narrowed)
+
+
+def mean_infogain(problems: list[Problem]) -> Array:
+    return np.mean([problem.scored(Tables.information) for problem in problems], axis=0)
+
+
+def on_columns(problems: list[Problem], columns: Array) -> list[Problem]:
+    """Problems that have the same rows, with one copy of these columns among them."""
+    features = problems[0].features.take_columns(columns.tolist())
+    return [problem.with_rows(features, problem.y) for problem in problems]

@@ -1,0 +1,105 @@
+"""How a name finds its code and its traits. Code loads on demand, so that `--help` is quick."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from textfss.runtime.errors import TextfssError
+
+_built_in = {"majority", "best"}  # Reports use these names, so no plug-in may.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Where a method's code is, and what can be known of it without loading that."""
+
+    code: str = ""  # "module:attribute"; a method without any is carried out by its caller
+    uses: (
+        Collection[str] | None
+    ) = ()  # the options that it reads; None for a plug-in, which may any
+    is_costly: bool = False  # so slow that running it for each of many classes needs a warning
+    needs_labels: bool = True
+
+
+def load(code: str) -> Any:
+    """Import "module:attribute", where the module is named from inside this package."""
+    module, attribute = code.split(":")
+    return getattr(import_module(f"textfss.{module}"), attribute)
+
+
+class Registry(Mapping[str, Any]):
+    """Maps names to code in one package. A plain string is an `Entry` with the usual traits.
+
+    Other packages add to it through the entry points of `group`, and `guard` wraps what they add.
+    They cannot replace any of ours, so a command that uses only our names never looks for them.
+    """
+
+    plug_in_is_named = False  # whether code that is not ours may run in this process
+
+    def __init__(
+        self, package: str, entries: Mapping[str, Entry | str], group: str = "", guard: str = ""
+    ) -> None:
+        self._prefix = package and f"{package}."
+        self._entries = {name: Entry(e) if isinstance(e, str) else e for name, e in entries.items()}
+        self._group, self._guard = group, guard
+        _built_in.update(entries)
+
+    def entry(self, name: str) -> Entry:
+        """The traits of a name. One that stands for a caller's object brings them with it."""
+        return getattr(name, "entry", None) or self._entries.get(name) or Entry(uses=None)
+
+    def __getitem__(self, name: str) -> Any:
+        if code := self.entry(name).code:
+            return load(self._prefix + code)
+        point = _plug_ins(self._group)[name]
+        try:
+            loaded = point.load()
+        except Exception as error:
+            raise TextfssError(
+                f"the plug-in {name!r} ({point.value}) fails to load: {error}"
+            ) from error
+        return load(self._guard)(name, loaded)
+
+    def __contains__(self, name: object) -> bool:
+        if name in _built_in:
+            return name in self._entries
+        Registry.plug_in_is_named |= (is_known := name in _plug_ins(self._group))
+        return is_known
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._entries
+        yield from _plug_ins(self._group)
+
+    def __len__(self) -> int:
+        return len(self._entries) + len(_plug_ins(self._group))
+
+
+class Combined(Collection[str]):
+    """The names of several registries, which are not listed until that is asked for."""
+
+    def __init__(self, *parts: "Registry | Combined") -> None:
+        self._parts = parts
+
+    def entry(self, name: str) -> Entry:
+        return next(part for part in self._parts if name in part).entry(name)
+
+    def __contains__(self, name: object) -> bool:
+        return any(name in part for part in self._parts)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for part in self._parts for name in part)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._parts))
+
+
+@cache
+def _plug_ins(group: str) -> dict[str, Any]:
+    if not group:
+        return {}
+    from importlib.metadata import entry_points
+
+    found = {point.name.lower(): point for point in entry_points(group=group)}
+    return {name: found[name] for name in sorted(found.keys() - _built_in)}

@@ -1,0 +1,168 @@
+"""Every method that a user can choose by name, with its traits."""
+
+from textfss.options.entries import Combined, Entry, Registry
+
+_CLASSES = "per_class", "target"
+_COUNTS = *_CLASSES, "bins"
+_SEARCH = *_CLASSES, "search", "shortlist", "rows"
+_RULES = "target", "bins", "min_support", "max_length", "ranges", "negation"
+
+STEPS = Registry(
+    "",
+    {
+        "tokenize": "text.tokenize:Tokenize",
+        "tfidf": "text.tfidf:Tfidf",
+        "select": "selection.select:Select",
+        "discretize": "learning.discretize:Discretize",
+        "project": "projection.project:Project",
+        "sample": "sampling.sample:Sample",
+        "best": "learning.best:BestAndRest",
+        "nomogram": "rules.nomogram:Nomogram",
+        "rules": "rules.ruleset:RuleSet",
+    },
+)
+
+SCORES = Registry(
+    "",
+    {
+        "infogain": Entry("selection.scores.counts:infogain", _COUNTS),
+        "gainratio": Entry("selection.scores.counts:gain_ratio", _COUNTS),
+        "su": Entry("selection.scores.counts:symmetric_uncertainty", _COUNTS),
+        "chi2": Entry("selection.scores.counts:chi_squared", _COUNTS),
+        "relieff": Entry(
+            "selection.scores.relieff:relieff", (*_CLASSES, "rows", "neighbours"), is_costly=True
+        ),
+        "forest": Entry("selection.scores.forest:forest", (*_CLASSES, "rows"), is_costly=True),
+        "b2": Entry("rules.ranges:b_squared", _COUNTS),
+        "lor": Entry("rules.ranges:log_odds_ratio", _COUNTS),
+        "tfidf": Entry("selection.scores.unlabelled:tfidf", needs_labels=False),
+    },
+    group="textfss.scores",
+    guard="selection.guards:score",
+)
+
+# These put the columns in order by themselves.
+ORDERINGS = Registry("selection", {"joint": Entry("joint:joint", (*_COUNTS, "shortlist", "rows"))})
+
+CRITERIA = Registry(
+    "selection.subsets",
+    {
+        "cfs": Entry("redundancy:Cfs", (*_SEARCH, "bins")),
+        "consistency": Entry("consistency:Consistency", (*_SEARCH, "bins")),
+        "wrapper": Entry("wrapper:for_learner", (*_SEARCH, "learner"), is_costly=True),
+        "mrmr": Entry("redundancy:Mrmr", (*_SEARCH, "bins")),
+        "euclidean": Entry("means:Euclidean", _SEARCH),
+        "mahalanobis": Entry("means:Mahalanobis", _SEARCH),
+        "friedman-rafsky": Entry("trees:FriedmanRafsky", _SEARCH, is_costly=True),
+        "mst": Entry("trees:Mst", _SEARCH, is_costly=True),
+        "mst-weighted": Entry("trees:WeightedMst", _SEARCH, is_costly=True),
+    },
+    group="textfss.criteria",
+    guard="selection.guards:criterion",
+)
+
+SEARCHES = Registry(
+    "selection.subsets",
+    {
+        "best-first": "searches:best_first",
+        "forward": "searches:forward",
+        "backward": "searches:backward",
+        "floating": "searches:floating",
+        "exhaustive": "searches:exhaustive",
+    },
+    group="textfss.searches",
+    guard="selection.guards:search",
+)
+
+RULE_LEARNERS = Registry(
+    "rules",
+    {
+        "ripper": Entry("ripper:Ripper", (*_RULES, "beam")),
+        "prism": Entry("covering:Covering", (*_RULES, "beam")),
+        "induct": Entry("covering:Induct", (*_RULES, "beam")),
+        "which": Entry("which:Which", (*_RULES, "objective", "effort")),
+    },
+)
+
+OBJECTIVES = Registry(
+    "rules",
+    {
+        "balance": "which:balance",
+        "b2": "which:b_squared",
+        "f1": "which:f_measure",
+        "effort": "which:effort",
+    },
+)
+
+LEARNERS = Registry(
+    "",
+    {
+        "nb": "learning.learners.bayes:NaiveBayes",
+        "knn": Entry("learning.learners.neighbours:Neighbours", ["neighbours"]),
+        "knn-weighted": Entry("learning.learners.neighbours:WeightedNeighbours", ["neighbours"]),
+        "tree": "learning.learners.scikit:Tree",
+        "logistic": "learning.learners.scikit:Logistic",
+        **dict.fromkeys(RULE_LEARNERS, Entry("rules.learn:RuleLearner", ["bins"])),
+    },
+    group="textfss.learners",
+    guard="selection.guards:learner",
+)
+
+# These cross-validate a learner without fitting it again for each subset.
+FAST_WRAPPERS = Registry(
+    "selection.subsets",
+    {
+        "nb": "wrapper_bayes:BayesWrapper",
+        "knn": "wrapper_neighbours:NeighboursWrapper",
+        "knn-weighted": "wrapper_neighbours:NeighboursWrapper",
+    },
+)
+
+PROJECTIONS = Registry(
+    "projection",
+    {"lsi": "svd:lsi", "pca": "svd:pca", "lda": "lda:lda", "fastmap": "fastmap:fastmap"},
+)
+
+SAMPLERS = Registry(
+    "sampling",
+    {
+        "random": "samplers:random_rows",
+        "balanced": "samplers:balanced",
+        "centroids": "samplers:centroids",
+        "prototypes": "samplers:prototypes",
+        "cliff": "samplers:cliff",
+    },
+)
+
+FIGURES = Registry(
+    "plots",
+    {
+        "ranking": "rankings:ranking",
+        "falloff": "rankings:falloff",
+        "map": "scatter:projection",
+        "subset": "scatter:subset",
+        "twosample": "scatter:twosample",
+        "accuracy": "experiments:accuracy",
+        "agreement": "experiments:agreement",
+        "nomogram": "nomogram:draw",
+    },
+)
+
+SINGLE_SELECTORS = Combined(SCORES, ORDERINGS)
+SELECTORS = Combined(SINGLE_SELECTORS, CRITERIA)
+EVALUATED = Combined(SELECTORS, PROJECTIONS, Registry("", {"none": Entry()}))
+WEIGHTS = ("tfidf", "log-tfidf", "count", "binary")
+STEMMERS = ("snowball", "porter", "none")
+STRIPS = ("headers", "html", "urls", "emails")  # in the order that they run
+
+DEFAULT_VOCAB = 10_000
+DEFAULT_TOP = 100
+DEFAULT_SEED = 1
+DEFAULT_FOLDS = 5
+DEFAULT_SUBSETS = 511  # to compare: all those of nine columns
+AUTO = "auto"
+DEFAULT_BINS = 10
+DEFAULT_FEATURES = 10  # in a nomogram
+DEFAULT_DIMS = {"lsi": 100, "pca": 10, "fastmap": 2}
+DEFAULT_SEARCH = "best-first"
+DEFAULT_LEARNER = "nb"

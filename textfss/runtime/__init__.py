@@ -1,0 +1,1 @@
+"""Services for the whole process: errors, notices, threads, locks and temporary files."""

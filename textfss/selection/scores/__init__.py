@@ -1,0 +1,1 @@
+"""Scores, each of which gives every feature a number of its own."""

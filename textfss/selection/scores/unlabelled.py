@@ -1,0 +1,15 @@
+"""Scores that need no labels. Each takes the dataset itself, in place of a problem."""
+
+import numpy as np
+
+from textfss.data.dataset import Dataset
+from textfss.native import Array
+from textfss.options.method import Method
+from textfss.runtime.errors import UsageError
+
+
+def tfidf(dataset: Dataset, method: Method) -> Array:
+    """Each term's Tf*IDF in the whole corpus, which pass 2 has worked out."""
+    if not dataset.columns.terms:
+        raise UsageError(f"--by tfidf scores terms, and {dataset.name} is a table")
+    return np.array(dataset.columns.terms.tfidf)

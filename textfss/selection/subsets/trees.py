@@ -1,0 +1,66 @@
+"""Criteria on the minimum spanning tree of the rows (Farah and Ray)."""
+
+import numpy as np
+
+from textfss.learning.folds import Limit
+from textfss.learning.problem import Problem
+from textfss.learning.spanning import Tree, points_of, spanning_tree
+from textfss.native import Array
+from textfss.options.method import Method
+from textfss.runtime import notes
+from textfss.selection.subsets.criterion import Criterion, Subset
+
+
+class FriedmanRafsky(Criterion):
+    """The share of the tree's edges that stay within a class."""
+
+    rows = Limit(3_000, 1_500)
+    columns = Limit(500, 100)
+
+    def __init__(self, problem: Problem, method: Method) -> None:
+        super().__init__(problem, method)
+        self._columns = points_of(problem.features).transposed()
+        low, high = problem.features.extremes
+        self.useless = (low == high) & ~problem.features.has_missing
+
+    def tree(self, subset: Subset) -> Tree:
+        columns = self._columns[np.sort(subset)]
+        return spanning_tree(columns if self.problem.features.is_thin else columns.dense())
+
+    def merit(self, subset: Subset) -> float:
+        tree = self.tree(subset)
+        return self.judge(tree, tree.crosses(self.problem.y)) if len(tree.lengths) else 0.0
+
+    def judge(self, tree: Tree, crosses: Array) -> float:
+        return float(1 - crosses.mean())
+
+
+class Mst(FriedmanRafsky):
+    """J: the mean of that share and of how much longer the edges between classes are."""
+
+    def __init__(self, problem: Problem, method: Method) -> None:
+        super().__init__(problem, method)
+        if problem.columns.terms:
+            notes.notice(
+                f"most documents are 0 apart on a few terms, so {method.by} favours very few; "
+                "--by friedman-rafsky suits text better"
+            )
+
+    def judge(self, tree: Tree, crosses: Array) -> float:
+        longer = 0.5
+        if 0 < crosses.sum() < len(crosses) and tree.lengths.any():
+            weights = self.weights(tree)
+            sides = crosses, ~crosses
+            between, within = (np.average(tree.lengths[s], weights=weights[s]) for s in sides)
+            longer = between / (between + within)
+        return (super().judge(tree, crosses) + longer) / 2
+
+    def weights(self, tree: Tree) -> Array:
+        return np.ones(len(tree.lengths))
+
+
+class WeightedMst(Mst):
+    """J where each end of an edge weighs one over its class's size, so that small classes count."""
+
+    def weights(self, tree: Tree) -> Array:
+        return (1 / self.problem.sizes[self.problem.y[tree.ends]]).sum(axis=1)

@@ -1,0 +1,187 @@
+"""The wrapper for nearest neighbours, whose distances add up column by column."""
+
+import numpy as np
+
+from textfss.learning.distance import Distance, Rule, difference, rule_of
+from textfss.learning.folds import Limit, stratified_folds
+from textfss.learning.learners import neighbours
+from textfss.learning.learners.neighbours import TIE, forget, offer, offer_all, vote
+from textfss.learning.problem import Problem
+from textfss.native import Array, kernel
+from textfss.native.primitives import signed
+from textfss.options.method import Method
+from textfss.options.registry import DEFAULT_LEARNER, LEARNERS
+from textfss.selection.subsets.criterion import Criterion, Subset, step_map
+from textfss.selection.subsets.wrapper import FOLDS
+
+_FAR = 1e300  # short of the rows in a query's own fold
+
+
+class NeighboursWrapper(Criterion):
+    """A feature only adds to distances. So with rows sorted by the subset's, few need a look."""
+
+    rows = Limit(3_000, 2_000)
+    columns = Limit(500, 100)
+
+    def __init__(self, problem: Problem, method: Method) -> None:
+        super().__init__(problem, method)
+        self._distance = Distance(problem.features, dense=True)
+        self._folds = stratified_folds(problem.y, FOLDS)
+        self._barred = np.where(self._folds == np.arange(FOLDS)[:, None], np.inf, 0)
+        self._count = min(method.neighbours or neighbours.NEIGHBOURS, len(problem.y))
+        self._weighted = LEARNERS[method.learner or DEFAULT_LEARNER].weighted
+
+    def with_each(self, subset: Subset, candidates: Array) -> Array:
+        if subset:
+            return self._try(subset, candidates, 1.0)
+        return np.fromiter(step_map(self._alone, candidates.tolist()), float)
+
+    def without_each(self, subset: Subset) -> Array:
+        return self._try(subset, np.array(subset), -1.0)
+
+    def _alone(self, feature: int) -> float:
+        values, rules = self._distance.columns[feature], self._distance.rules[feature:]
+        ranked, verdicts = np.argsort(values), np.empty(FOLDS, np.int64)
+        right = _try_alone(values, ranked, rules, self._folds, verdicts, *self._election())
+        return right / len(values)
+
+    def _try(self, subset: Subset, features: Array, sign: float) -> Array:
+        distance, rows = self._distance, len(self.problem.y)
+
+        def count(part: slice) -> Array:
+            apart = distance.to_all(distance.rows[part], np.array(subset))
+            apart += self._barred[self._folds[part]]
+            repays_sorting = sign > 0 and len(features) > 8
+            keys = _sorted_keys(apart) if repays_sorting else np.zeros((0, 0), np.int64)
+            right = np.zeros(len(features), np.int64)
+            columns, rules, scratch = distance.columns, distance.rules, np.empty(rows)
+            election = self._election()
+            _try_each(
+                part.start, apart, keys, features, sign, columns, rules, scratch, right, *election
+            )
+            return right
+
+        return np.sum(list(step_map(count, distance.blocks(rows))), axis=0) / rows
+
+    def _election(self) -> tuple[Array, bool, Array, Array, Array]:
+        room = neighbours.ballot(self._count, len(self.problem.classes))
+        return self.problem.y, self._weighted, *room
+
+
+def _sorted_keys(distances: Array) -> Array:
+    """Each distance, rounded down, with its row in the low bits. Ties then go by row."""
+    rows = distances.shape[1]
+    keys = distances.view(np.int64) & ~_row_mask(rows)
+    keys |= np.arange(rows)
+    keys.sort()
+    return keys
+
+
+def _row_mask(rows: int) -> int:
+    mask = 0xFFF
+    while mask < rows:
+        mask = 2 * mask + 1
+    return mask
+
+
+def _scan_outward(
+    values: Array, ranked: Array, place: int, folds: Array, rule: Rule, near: Array, rows: Array
+) -> None:
+    """Go up and down one feature's sorted values, and then down its gaps, which come last."""
+    own, fold, reach = values[ranked[place]], folds[ranked[place]], _FAR
+    is_missing = np.isnan(own)  # then the order says nothing, and every row needs a look
+    start = -1 if is_missing else place
+    for at, step, gaps in (start + 1, 1, False), (start, -1, False), (len(ranked) - 1, -1, True):
+        while 0 <= at < len(ranked) and np.isnan(values[ranked[at]]) == gaps:
+            row = ranked[at]
+            distance = difference(own, values[row], rule)
+            if distance > reach and not is_missing:
+                break
+            if folds[row] != fold:
+                reach = min(offer(distance, row, near, rows), _FAR)
+            at += step
+
+
+def _scan_nearest(
+    apart: Array, keys: Array, own: float, values: Array, rule: Rule, near: Array, rows: Array
+) -> None:
+    mask, last, reach, at = _row_mask(len(keys)), len(near) - 1, _FAR, 0
+    while at < len(keys):
+        key = keys[np.uint64(at)]
+        row, least = np.uint64(key & mask), np.int64(key & ~mask).view(np.float64)
+        if least > reach:
+            break
+        if least >= near[last] - TIE and signed(row) > rows[last]:
+            at = _first_above(keys, key | mask, at)  # the rest of these equals would lose the tie
+            continue
+        distance = apart[row] + difference(own, values[row], rule)
+        if distance <= reach:
+            reach = min(offer(distance, signed(row), near, rows), _FAR)
+        at += 1
+
+
+def _first_above(keys: Array, key: int, low: int) -> int:
+    high = len(keys)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (low, middle) if keys[middle] > key else (middle + 1, high)
+    return low
+
+
+@kernel
+def _try_alone(
+    values: Array,
+    ranked: Array,
+    rules: Array,
+    folds: Array,
+    verdicts: Array,
+    y: Array,
+    weighted: bool,
+    near: Array,
+    rows: Array,
+    votes: Array,
+) -> int:
+    """Rows with the same value and fold have the same neighbours, so they share one verdict."""
+    right, before = 0, -np.inf
+    for place, query in enumerate(ranked):
+        value = np.inf if np.isnan(values[query]) else values[query]
+        for fold in range(len(verdicts) if value != before else 0):
+            verdicts[fold] = -1
+        if verdicts[folds[query]] < 0:
+            forget(near, rows)
+            _scan_outward(values, ranked, place, folds, rule_of(rules, 0), near, rows)
+            verdicts[folds[query]] = vote(near, rows, y, weighted, votes)
+        right, before = right + (verdicts[folds[query]] == y[query]), value
+    return right
+
+
+@kernel
+def _try_each(
+    first: int,
+    distances: Array,
+    keys: Array,
+    features: Array,
+    sign: float,
+    columns: Array,
+    rules: Array,
+    scratch: Array,
+    right: Array,
+    y: Array,
+    weighted: bool,
+    near: Array,
+    rows: Array,
+    votes: Array,
+) -> None:
+    """Count the queries that are right with each feature added or removed. `keys` may be empty."""
+    for query, apart in enumerate(distances):
+        for position, feature in enumerate(features):
+            values, rule = columns[feature], rule_of(rules, feature)
+            own = values[first + query]
+            forget(near, rows)
+            if len(keys):
+                _scan_nearest(apart, keys[query], own, values, rule, near, rows)
+            else:
+                for row in range(len(apart)):
+                    scratch[row] = apart[row] + sign * difference(own, values[row], rule)
+                offer_all(scratch, near, rows)
+            right[position] += vote(near, rows, y, weighted, votes) == y[first + query]

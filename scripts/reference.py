@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import click
 
-from textfss.cli.command import Command
+from textfss.cli.command import Documented
 from textfss.cli.main import commands_by_heading
 
 Row = tuple[str, str]  # an option's spelling and meaning
@@ -44,7 +44,7 @@ def reference() -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _command(command: Command, rows: list[Row], also: list[str]) -> list[str]:
+def _command(command: Documented, rows: list[Row], also: list[str]) -> list[str]:
     usage = " ".join(command.collect_usage_pieces(click.Context(command)))
     examples = "\n".join(line.strip() for line in command.examples.strip().splitlines())
     links = ", ".join(f"[{name}](#{name.lower().replace(' ', '-')})" for name in also)

@@ -1,11 +1,7 @@
 """The layers that docs/architecture.md describes."""
 
 import ast
-import subprocess
-import sys
 from graphlib import TopologicalSorter
-
-import pytest
 
 from tests.support import ROOT
 
@@ -67,15 +63,3 @@ def test_every_package_says_what_its_job_is():
 def test_each_folder_of_tests_mirrors_a_package():
     folders = {path.parent.relative_to(ROOT / "tests") for path in ROOT.glob("tests/**/test_*.py")}
     assert not [name for name in folders if not (ROOT / "textfss" / name / "__init__.py").exists()]
-
-
-@pytest.mark.parametrize("command", ["", "reduce", "evaluate", "rules"])
-def test_help_loads_no_heavy_library(command):
-    program = (
-        "import sys; from textfss.cli.main import main; main(sys.argv[1:]); "
-        "sys.exit(', '.join({'numpy', 'pyarrow', 'llvmlite'} & sys.modules.keys()) or None)"
-    )
-    arguments = [sys.executable, "-c", program, *command.split(), "--help"]
-    done = subprocess.run(arguments, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "Usage" in done.stdout

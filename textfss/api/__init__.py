@@ -1,27 +1,30 @@
-"""The Python API. It only checks arguments and passes them on, as the command line does."""
+"""The Python API. It only parses arguments and passes them on, as the command line does."""
 
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
-from textfss.api.arguments import (
-    FirstPass,
-    Reading,
-    Reducing,
-    SecondPass,
-    Selecting,
-    checked,
-    those_for,
-)
+from textfss.api.arguments import READING, ReadingArrays, door, parsed
 from textfss.api.data import Data
 from textfss.api.report import Report
 from textfss.api.sources import Source, dataset_of
+from textfss.options.commands import LIMITS, OPTIONS
+from textfss.options.method import Selecting
+from textfss.options.option import declared
 from textfss.options.registry import DEFAULT_TOP
+from textfss.options.text import FirstPass, TextOptions, Vocabulary
 from textfss.runtime import parallel, spool
+from textfss.text.passes import with_columns
+from textfss.text.tokenize import require_text
 
 __all__ = ["Data", "Report", "limit", "read", "reduce"]
 
 
-def read(source: Source, labels: Any = None, **options: Unpack[Reading]) -> Data:
-    """Data from a path or a list of `Path`s, a list of texts, an array, or a data frame.
+class Reducing(Selecting, FirstPass, Vocabulary, ReadingArrays, total=False):
+    pass
+
+
+@door
+def read(source: Source, labels: Any = None, **options: Unpack[ReadingArrays]) -> Data:
+    """Read a path or a list of `Path`s, a list of texts, an array, or a data frame.
 
     An array may be numpy's or scipy's, and a frame pandas's, polars's or Arrow's. `labels` has an
     entry for each row: a label, a list of them, or None. Files and frames have their own.
@@ -29,25 +32,31 @@ def read(source: Source, labels: Any = None, **options: Unpack[Reading]) -> Data
     return Data(dataset_of(source, labels, options))
 
 
+@door
 def reduce(
     source: Source | Data,
     labels: Any = None,
     top: int | str = DEFAULT_TOP,
     **options: Unpack[Reducing],
 ) -> Report:
-    """The main job: a corpus's top terms. The report's `data` is the matrix of those terms."""
-    checked(options, Reducing)
-    reading, first, second = (those_for(own, options) for own in (Reading, FirstPass, SecondPass))
+    """Do the main job: find a corpus's top terms. The report's `data` is their matrix."""
+    text = parsed(declared(Reducing), options).make(TextOptions)
+    reading, selecting = (
+        {name: value for name, value in options.items() if name in group}
+        for group in (READING, OPTIONS["reduce"])
+    )
     is_ready = isinstance(source, Data) and labels is None and not reading
-    data = source if is_ready else read(source, labels, **reading)
-    data = data.tokenize(**first) if first else data
-    if second.keys() - {"keep"} or "vocab" in options:
-        data = data.tfidf(options.get("vocab"), **second)
-    return data.reduce(top, **those_for(Selecting, options))
+    dataset = source.dataset if is_ready else dataset_of(source, labels, reading)
+    require_text(dataset)
+    return Data(with_columns(dataset, text)).reduce(top, **cast(Selecting, selecting))
 
 
-def limit(jobs: int | None = None, memory: int | None = None) -> None:
-    """Set the threads, and the bytes that the text passes may use. None is the default."""
-    checked({"jobs": jobs, "memory": memory})
-    parallel.set_jobs(jobs)
-    spool.set_memory(memory)
+@door
+def limit(jobs: int | None = None, memory: int | str | None = None) -> None:
+    """Set the threads, and the bytes (or a size such as "2G") that the text passes may use.
+
+    The limits hold for the whole process. None is the default.
+    """
+    settings = parsed(LIMITS, {"jobs": jobs, "memory": memory})
+    parallel.set_jobs(settings.get("jobs"))
+    spool.set_memory(settings.get("memory"))

@@ -1,28 +1,17 @@
-"""A dataset in Python: its stages, and its values. `Reports` adds the other commands."""
+"""Offers each command as a method of a dataset."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any, Unpack
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss.api.arguments import (
-    FirstPass,
-    Names,
-    Reading,
-    SecondPass,
-    Selecting,
-    amount,
-    checked,
-    names,
-    whole,
-)
-from textfss.api.report import FilePath, Report, save_figure
-from textfss.api.reports import Reports, selected
-from textfss.api.sources import Files, Source, finished
+from textfss.api.arguments import ReadingArrays, door, parsed, settings_for
+from textfss.api.report import FilePath, Report, save_bytes, save_figure
+from textfss.api.sources import Files, Source, dataset_of, finished
 from textfss.arrays.sparse import Sparse, as_sparse, stack
 from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import (
@@ -35,61 +24,73 @@ from textfss.data.labels import (
 )
 from textfss.data.report import stacked
 from textfss.data.spelling import class_spellings
+from textfss.evaluation.choose import choose
 from textfss.io.files.target import Outputs
 from textfss.io.formats.writing import dataset_format, write
+from textfss.learning.labelled import Labelled
+from textfss.options import method, registry, values
+from textfss.options.commands import BEST
 from textfss.options.formats import WRITERS
-from textfss.options.registry import DEFAULT_SEED, DEFAULT_TOP, PROJECTIONS, SAMPLERS
+from textfss.options.method import Method, RuleOptions
+from textfss.options.option import Option, Settings
+from textfss.options.reading import Names
+from textfss.options.registry import DEFAULT_SEED
+from textfss.options.text import FirstPass, SecondPass, TextOptions
 from textfss.runtime.errors import UsageError
-from textfss.selection.ranking import Ranking
+from textfss.selection.ranking import Ranking, rank
 from textfss.selection.select import BY_NAME, by_name, keep_ranked
 from textfss.text import passes
-from textfss.text.passes import TextOptions
 from textfss.text.tfidf import every_term
 from textfss.text.tokenize import require_corpus, require_text
 
 
-class Data(Reports):
-    """Rows with ids and labels, and the recipe that made them. No method changes it.
+@door
+class Data:
+    """Holds rows with ids and labels, and the recipe that made them. No method changes it.
 
     Each method is the command of that name, and runs any missing text pass with its defaults.
     """
 
     def __init__(self, dataset: Dataset, figure: tuple[Any, ...] = ()) -> None:
-        super().__init__(finished(dataset))
+        self.dataset = finished(dataset)  # what the library's own functions take
         self._figure = figure
 
     # Stages
 
     def tokenize(self, **options: Unpack[FirstPass]) -> "Data":
-        """Pass 1: text to term counts."""
-        require_corpus(self._dataset)
-        return Data(passes.term_counts(self._dataset, TextOptions(**checked(options, FirstPass))))
+        """Run pass 1, which turns text into term counts."""
+        require_corpus(self.dataset)
+        text = settings_for("tokenize", options).make(TextOptions)
+        return Data(passes.term_counts(self.dataset, text))
 
     def tfidf(self, top: int | None = None, **options: Unpack[SecondPass]) -> "Data":
-        """Pass 2: the `top` terms by Tf*IDF (10,000), weighted."""
-        text = TextOptions(vocab=checked({"top": top}).get("top"), **checked(options, SecondPass))
-        terms = passes.weighted_terms(self._dataset, text)
+        """Run pass 2, which keeps the `top` terms by Tf*IDF and weights the cells."""
+        text = settings_for("tfidf", options, top=top).make(TextOptions)
+        terms = passes.weighted_terms(self.dataset, text)
         return Data(terms, ("falloff", terms))
 
-    def select(self, top: int | str | None = None, **options: Unpack[Selecting]) -> "Data":
-        """Pass 3: the `top` columns, or "auto". By default 100, or where a search stops."""
-        return self._chosen(top, options)[2]
+    def select(self, top: int | str | None = None, **options: Unpack[method.Selecting]) -> "Data":
+        """Run pass 3, which keeps the best columns in ranked order."""
+        return _kept(*chosen(self, settings_for("select", options, top=top)))
 
     def take(self, features: Names) -> "Data":
-        """These columns, as `select --feature` keeps them."""
-        return Data(keep_ranked(by_name(self._matrix(), names(features), DEFAULT_SEED), BY_NAME))
+        """Keep just these columns, as `select --feature` does."""
+        names = _one("features", features, values.names("NAME")) or ()
+        return Data(keep_ranked(by_name(self._matrix(), names, DEFAULT_SEED), BY_NAME))
 
-    def discretize(self, by: str = "mdl", bins: int | None = None) -> "Data":
-        """Numbers to ranges, by "mdl", "width" or "frequency"."""
+    def discretize(
+        self, by: str = "mdl", bins: int | None = None, seed: int = DEFAULT_SEED
+    ) -> "Data":
+        """Turn numbers into ranges."""
         from textfss.learning.discretize import discretize
 
-        given = checked({"by": by, "bins": bins}, by=("mdl", "width", "frequency"))
-        return Data(discretize(self._matrix(), given["by"], given.get("bins"), DEFAULT_SEED))
+        given = settings_for("discretize", by=by, bins=bins, seed=seed)
+        return Data(discretize(self._matrix(), given["by"], given.get("bins"), given["seed"]))
 
     def lsi(
         self, dims: int | None = None, standardize: bool = False, seed: int = DEFAULT_SEED
     ) -> "Data":
-        """Latent semantic indexing, on 100 axes by default."""
+        """Place the rows on the axes of latent semantic indexing, the truncated SVD."""
         return self._projected("lsi", dims=dims, standardize=standardize, seed=seed)
 
     def pca(
@@ -98,72 +99,212 @@ class Data(Reports):
         standardize: bool | None = None,
         seed: int = DEFAULT_SEED,
     ) -> "Data":
-        """Principal components: 10 by default, or enough for a share such as "95%"."""
+        """Place the rows on their principal components."""
         return self._projected("pca", dims=dims, standardize=standardize, seed=seed)
 
-    def lda(self, dims: int | None = None, shrinkage: float | None = None) -> "Data":
-        """Fisher's linear discriminant."""
-        return self._projected("lda", dims=dims, shrinkage=shrinkage)
+    def lda(
+        self, dims: int | None = None, shrinkage: float | None = None, seed: int = DEFAULT_SEED
+    ) -> "Data":
+        """Place the rows on the axes of Fisher's linear discriminant, which part the classes."""
+        return self._projected("lda", dims=dims, shrinkage=shrinkage, seed=seed)
 
     def fastmap(
         self, dims: int | None = None, standardize: bool = False, seed: int = DEFAULT_SEED
     ) -> "Data":
-        """FastMap, on 2 axes by default."""
+        """Place the rows on FastMap's axes, which run between far-apart rows."""
         return self._projected("fastmap", dims=dims, standardize=standardize, seed=seed)
 
     def sample(
         self, rows: int | str | None = None, by: str = "random", seed: int = DEFAULT_SEED
     ) -> "Data":
-        """Fewer rows: a count, or a share such as the default, "10%"."""
+        """Keep fewer rows: a count, or a share such as "10%"."""
         from textfss.sampling.sample import sample
 
-        given = checked({"by": by, "rows": rows, "seed": seed}, by=SAMPLERS, rows=amount())
-        return Data(sample(self._matrix(), **given))
+        given = settings_for("sample", by=by, rows=rows, seed=seed)
+        return Data(sample(self._matrix(), given["by"], given.get("size"), given["seed"]))
 
     def best(self, end: str = "high", share: str = "20%") -> "Data":
-        """With a numeric label split into "best", its "high" or "low" share, and "rest"."""
+        """Split a numeric label into "best", a share at its "high" or "low" `end`, and "rest"."""
         from textfss.learning.best import best_and_rest
 
-        part = checked({"end": end, "share": share}, end=("high", "low"), share=amount())["share"]
-        if not isinstance(part, Fraction):
-            raise UsageError(f'share={share!r}: not a share such as "20%"')
-        return Data(best_and_rest(self._dataset, end == "high", part))
+        is_high = _one("end", end, BEST["best"].value) == "high"
+        return Data(best_and_rest(self.dataset, is_high, _one("share", share, values.SHARE)))
 
-    def apply(self, source: Source, labels: Any = None, **options: Unpack[Reading]) -> "Data":
-        """New rows after this recipe. `source` is a `Data`, or anything that `read` takes."""
-        return Data(passes.as_fitted(self._new(source, labels, options), self._dataset))
+    def apply(
+        self,
+        source: Source,
+        labels: Any = None,
+        *,
+        dedupe: bool = False,
+        **options: Unpack[ReadingArrays],
+    ) -> "Data":
+        """Run this recipe on new rows. `source` is a `Data`, or anything that `read` takes."""
+        drops_repeats = "dedupe" in settings_for("apply", dedupe=dedupe)
+        return Data(
+            passes.as_fitted(self._new(source, labels, options), self.dataset, drops_repeats)
+        )
 
     def without_rows(self) -> "Data":
-        """The columns and the recipe: all that `apply` needs."""
-        return Data(replace(self._dataset, batches=[]))
+        """Keep only the columns and the recipe, which is all that `apply` needs."""
+        return Data(replace(self.dataset, batches=[]))
 
-    # Reports that also give data
+    # Reports
 
-    def reduce(self, top: int | str = DEFAULT_TOP, **options: Unpack[Selecting]) -> Report:
-        """The top terms. The report's `data` is what `select` gives."""
-        require_text(self._dataset)
-        ranking, by, kept = self._chosen(top, options)
-        return Report(ranking.report(), ("ranking", [ranking], by), kept, ranking.trace)
+    def info(self) -> Report:
+        """Show the shape, classes, column types and recipe."""
+        from textfss.data.info import info
 
-    def predict(self, source: Source, labels: Any = None, **options: Unpack[Reading]) -> Report:
-        """Classify new rows. This is the `data` of `rules` or `nomogram`, or a saved model."""
+        return Report(info(self.dataset))
+
+    def reduce(
+        self, top: int | str = registry.DEFAULT_TOP, **options: Unpack[method.Selecting]
+    ) -> Report:
+        """List the top terms. The report's `data` is what `select` gives."""
+        require_text(self.dataset)
+        ranking, used = chosen(self, settings_for("reduce", options, top=top))
+        figure = "ranking", [ranking], used.by
+        return Report(ranking.report(), figure, _kept(ranking, used), ranking.trace)
+
+    def rank(self, top: int | None = None, **options: Unpack[method.Ranking]) -> Report:
+        """Score every column, and list them best first."""
+        given = settings_for("rank", options, top=top)
+        keep = given.get("keep", ())
+        rankings = rank(self._matrix(keep), given.make(Method), given.get("top"), keep)
+        report = stacked([ranking.report() for ranking in rankings])
+        trace = stacked([ranking.trace for ranking in rankings])
+        return Report(report, ("ranking", rankings, given["by"]), trace=trace)
+
+    def ranges(
+        self,
+        by: str = "b2",
+        top: int | None = None,
+        absent: bool = False,
+        **options: Unpack[method.Classes],
+    ) -> Report:
+        """Score the ranges that set each class apart."""
+        from textfss.rules.ranges import ranges
+
+        given = settings_for("ranges", options, by=by, top=top, absent=absent)
+        return Report(ranges(*self._labelled(given), given.get("top"), "absent" in given))
+
+    def nomogram(
+        self,
+        by: str = "lor",
+        top: int | None = None,
+        given: Mapping[str, Any] | Names | None = None,
+        **options: Unpack[method.Classes],
+    ) -> Report:
+        """Give each range points; or with `given`, features and their values, the probability."""
+        from textfss.rules.nomogram import nomogram
+
+        asked = settings_for("nomogram", options, by=by, top=top, given=given)
+        data, used = self._labelled(asked)
+        model, facts = nomogram(data, used, asked.get("top"), asked.get("given", ()))
+        saved = Data(model.saved(data.dataset)) if used.by == "lor" else None
+        report = model.what_if(facts) if facts else model.table()
+        return Report(report, ("nomogram", model, facts), saved)
+
+    def rules(self, by: str = "ripper", **options: Unpack[method.Learning]) -> Report:
+        """Learn rules that people can read. The report's `data` can `predict`."""
+        from textfss.rules.learn import rules
+
+        given = settings_for("rules", options, by=by)
+        data, used = self._labelled(given)
+        learned = rules(data, used, given.make(RuleOptions))
+        trace = learned.trace if used.by == "which" else None
+        return Report(learned.rules.table(), (), Data(learned.rules.saved(data.dataset)), trace)
+
+    def predict(
+        self, source: Source, labels: Any = None, **options: Unpack[ReadingArrays]
+    ) -> Report:
+        """Classify new rows. Call it on the `data` of `rules` or `nomogram`, or a saved model."""
         from textfss.rules.model import predictions
 
-        return Report(stacked(list(predictions(self._dataset, self._new(source, labels, options)))))
+        return Report(stacked(list(predictions(self.dataset, self._new(source, labels, options)))))
+
+    def twosample(
+        self, target: Names = (), rows: int | str | None = None, seed: int = DEFAULT_SEED
+    ) -> Report:
+        """Test whether two classes differ, or one `target` and the rest (Friedman and Rafsky)."""
+        from textfss.evaluation.twosample import twosample
+
+        data, used = self._labelled(settings_for("twosample", target=target, rows=rows, seed=seed))
+        return Report(twosample(data, used.target, used.rows), ("twosample", data, used.target))
+
+    def evaluate(
+        self,
+        by: Names = "infogain",
+        top: int | str | Sequence[int | str] = (),
+        learner: Any = registry.DEFAULT_LEARNER,
+        folds: int | None = None,
+        repeats: int | None = None,
+        ids: str | None = None,
+        test: Source = None,
+        per_class: bool = False,
+        **options: Unpack[method.Evaluating],
+    ) -> Report:
+        """Measure the accuracy of each method, size and learner, on raw data or after `tokenize`.
+
+        With `ids="group"` rows of one id share a fold, and with "split" the ids say train or test.
+        `test` is a `Data`, or anything that `read` takes, to test on in place of folds.
+        """
+        from textfss.evaluation.evaluate import Plan, evaluate
+
+        plan = {"by": by, "top": top, "learner": learner, "folds": folds, "repeats": repeats}
+        given = settings_for("evaluate", options, **plan, per_class=per_class)
+        if role := _one("ids", ids, values.one_of(("group", "split"))):
+            given[role] = "id"
+        held_out = None if test is None else self._new(test, None, {})
+        result = evaluate(
+            self.dataset, given.make(Plan), given.make(Method), given.make(TextOptions), held_out
+        )
+        return Report(result.report("by_class" in given), ("accuracy", result))
+
+    def compare(
+        self,
+        by: Names = (),
+        top: int | None = None,
+        subsets: int = registry.DEFAULT_SUBSETS,
+        learner: Any = "knn",
+        **options: Unpack[method.Judging],
+    ) -> Report:
+        """See how well each subset criterion agrees with a classifier."""
+        from textfss.evaluation.compare import compare
+
+        given = settings_for("compare", options, by=by, top=top, subsets=subsets, learner=learner)
+        data, used = self._labelled(given)
+        result = compare(data, used, given.get("methods", ()), given.get("top"), given["subsets"])
+        return Report(result.report(), ("agreement", result))
+
+    def explore(
+        self,
+        path: FilePath,
+        by: Names = (),
+        top: int | None = None,
+        learner: Any = "knn",
+        **options: Unpack[method.Exploring],
+    ) -> None:
+        """Write the interactive page. Call it on raw text for the page to show passages."""
+        from textfss.explore.build import explore
+
+        given = settings_for("explore", options, by=by, top=top, learner=learner)
+        asked = given.get("methods", ()), given.get("top")
+        save_bytes(path, explore(self.dataset, given.make(Method), TextOptions(), *asked).encode())
 
     # Values
 
     @property
     def ids(self) -> list[str]:
-        return [key for batch in self._dataset.batches for key in batch.ids.to_pylist()]
+        """Each row has a name here: that of the id column, or one made from its place."""
+        return [key for batch in self.dataset.batches for key in batch.ids.to_pylist()]
 
     @property
     def labels(self) -> list[Any]:
-        """A string or None for each row; for multi-label data, a list of strings.
+        """Each row has a string or None here, or in multi-label data a list of strings.
 
         Where an empty list is a row that has none of the classes, a row without a label is None.
         """
-        dataset = self._dataset
+        dataset = self.dataset
         parts = [batch.labels for batch in dataset.batches]
         classes = Classes.of(parts)
         usual = class_spellings(dataset, classes)
@@ -177,78 +318,99 @@ class Data(Reports):
 
     @property
     def features(self) -> list[str]:
-        """The names of the columns of `matrix`."""
+        """These are the names of the columns of `matrix`."""
         return list(self._with_columns().columns.names)
 
     @property
     def levels(self) -> dict[str, list[str]]:
-        """Each nominal column's values."""
-        return {name: list(own) for name, own in self._dataset.columns.levels.items()}
+        """This maps each nominal column to its values."""
+        return {name: list(levels) for name, levels in self.dataset.columns.levels.items()}
 
     def matrix(self) -> Any:
-        """A scipy CSR array or a numpy array. A gap is NaN; a nominal is its place in `levels`."""
+        """Return the values as a scipy CSR array or a numpy array, of the shape (rows, features).
+
+        A missing value is NaN, and a nominal value is its position in `levels`.
+        """
         dataset = self._with_columns()
 
         def exported(batch: Batch) -> Batch:
-            values = dataset.values(batch)
-            return batch.with_cells(as_sparse(values) if dataset.kind == "sparse" else values)
+            cells = dataset.values(batch)
+            return batch.with_cells(as_sparse(cells) if dataset.kind == "sparse" else cells)
 
         nothing = np.zeros((0, len(dataset.columns)))
         parts = [batch.cells for batch in dataset.map(exported).batches]
-        values = stack(
+        matrix = stack(
             parts or [Sparse.from_dense(nothing) if dataset.kind == "sparse" else nothing],
             copy=True,
         )
-        return values.to_scipy() if isinstance(values, Sparse) else values
+        return matrix.to_scipy() if isinstance(matrix, Sparse) else matrix
 
     def tokens(self, **options: Unpack[FirstPass]) -> list[list[str]]:
-        """Each document's terms, in order."""
-        require_corpus(self._dataset)
-        spelled = passes.spelled_out(self._dataset, TextOptions(**checked(options, FirstPass)))
+        """Return each document's terms, in order."""
+        require_corpus(self.dataset)
+        spelled = passes.spelled_out(
+            self.dataset, settings_for("tokenize", options).make(TextOptions)
+        )
         return [text.split() for batch in spelled.batches for text in batch.cells.to_pylist()]
 
     def save(self, path: FilePath, format: str | None = None) -> None:
-        """Whole or not at all, in the format of the file's ending."""
-        path, batches = os.fspath(path), self._dataset.batches
-        checked({"format": format}, format=WRITERS)
+        """Write the file whole or not at all, by default in the format of its ending."""
+        path, batches = os.fspath(path), self.dataset.batches
+        format = _one("format", format, values.one_of(WRITERS))
         with Outputs(batches.paths if isinstance(batches, Files) else ()) as outputs:
-            write(self._dataset, outputs.open(path), dataset_format(path, format))
+            write(self.dataset, outputs.open(path), dataset_format(path, format))
 
     def plot(self, path: FilePath) -> None:
-        """What the stage's `--plot` draws, as PNG, SVG or PDF."""
+        """Draw what the stage's `--plot` draws, as PNG, SVG or PDF."""
         save_figure(path, self._figure)
 
     def __len__(self) -> int:
-        return sum(map(len, self._dataset.batches))
+        return sum(map(len, self.dataset.batches))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the rows themselves, since files and lazy steps cannot travel."""
-        return Data, (replace(self._dataset, batches=list(self._dataset.batches)),)
+        return Data, (replace(self.dataset, batches=list(self.dataset.batches)),)
 
     def __repr__(self) -> str:
-        dataset = self._dataset
+        dataset = self.dataset
         columns = f", {len(dataset.columns):,} columns" * dataset.has_columns
         steps = "".join(f" | {step.kind}" for step in dataset.recipe.steps)
         return f"<textfss.Data: {dataset.name}{steps}{columns}>"
 
-    def _chosen(self, top: int | str | None, options: Selecting) -> tuple[Ranking, str, "Data"]:
-        ranking, method = selected(self, top, options)
-        return (
-            ranking,
-            method.by,
-            Data(keep_ranked(ranking, method.by), ("subset", ranking, method)),
-        )
-
     def _projected(self, by: str, **options: Any) -> "Data":
-        dataset = PROJECTIONS[by](
-            self._matrix(), **checked(options, dims=amount() if by == "pca" else whole())
-        )
-        return Data(dataset, ("map", dataset, options.get("seed", DEFAULT_SEED)))
+        given = settings_for(by, options)
+        dataset = registry.PROJECTIONS[by](self._matrix(), **given)
+        return Data(dataset, ("map", dataset, given["seed"]))
+
+    def _matrix(self, keep: Sequence[str] = ()) -> Dataset:
+        return passes.with_columns(self.dataset, TextOptions(keep=keep or None))
+
+    def _labelled(self, given: Settings) -> tuple[Labelled, Method]:
+        return Labelled(self._matrix(), given["seed"], given.get("bins")), given.make(Method)
 
     def _with_columns(self) -> Dataset:
-        if self._dataset.kind == "corpus":
+        if self.dataset.kind == "corpus":
             raise UsageError("text has no columns yet; call tokenize() or tfidf() first")
-        return every_term(self._dataset) if self._dataset.kind == "counts" else self._dataset
+        return every_term(self.dataset) if self.dataset.kind == "counts" else self.dataset
 
-    def _model(self, dataset: Dataset) -> "Data":
-        return Data(dataset)
+    def _new(self, source: Source, labels: Any, options: ReadingArrays) -> Dataset:
+        if not isinstance(source, Data):
+            return dataset_of(source, labels, options, self.dataset.recipe.roles)
+        if labels is not None or options:
+            raise UsageError("a Data has been read already; give labels and options to read()")
+        return source.dataset
+
+
+def chosen(data: Data, given: Settings) -> tuple[Ranking, Method]:
+    """Find what `select` keeps."""
+    used, keep = given.make(Method), given.get("keep", ())
+    return choose(data._matrix(keep), used, given.get("top"), keep), used
+
+
+def _kept(ranking: Ranking, used: Method) -> Data:
+    return Data(keep_ranked(ranking, used.by), ("subset", ranking, used))
+
+
+def _one(name: str, given: Any, value: values.Value) -> Any:
+    """Parse an argument that no command has."""
+    return parsed({name: Option(value)}, {name: given}).get(name)

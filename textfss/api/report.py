@@ -1,9 +1,10 @@
-"""What a report command gives in Python."""
+"""Holds what a report command gives in Python."""
 
 import os
 from collections.abc import Sequence
 from typing import Any
 
+from textfss.api.arguments import door
 from textfss.data import report
 from textfss.data.report import Cell
 from textfss.io.files.target import Outputs
@@ -14,8 +15,11 @@ from textfss.runtime.errors import UsageError
 FilePath = str | os.PathLike[str]
 
 
+@door
 class Report(dict[str, Sequence[Cell]]):
-    """Columns by name, so `pandas.DataFrame(report)` and `polars.DataFrame(report)` work."""
+    """A dict of columns by name, so `pandas.DataFrame(report)` and polars work. It prints as a
+    table. After a search, or WHICH, its `trace` is a report of the path that was taken.
+    """
 
     def __init__(
         self,
@@ -28,24 +32,24 @@ class Report(dict[str, Sequence[Cell]]):
         self._figure = figure
         self._data = data
         self.trace = Report(trace) if trace else None
-        """The path of a search, or of WHICH."""
 
     @property
     def data(self) -> Any:
-        """After `reduce`, the matrix. After `rules` or `nomogram`, the model, to `predict` with."""
+        """This `Data` is the matrix after `reduce`, and the model after `rules` or `nomogram`."""
         if self._data is None:
             raise UsageError("only reduce, rules and a nomogram of log odds give data")
         return self._data
 
     def rows(self) -> list[dict[str, Cell]]:
+        """Return a dict for each row."""
         return [dict(zip(self, row, strict=True)) for row in zip(*self.values(), strict=True)]
 
     def save(self, path: FilePath) -> None:
-        """As TSV, CSV or JSON Lines, by the file's ending."""
+        """Write the report as TSV, CSV or JSON Lines, by the file's ending."""
         save_bytes(path, render_report(self, report_format(os.fspath(path), None) or "tsv"))
 
     def plot(self, path: FilePath) -> None:
-        """What `--plot` draws, as PNG, SVG or PDF."""
+        """Draw what `--plot` draws, as PNG, SVG or PDF."""
         save_figure(path, self._figure)
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Paths, lists, arrays and data frames as datasets that can be read many times."""
+"""Turns paths, lists, arrays and data frames into datasets that can be read many times."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from textfss.api.arguments import Reading, checked
+from textfss.api.arguments import READING, parsed
 from textfss.api.containers import as_column, as_table, is_frame, with_index
 from textfss.api.labels import with_labels
 from textfss.arrays.sparse import Sparse, stack
@@ -37,20 +37,20 @@ _FRAME_ROWS = 1 << 15
 
 @dataclass(frozen=True)
 class Files:
-    """A corpus on disk. Each pass reads it again, which is cheaper than keeping a copy."""
+    """Reads a corpus on disk again for each pass, which is cheaper than keeping a copy."""
 
     paths: list[str]
     open: Callable[[], Dataset]
 
     def __iter__(self) -> Iterator[Batch]:
-        with notes.muted():  # what was guessed has been said
+        with notes.muted():  # What was guessed has been said.
             return iter(self.open().batches)
 
 
 def dataset_of(
     source: Source, labels: Any, given: Mapping[str, Any], fitted: Roles | None = None
 ) -> Dataset:
-    given = checked(given, Reading)
+    given = parsed(READING, given)
     columns = given.pop("columns", None)
     asked = ReadOptions(**given, fitted=fitted)
     source = source.collect() if type(source).__name__ == "LazyFrame" else source
@@ -67,9 +67,9 @@ def dataset_of(
     elif _is_matrix(values := _listed(source)):
         dataset = _from_numbers(_floats(values), columns, options)
     else:
-        own = {name: getattr(options, name) for name in ("nominal", "label_separator")}
+        unspent = {name: getattr(options, name) for name in ("nominal", "label_separator")}
         _refuse(
-            given | own | {"columns": columns}, "a list of texts; for files, pass pathlib.Paths"
+            given | unspent | {"columns": columns}, "a list of texts; for files, pass pathlib.Paths"
         )
         dataset = _from_texts(values)
     return finished(dataset if labels is None else with_labels(dataset, labels, asked))
@@ -85,9 +85,9 @@ def _beside_labels(source: Source, labels: Any, options: ReadOptions) -> ReadOpt
                 "the labels have the rows' index in another order; pass labels.loc[rows.index], "
                 "or labels.to_numpy() to match them by position"
             )
-    own = [getattr(labels, "name", None), *_column_names(labels)]
+    label_names = [getattr(labels, "name", None), *_column_names(labels)]
     names = _column_names(source)
-    found = [str(name) for name in names if name in own or str(name).lower() in LABEL_NAMES]
+    found = [str(name) for name in names if name in label_names or str(name).lower() in LABEL_NAMES]
     ignored = [name for name in found if name not in (*options.ignore, options.label)]
     if ignored:
         notes.notice(f"the frame: left out {listed(ignored)}, since the labels are given")
@@ -123,7 +123,7 @@ def _is_matrix(values: Any) -> bool:
 
 
 def finished(dataset: Dataset) -> Dataset:
-    """With any stream that can be read only once read to its end, so that its errors come now."""
+    """Read to its end any stream that can be read only once, so that its errors come now."""
     stored = dataset.stored()
     for _ in stored.batches if stored is not dataset else ():
         pass
@@ -167,10 +167,12 @@ def _from_texts(texts: Any) -> Dataset:
 
 def _from_table(table: pa.Table, name: str, options: ReadOptions) -> Dataset:
     def parts(wanted: list[int]) -> Iterator[pa.Table]:
-        own = table.select(wanted)
+        chosen = table.select(wanted)
         # The strings of a part must fit offsets of 32 bits.
-        size = min(_FRAME_ROWS, 40 * BLOCK_BYTES * len(own) // max(own.get_total_buffer_size(), 1))
-        return (own[rows] for rows in slices(len(own), size))
+        size = min(
+            _FRAME_ROWS, 40 * BLOCK_BYTES * len(chosen) // max(chosen.get_total_buffer_size(), 1)
+        )
+        return (chosen[rows] for rows in slices(len(chosen), size))
 
     sheet = typed_sheet(name, "row", table.schema, len(table), parts, options)
     dataset = interpret(viewed(sheet, options), options)

@@ -1,77 +1,27 @@
-"""How a command is declared: options in sections that arrive as one value each, and examples."""
+"""How a command is declared: a function of a job, with its options and examples."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import click
 
 from textfss.cli.job import Job
+from textfss.cli.options import RUNNING
+from textfss.cli.parameters import Parameter, file_argument
+from textfss.options.commands import OPTIONS
+from textfss.options.option import Option, Options, Settings
 
 STAGES = "Stages (a dataset to a dataset)"
 REPORTS = "Reports (a dataset to a table of text)"
+_SECTIONS = "Options", "Method", "Numeric labels", "Text", "Input", "Cluster", "Output", "Running"
 
 
-@dataclass(frozen=True)
-class Section:
-    """Options that belong together. The command gets `build(**their values)` as `name`."""
+class Documented(click.Command):
+    """Shows its examples and its options in sections, and is listed under a heading."""
 
-    heading: str
-    options: list[click.Parameter]
-    name: str | None = None  # without a name, the command gets each value by itself
-    build: Callable[..., Any] = dict
-    sets: Callable[[Job], Callable[..., None]] | None = None  # or a setter of the job gets them
-
-
-class _Option(click.Option):
-    def __init__(
-        self, names: tuple[str, ...], help: str | Callable[[], str] = "", **settings: Any
-    ) -> None:
-        """Help that lists plug-ins is a function, since looking for them takes time."""
-        super().__init__(names, **settings)
-        self._write_help = help if callable(help) else lambda: help
-
-    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        self.help = self._write_help()
-        return super().get_help_record(ctx)
-
-    def get_help_extra(self, ctx: click.Context) -> Any:
-        """Without the likes of [1<=x<=2147483647]. The error for a bad number gives the range."""
-        extra = super().get_help_extra(ctx)
-        extra.pop("range", None)
-        return extra
-
-
-def option(*names: str, **settings: Any) -> click.Option:
-    return _Option(names, **settings)
-
-
-class Command(click.Command):
-    def __init__(
-        self, function: Callable[..., None], heading: str, sections: list[Section], examples: str
-    ) -> None:
-        parameters = [parameter for section in sections for parameter in section.options]
-        super().__init__(function.__name__, params=parameters, help=function.__doc__)
-        self.heading = heading
-        self.sections = sections
-        self.examples = examples
-        self._function = function
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta["as typed"] = list(args)
-        return super().parse_args(ctx, args)
-
-    def invoke(self, ctx: click.Context) -> None:
-        values = dict(ctx.params)
-        with Job(ctx.meta.get("other inputs", [])) as job:
-            arguments: dict[str, Any] = {}
-            for section in self.sections:
-                own = {p.name: values.pop(p.name) for p in section.options if p.name}
-                if section.sets:
-                    section.sets(job)(**own)
-                else:
-                    arguments |= {section.name: section.build(**own)} if section.name else own
-            self._function(job, **arguments)
+    def __init__(self, *arguments: Any, heading: str, examples: str, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.heading, self.examples = heading, examples
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         write_examples(formatter, self.examples)
@@ -80,19 +30,53 @@ class Command(click.Command):
                 formatter.write_dl(rows, col_max=24)
 
     def option_help(self, ctx: click.Context) -> dict[str, list[tuple[str, str]]]:
-        """Under each heading, every option's spelling and meaning."""
+        """Return every option's spelling and meaning, under its heading."""
         rows: dict[str, list[tuple[str, str]]] = {}
-        for section in self.sections:
-            for parameter in section.options:
-                if (record := parameter.get_help_record(ctx)) and record[1]:
-                    rows.setdefault(section.heading, []).append(record)
+        for parameter in self.params:
+            if isinstance(parameter, Parameter) and (record := parameter.get_help_record(ctx)):
+                rows.setdefault(parameter.option.section, []).append(record)
         return rows
 
 
+class Command(Documented):
+    """Runs a function on data. It gets the job, and the settings that its other parameters name."""
+
+    def __init__(self, function: Callable[..., None], options: Options, **texts: str) -> None:
+        code, name = function.__code__, function.__name__
+        self._function, self._wanted = function, code.co_varnames[1 : code.co_argcount]
+        self.options = options = OPTIONS.get(name, {}) | options | RUNNING
+        keywords = sorted(options, key=lambda k: (_SECTIONS.index(options[k].section), k != "by"))
+        parameters = [
+            *[file_argument("fitted_path", "FITTED")] * ("fitted_path" in self._wanted),
+            file_argument("inputs", "[INPUT]...", -1),
+            *(Parameter(keyword, options[keyword]) for keyword in keywords),
+        ]
+        super().__init__(name, params=parameters, help=function.__doc__, **texts)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["as typed"] = list(args)
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> None:
+        values = dict(ctx.params)
+        for name in (name for name, option in self.options.items() if option.value.repeats):
+            values[name] = [item for items in values[name] for item in items]
+        settings = Settings.of(self.options, values)
+        settings.update({name: values[name] for name in values.keys() - self.options.keys()})
+        with Job(settings, ctx.meta.get("other inputs", [])) as job:
+            job.set_up(self._function.__name__)
+            if "to" in self.options:
+                opens = job.output.set_dataset if self.heading == STAGES else job.output.set_report
+                opens(settings["output"], settings.get("to"))
+            self._function(job, *map(settings.get, self._wanted))
+
+
 def command(
-    heading: str, *sections: Section, examples: str
+    heading: str, *groups: Options, examples: str, **more: Option
 ) -> Callable[[Callable[..., None]], Command]:
-    return lambda function: Command(function, heading, list(sections), examples)
+    """Make a command of a function. It has these options beside its entry in `OPTIONS`."""
+    options = more | {name: option for group in groups for name, option in group.items()}
+    return lambda function: Command(function, options, heading=heading, examples=examples)
 
 
 def write_examples(formatter: click.HelpFormatter, examples: str) -> None:

@@ -1,38 +1,30 @@
-"""What a command reads."""
+"""Reads a command's input, and takes it through the text passes that it lacks."""
 
 import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from textfss.cli.values import STANDARD
+from textfss.cli.parameters import STANDARD
+from textfss.options.option import Settings
+from textfss.options.text import TextOptions
 from textfss.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from fractions import Fraction
-
     from textfss.cluster.tasks import Cluster
     from textfss.data.dataset import Dataset, Roles
     from textfss.learning.labelled import Labelled
-    from textfss.text.passes import TextOptions
 
 
 class Input:
-    def __init__(self, other_files: list[str]) -> None:
-        self.files = list(other_files)  # all that are read, which no output may replace
-        self.cluster: Cluster | None = None
-        self._best: str | None = None
-
-    def set_source(self, inputs: Sequence[str], fitted: str | None = None, **reading: Any) -> None:
-        self._paths, self._reading = inputs or [STANDARD], reading
-        self.files += [*self._paths, *filter(None, [fitted])]
-        self._fitted = fitted
-        if not inputs and os.isatty(0):
-            raise UsageError("no input: name a file, or pipe data in")
-
-    def set_best(self, best: str | None, share: "Fraction | None") -> None:
-        if share is not None and not best:
+    def __init__(self, settings: Settings, other_files: list[str]) -> None:
+        if "share" in settings and "best" not in settings:
             raise UsageError("--share is the share of the rows that --best takes")
-        self._best, self._share = best, share
+        if not settings["inputs"] and os.isatty(0):
+            raise UsageError("no input: name a file, or pipe data in")
+        self._settings, self._paths = settings, settings["inputs"] or [STANDARD]
+        self.cluster: Cluster | None = None
+        # No output may replace any of these.
+        self.files = [*other_files, *self._paths, *filter(None, [settings.get("fitted_path")])]
 
     def read(
         self,
@@ -43,36 +35,35 @@ class Input:
         from textfss.io.formats.reading import read
         from textfss.io.sheets.options import ReadOptions
 
-        options = adjust(ReadOptions(**self._reading, fitted=fitted))
+        options = adjust(Settings(self._settings, fitted=fitted).make(ReadOptions))
         if self.cluster:
             from textfss.cluster import shards
 
             return shards.read(self.cluster, paths or self._paths, options)
         return read(paths or self._paths, options)
 
-    def read_columns(self, text: "TextOptions") -> "Dataset":
-        """The input as a matrix: after the missing text passes, and with `--best` applied."""
+    def read_columns(self) -> "Dataset":
+        """Read the input as a matrix: after the missing text passes, and with `--best` applied."""
         from textfss.text.passes import with_columns
 
-        return self.with_best(with_columns(self.read(), text))
+        return self.with_best(with_columns(self.read(), self._settings.make(TextOptions)))
 
-    def read_labelled(self, text: "TextOptions", seed: int, bins: int | None = None) -> "Labelled":
+    def read_labelled(self) -> "Labelled":
         from textfss.learning.labelled import Labelled
 
-        return Labelled(self.read_columns(text), seed, bins)
+        return Labelled(self.read_columns(), self._settings["seed"], self._settings.get("bins"))
 
     def with_best(self, dataset: "Dataset") -> "Dataset":
-        if not self._best:
+        if not (best := self._settings.get("best")):
             return dataset
         from textfss.learning.best import best_and_rest
 
-        return best_and_rest(dataset, self._best == "high", self._share)
+        return best_and_rest(dataset, best == "high", self._settings.get("share"))
 
-    def read_fitted(self) -> "Dataset":
+    def read_fitted(self, path: str) -> "Dataset":
         from textfss.io.formats.reading import read
         from textfss.io.sheets.options import ReadOptions
 
-        assert self._fitted
-        if self._fitted == STANDARD and STANDARD in self._paths:
+        if path == STANDARD and STANDARD in self._paths:
             raise UsageError("standard input can bring the fitted file or the new data, not both")
-        return read([self._fitted], ReadOptions(format="tfss")).without_rows()
+        return read([path], ReadOptions(format="tfss")).without_rows()

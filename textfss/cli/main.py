@@ -1,4 +1,4 @@
-"""The program: finds the command, and turns whatever happens into a message and a status."""
+"""Finds the command and runs it, and turns whatever happens into a message and a status."""
 
 import io
 import os
@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import click
 
 from textfss import __version__
-from textfss.cli.command import Command, write_examples
+from textfss.cli.command import Documented, write_examples
 from textfss.cli.terminal import clear_line, say
 from textfss.options.entries import Registry
 from textfss.runtime import drafts
@@ -34,11 +34,11 @@ def _command_names() -> list[str]:
     return sorted(module.stem for module in Path(__file__).with_name("commands").glob("[!_]*.py"))
 
 
-def _command(name: str) -> Command:
+def _command(name: str) -> Documented:
     return getattr(import_module(f"textfss.cli.commands.{name}"), name)
 
 
-def commands_by_heading() -> dict[str, list[Command]]:
+def commands_by_heading() -> dict[str, list[Documented]]:
     commands = [_command(name) for name in _command_names()]
     headings = sorted({command.heading for command in commands}, reverse=True)
     return {heading: [c for c in commands if c.heading == heading] for heading in headings}
@@ -48,13 +48,13 @@ class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return _command_names()
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> Command | None:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> Documented | None:
         return _command(cmd_name) if cmd_name in _command_names() else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, own in commands_by_heading().items():
+        for heading, commands in commands_by_heading().items():
             with formatter.section(heading):
-                formatter.write_dl([(c.name or "", c.get_short_help_str(70)) for c in own])
+                formatter.write_dl([(c.name or "", c.get_short_help_str(70)) for c in commands])
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         write_examples(formatter, EXAMPLES)
@@ -99,7 +99,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _stop(number: int, frame: object) -> None:
-    """Not by an exception, which a finaliser or a library's callback could swallow."""
+    """Clear away drafts and die. An exception might be swallowed by a finaliser or a callback."""
     for other in _SIGNALS:
         signal.signal(other, signal.SIG_IGN)
     with suppress(RuntimeError):  # no thread can be started
@@ -109,7 +109,7 @@ def _stop(number: int, frame: object) -> None:
     # Die of the signal itself, so that a shell loop or make stops too.
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
-    os._exit(128 + number)  # a container's first process is immune to it
+    os._exit(128 + number)  # A container's first process is immune to it.
 
 
 def run() -> NoReturn:
@@ -132,7 +132,7 @@ def run() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError, AttributeError):
             stream.flush()
-    os._exit(status)  # everything is written, and tearing down the libraries takes 50 ms
+    os._exit(status)  # Everything is written, and tearing down the libraries takes 50 ms.
 
 
 class _WithoutPandas:

@@ -1,11 +1,11 @@
-"""What a command writes. Files are opened before the work starts, and named only if it succeeds."""
+"""Writes a command's outputs. Files are opened before the work, and named only if it succeeds."""
 
 import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from textfss.cli.parameters import STANDARD
 from textfss.cli.terminal import say
-from textfss.cli.values import STANDARD
 from textfss.data.report import stacked
 from textfss.runtime.errors import UsageError
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Output:
-    """The main output, and further ones. Each `open_*` takes a path or None, and gives a writer."""
+    """Writes the main output and others. Each `open_*` takes a path or None, and gives a writer."""
 
     def __init__(self, files: "Outputs") -> None:
         self.on_cluster = False
@@ -108,7 +108,7 @@ class Output:
         self.write_parts([report])
 
     def write_parts(self, parts: Iterable["Report"]) -> None:
-        """A report that may be too long to hold."""
+        """Write a report that comes in parts, since it may be too long to hold."""
         from textfss.io.formats.reports import render_report
         from textfss.runtime.parallel import ordered_map
 
@@ -130,4 +130,4 @@ class Output:
 
     def _finish_files_before_printing(self) -> None:
         if self._main.is_stream:
-            self._files.commit(but=self._main)  # its reader may go away, or use the files
+            self._files.commit(but=self._main)  # Its reader may go away, or use the files.

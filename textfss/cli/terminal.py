@@ -1,4 +1,4 @@
-"""Standard error: messages, progress bars and the closing summary."""
+"""Writes messages, progress bars and the closing summary to standard error."""
 
 import os
 import sys
@@ -16,7 +16,7 @@ _FIRST = ("documents", "rows", "tokens", "distinct terms", "terms kept")
 
 
 def clear_line() -> None:
-    """A bar may be on it."""
+    """Clear the terminal's line, since a progress bar may be on it."""
     if os.isatty(2):
         with suppress(OSError):
             os.write(2, b"\r\x1b[K")
@@ -30,8 +30,8 @@ def say(message: str) -> None:
 
 
 class Terminal(Listener):
-    def __init__(self) -> None:
-        self.quiet = False
+    def __init__(self, quiet: bool = False) -> None:
+        self.quiet = quiet
         self._figures: dict[str, int | str] = {}
         self._said: set[str] = set()
         self._recaps: list[str] = []
@@ -75,7 +75,7 @@ class Terminal(Listener):
             elif shows and monotonic() - started > BAR_DELAY:
                 from tqdm import tqdm
 
-                tqdm.set_lock(threading.RLock())  # its own lock is a semaphore that we would leak
+                tqdm.set_lock(threading.RLock())  # Its own lock is a semaphore that would leak.
                 looks = {"unit": unit, "unit_scale": unit == "B", "leave": False}
                 bar = bars.enter_context(tqdm(desc=task, total=total, initial=done, **looks))
 

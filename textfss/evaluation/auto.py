@@ -10,9 +10,9 @@ from textfss.evaluation.trial import Fold
 from textfss.learning.labelled import Labelled
 from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, DEFAULT_FOLDS, ORDERINGS
+from textfss.options.text import TextOptions
 from textfss.runtime import notes
 from textfss.runtime.errors import UsageError
-from textfss.text.passes import TextOptions
 
 EVERY_SIZE = 40  # up to so many columns, each number is tried
 LADDER = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
@@ -23,7 +23,7 @@ MAX_COSTLY = 30  # for a criterion that is slow to rank many
 def auto_top(
     dataset: Dataset, method: Method, keep: Sequence[str] = (), grouped: bool = False
 ) -> int:
-    """The number of features on which the learner does best; the least of equals.
+    """Return the number of features on which the learner does best, and of equals the least.
 
     The ranking is made again inside each fold. A criterion ranks by forward selection.
     """

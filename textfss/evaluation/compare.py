@@ -36,12 +36,12 @@ class Comparison:
 
     problem: Problem
     subsets: list[Subset]
-    accuracies: Array
-    merits: dict[str, Array]
+    accuracies: Array  # (subsets,)
+    merits: dict[str, Array]  # (subsets,) for each criterion
     seconds: dict[str, float]
 
     def report(self) -> Report:
-        """A row for each criterion, and one for the subset that the classifier does best on."""
+        """Give a row for each criterion, and one for the classifier's best subset."""
         rows = []
         for name, merits in (self.merits | {BEST: self.accuracies}).items():
             pick = self.pick(merits)
@@ -75,7 +75,7 @@ def compare(
     size: int | None = None,
     count: int = DEFAULT_SUBSETS,
 ) -> Comparison:
-    """Over all subsets, or all of one size; or `count` drawn at random, if there are more."""
+    """Compare on all subsets, or all of one size. If there are more than `count`, draw so many."""
     data.require_classes()
     problem = narrowed(data.one_problem(method.target), method)
     subsets = subsets_to_try(len(problem.columns), size, count, np.random.default_rng(method.seed))
@@ -83,7 +83,7 @@ def compare(
 
 
 def narrowed(problem: Problem, method: Method) -> Problem:
-    """The rows and columns that every judge gets. Columns come by name."""
+    """Cut a problem down to the rows and columns that every judge gets, with columns by name."""
     names = string_array(problem.columns.names)
     chosen = np.arange(len(names))
     if (width := method.shortlist or COLUMNS.of(len(names))) < len(names):
@@ -103,13 +103,13 @@ def judged(
     judges = {name: replace(method, by=name, learner=None) for name in names}
     if slow := [n for n in names if not by and not criterion_type(judges[n]).suits(problem)]:
         notes.notice(f"left out {listed(slow)}: too slow with so many classes or nominal values")
-        judges = {name: own for name, own in judges.items() if name not in slow}
+        judges = {name: judge for name, judge in judges.items() if name not in slow}
     judges[BEST] = replace(method, by="wrapper", learner=method.learner or LEARNER)
     merits, seconds = {}, {}
     with notes.progress("comparing", len(judges) * len(subsets), "subset") as advance:
-        for name, own in judges.items():
+        for name, judge in judges.items():
             started = perf_counter()
-            criterion, merits[name] = criterion_type(own)(problem, own), np.empty(len(subsets))
+            criterion, merits[name] = criterion_type(judge)(problem, judge), np.empty(len(subsets))
             for position, subset in enumerate(subsets):
                 merits[name][position] = criterion.merit(subset)
                 advance(1)
@@ -119,7 +119,7 @@ def judged(
 
 
 def spearman(one: Array, other: Array) -> float | None:
-    """None where either is constant."""
+    """Return Spearman's rank correlation of two vectors, or None where either is constant."""
     ranks = [_centred_ranks(values) for values in (one, other)]
     scale = math.sqrt((ranks[0] @ ranks[0]) * (ranks[1] @ ranks[1]))
     return float(ranks[0] @ ranks[1] / scale) if scale else None
@@ -139,9 +139,9 @@ def subsets_to_try(
     columns: int, size: int | None, count: int, random: np.random.Generator
 ) -> list[Subset]:
     sizes = [min(size, columns)] if size else list(range(1, columns + 1))
-    if sum(math.comb(columns, own) for own in sizes[:64]) <= count:
-        return [subset for own in sizes for subset in combinations(range(columns), own)]
-    if not size and sum(math.comb(columns, own) for own in sizes[:MAX_DRAWN_SIZE]) > 2 * count:
+    if sum(math.comb(columns, k) for k in sizes[:64]) <= count:
+        return [subset for k in sizes for subset in combinations(range(columns), k)]
+    if not size and sum(math.comb(columns, k) for k in sizes[:MAX_DRAWN_SIZE]) > 2 * count:
         sizes = sizes[:MAX_DRAWN_SIZE]
     notes.notice(f"a sample of {count:,} subsets is compared; --subsets changes that")
     drawn: set[Subset] = set()

@@ -1,4 +1,4 @@
-"""Accuracy against the number of features. All that is fitted is fitted inside each fold."""
+"""Measures accuracy against the number of features, fitting everything inside each fold."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -23,33 +23,31 @@ from textfss.evaluation.trial import MAJORITY, NONE, Fold, Outcome
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.roles import LABEL_NAMES
 from textfss.learning.labelled import Labelled
-from textfss.options.entries import Combined
 from textfss.options.method import Method
 from textfss.options.registry import (
     AUTO,
     CRITERIA,
     DEFAULT_FOLDS,
     DEFAULT_LEARNER,
-    ORDERINGS,
     PROJECTIONS,
 )
+from textfss.options.text import FirstPass, TextOptions
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, listed
-from textfss.text.passes import TextOptions, as_fitted, term_counts, with_columns
+from textfss.text.passes import as_fitted, term_counts, with_columns
 
 TERM_SIZES = (10, 25, 50, 100, 200)
 TABLE_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
 SELF = "search"  # the size at which a search stops by itself
-_SHORTLISTING = Combined(CRITERIA, ORDERINGS)
 Size = int | str
 Key = tuple[str, str, Size]  # the method, the learner and the size
 
 
 @dataclass(frozen=True)
 class Plan:
-    """With `split` or `group`, the dataset's ids hold that column."""
+    """What to evaluate, and on which rows. With `split` or `group`, the ids hold that column."""
 
-    by: Sequence[str] = ("infogain",)
+    methods: Sequence[str] = ("infogain",)
     top: Sequence[Size] = ()
     learners: Sequence[str] = (DEFAULT_LEARNER,)
     folds: int | None = None
@@ -58,7 +56,7 @@ class Plan:
     split: str | None = None
 
     def reading(self, options: ReadOptions) -> ReadOptions:
-        """That column takes the place of the ids, which an evaluation never shows."""
+        """Read the split or group column in place of the ids, which an evaluation never shows."""
         if not (column := self.split or self.group):
             return options
         option = "--split" if self.split else "--group"
@@ -78,12 +76,12 @@ class Evaluation:
     records: dict[Key, Record]
 
     def picks(self) -> list[Key]:
-        """For each method and learner with several sizes, the smallest that is as good as any."""
+        """For each method and learner with several sizes, pick the smallest that is as good."""
         curves: dict[tuple[str, str], dict[int, Record]] = defaultdict(dict)
         for (by, learner, size), record in self.records.items():
             if isinstance(size, int):
                 curves[by, learner][size] = record
-        return [(*key, smallest_as_good(own)) for key, own in curves.items() if len(own) > 1]
+        return [(*key, smallest_as_good(curve)) for key, curve in curves.items() if len(curve) > 1]
 
     def report(self, per_class: bool = False) -> Report:
         header = ["method", "top", "accuracy", "macro_f1", "accuracy_sd", "macro_f1_sd", "learner"]
@@ -97,15 +95,15 @@ class Evaluation:
             row: list[Cell] = [by, top, accuracy, f1, accuracy_sd, f1_sd, learner, features]
             row += [round(record.seconds, 3), "yes" if (by, learner, size) in picks else None]
             figures = zip(self.classes, *(part.tolist() for part in record.by_class()), strict=True)
-            rows += [[*row, *own] for own in figures] if per_class else [row]
+            rows += [[*row, *of_class] for of_class in figures] if per_class else [row]
         return from_rows(header + ["class", "precision", "recall", "f1", "rows"] * per_class, rows)
 
 
 def evaluate(
     dataset: Dataset, plan: Plan, method: Method, text: TextOptions, test: Dataset | None = None
 ) -> Evaluation:
-    """By folds, by the plan's split, or on `test`. `method` has the settings that all share."""
-    _check_options(plan, method, test is not None)
+    """Test by folds, by the plan's split, or on `test`. `method` has the shared settings."""
+    _check_options(plan, test is not None)
     if test is None:
         _check_recipe(dataset)
     # Pass 1 fits nothing, so it runs once for all the folds.
@@ -113,7 +111,7 @@ def evaluate(
         with_columns(dataset, text) if dataset.has_columns else term_counts(dataset, text)
     )
     dataset = in_memory(with_classes(dataset))
-    text = replace(text, **dict.fromkeys(text.first_pass()))
+    text = replace(text, **dict.fromkeys(text.given(FirstPass)))
     data = Labelled(dataset, method.seed)
     data.require_classes()
     classes = data.one_problem(method.target).classes
@@ -137,14 +135,14 @@ def evaluate(
     sizes: dict[str, list[Size]] = {}
     with notes.progress("evaluating", total, "fold") as advance:
         for number, split in enumerate(parts):
-            with notes.muted(notices=number > 0):  # later folds would say the same again
+            with notes.muted(notices=number > 0):  # Later folds would say the same again.
                 fold = Fold(split, classes, text, method)
-                sizes = sizes or {by: _sizes(by, plan, fold) for by in (MAJORITY, *plan.by)}
-                for by, own_sizes in sizes.items():
-                    for learner in [""] if by == MAJORITY else dict.fromkeys(plan.learners):
-                        own = replace(method, by=by, learner=learner)
-                        for size, outcome in _outcomes(fold, own, own_sizes, plan).items():
-                            records[by, learner, size].add(outcome, fold.truth, split.repeat)
+                sizes = sizes or {by: _sizes(by, plan, fold) for by in (MAJORITY, *plan.methods)}
+                for by, wanted in sizes.items():
+                    for learner in [""] if by == MAJORITY else plan.learners:
+                        tried = replace(method, by=by, learner=learner)
+                        for size, outcome in _outcomes(fold, tried, wanted, plan).items():
+                            records[by, str(learner), size].add(outcome, fold.truth, split.repeat)
             advance(1)
     result = Evaluation(classes, dict(records))
     if picks := [f"--top {size} for {by} with {learner}" for by, learner, size in result.picks()]:
@@ -153,7 +151,7 @@ def evaluate(
 
 
 def _against_rest(rest: str, target: str, batch: Batch) -> Batch:
-    """Rows without a label stay so."""
+    """Label each row as the target or the rest. Rows without a label stay so."""
     is_target = pc.equal(batch.labels.flatten(), target).to_numpy(zero_copy_only=False)
     lengths = labels_per_row(batch.labels)
     has_target = np.diff(offsets_of(is_target)[offsets_of(lengths)])[lengths > 0] > 0
@@ -161,18 +159,12 @@ def _against_rest(rest: str, target: str, batch: Batch) -> Batch:
     return replace(batch, labels=label_lists(offsets_of(lengths > 0), names))
 
 
-def _check_options(plan: Plan, method: Method, has_test: bool) -> None:
+def _check_options(plan: Plan, has_test: bool) -> None:
     given: dict[str, object] = {"--test": has_test, "--split": plan.split, "--group": plan.group}
     given |= {"--folds": plan.folds, "--repeats": plan.repeats}
     names = [name for name, value in given.items() if value]
     if len(names) > 1 and names[0] in ("--test", "--split"):
         raise UsageError(f"{names[0]} fixes the test rows, so {names[1]} does not apply")
-    for option, value, takers in (
-        ("--search", method.search, CRITERIA),
-        ("--shortlist", method.shortlist, _SHORTLISTING),
-    ):
-        if value and not any(by in takers for by in plan.by):
-            raise UsageError(f"{option} needs a subset criterion, such as --by cfs")
 
 
 def _check_classes(test: Dataset, known: list[str]) -> None:
@@ -204,7 +196,7 @@ def _fixed_split(dataset: Dataset, plan: Plan, test: Dataset | None) -> Split:
 
 
 def _with_labels(split: Split, classes: list[str]) -> tuple[Split, list[str]]:
-    """Without the test rows that have no label, and with the classes that only test rows have."""
+    """Drop the test rows that have no label, and add the classes that only test rows have."""
     for side, part in ("training", split.train), ("test", split.test):
         if not any(len(batch.labels.flatten()) for batch in part.batches):
             raise DataError(f"{part.name}: no {side} row has a label")
@@ -213,8 +205,8 @@ def _with_labels(split: Split, classes: list[str]) -> tuple[Split, list[str]]:
     ]
     test = in_memory(replace(split.test, batches=known))
     with notes.muted():
-        own = Labelled(test).single().classes
-    return replace(split, test=test), sorted({*classes, *own})
+        tested = Labelled(test).single().classes
+    return replace(split, test=test), sorted({*classes, *tested})
 
 
 def _sizes(by: str, plan: Plan, fold: Fold) -> list[Size]:
@@ -222,7 +214,7 @@ def _sizes(by: str, plan: Plan, fold: Fold) -> list[Size]:
         return [SELF]
     columns = fold.train.columns
     most = len(columns)
-    if by in PROJECTIONS:  # they see a column for each value of a nominal
+    if by in PROJECTIONS:  # They see a column for each value of a nominal.
         most += sum(len(levels) - 1 for levels in columns.levels.values())
     if by == "lda":
         most = min(most, max(len(fold.data.classes) - 1, 1))
@@ -234,7 +226,6 @@ def _sizes(by: str, plan: Plan, fold: Fold) -> list[Size]:
 
 def _outcomes(fold: Fold, method: Method, sizes: list[Size], plan: Plan) -> dict[Size, Outcome]:
     method = method if method.by in CRITERIA else replace(method, search=None)
-    method = method if method.by in _SHORTLISTING else replace(method, shortlist=None)
     numbers = [size for size in sizes if isinstance(size, int)]
     found: dict[Size, Outcome] = {}
     if numbers:

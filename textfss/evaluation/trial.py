@@ -1,4 +1,4 @@
-"""One method on one split: fit it on the training rows, and classify the test rows."""
+"""Tries one method on one split: fits it on the training rows, and classifies the test rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,10 +20,11 @@ from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_LEARNER, LEARNERS, PROJECTIONS
+from textfss.options.text import TextOptions
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, TooManyAxes
 from textfss.selection.ranking import choose, kept_columns, rank
-from textfss.text.passes import TextOptions, with_columns
+from textfss.text.passes import with_columns
 
 NONE, MAJORITY = "none", "majority"
 
@@ -31,12 +32,12 @@ NONE, MAJORITY = "none", "majority"
 @dataclass(frozen=True)
 class Outcome:
     features: int
-    predicted: Array  # positions among all the classes
+    predicted: Array  # (test rows,) positions among all the classes
     seconds: float
 
 
 class Fold:
-    """A split after the text passes, which saw its training rows alone."""
+    """Holds a split after the text passes, which were fitted on its training rows alone."""
 
     def __init__(self, split: Split, classes: list[str], text: TextOptions, method: Method) -> None:
         self.train = _with_terms(_as_classes(split.train), text)
@@ -51,7 +52,7 @@ class Fold:
         self._test_features = _features(self._test)
 
     def outcomes(self, method: Method, sizes: Sequence[int | None]) -> list[Outcome]:
-        """For each number of features. None lets a search stop by itself, or else takes all."""
+        """Try each number of features. None lets a search stop by itself, or else takes all."""
         if method.by == MAJORITY or len(self.data.classes) == 1:
             guess = np.full(len(self.truth), self._numbers[self.data.sizes.argmax()])
             return [Outcome(0, guess, 0.0)] * len(sizes)
@@ -73,7 +74,7 @@ class Fold:
         return found
 
     def _reduced(self, method: Method, size: int | None) -> tuple[Problem, Features]:
-        """The training and the test rows, on at most so many features, best first."""
+        """Return the training and the test rows on at most `size` features, best first."""
         if method.by == NONE:
             return self.data.single(), self._test_features
         if method.by in PROJECTIONS:
@@ -83,7 +84,6 @@ class Fold:
                 axes = PROJECTIONS[method.by](self.train, error.most, seed=method.seed)
             placed = Labelled(axes, method.seed, method.bins)
             return placed.single(), _features(self._like(axes, self._test))
-        method = selecting(method)
         if method.search or size is None:
             ranking = choose(self.data, method, size, self.keep)
         else:
@@ -99,13 +99,8 @@ class Fold:
         return in_memory(dataset)
 
 
-def selecting(method: Method) -> Method:
-    """As a selector takes it: the learner that judges the result is also the wrapper's."""
-    return method if method.by == "wrapper" else replace(method, learner=None)
-
-
 def _as_classes(train: Dataset) -> Dataset:
-    """The labels of all the rows have passed for classes, which those of fewer might not."""
+    """Declare the label nominal, since in fewer rows its classes might look like a quantity."""
     roles = with_nominal_label(train.recipe.roles, train.recipe.roles.label or LABEL)
     return replace(train, recipe=replace(train.recipe, roles=roles))
 
@@ -124,19 +119,19 @@ def _features(dataset: Dataset) -> Features:
 def _classified(
     problem: Problem, test: Features, method: Method, counts: list[int]
 ) -> Iterator[Array]:
-    """Predictions from the first so many columns, for each count."""
+    """For each count, predict the class of every test row from that many of the first columns."""
     learner = LEARNERS[method.learner or DEFAULT_LEARNER]
     if hasattr(learner, "predict_with_first"):
         model = learner(problem, method)
         yield from (model.predict_with_first(test, count) for count in counts)
         return
     for count in counts:
-        own = problem.with_rows(_first(problem.features, count), problem.y)
-        yield learner(own, method).predict(_first(test, count))
+        narrowed = problem.with_rows(_first(problem.features, count), problem.y)
+        yield learner(narrowed, method).predict(_first(test, count))
 
 
 def _first(features: Features, count: int) -> Features:
-    """As `select` would leave them: term rows have unit length over the columns that are left."""
+    """Keep the first columns as `select` would: rows of terms get unit length over those."""
     features, terms = features.take_columns(list(range(count))), features.columns.terms
     if terms and terms.normalize and isinstance(features.values, Sparse):
         return Features(features.columns, unit_rows(features.values))

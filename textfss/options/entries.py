@@ -15,10 +15,8 @@ _built_in = {"majority", "best"}  # Reports use these names, so no plug-in may.
 class Entry:
     """Where a method's code is, and what can be known of it without loading that."""
 
-    code: str = ""  # "module:attribute"; a method without any is carried out by its caller
-    uses: (
-        Collection[str] | None
-    ) = ()  # the options that it reads; None for a plug-in, which may any
+    code: str = ""  # "module:attribute"
+    uses: Collection[str] = ()  # the fields of `Method` and `RuleOptions` that it reads
     is_costly: bool = False  # so slow that running it for each of many classes needs a warning
     needs_labels: bool = True
 
@@ -32,27 +30,32 @@ def load(code: str) -> Any:
 class Registry(Mapping[str, Any]):
     """Maps names to code in one package. A plain string is an `Entry` with the usual traits.
 
-    Other packages add to it through the entry points of `group`, and `guard` wraps what they add.
-    They cannot replace any of ours, so a command that uses only our names never looks for them.
+    Other packages add to it through the entry points of `group`. `plug_in` has the traits of what
+    they add, and as its code the guard that wraps it. They cannot replace any of our names, so a
+    command that uses only ours never looks for them.
     """
 
     plug_in_is_named = False  # whether code that is not ours may run in this process
 
     def __init__(
-        self, package: str, entries: Mapping[str, Entry | str], group: str = "", guard: str = ""
+        self,
+        package: str,
+        entries: Mapping[str, Entry | str],
+        group: str = "",
+        plug_in: Entry | None = None,
     ) -> None:
         self._prefix = package and f"{package}."
         self._entries = {name: Entry(e) if isinstance(e, str) else e for name, e in entries.items()}
-        self._group, self._guard = group, guard
+        self._group, self._plug_in = group, plug_in or Entry()
         _built_in.update(entries)
 
     def entry(self, name: str) -> Entry:
-        """The traits of a name. One that stands for a caller's object brings them with it."""
-        return getattr(name, "entry", None) or self._entries.get(name) or Entry(uses=None)
+        """Return a name's traits. A name that stands for a caller's object brings them with it."""
+        return getattr(name, "entry", None) or self._entries.get(name, self._plug_in)
 
     def __getitem__(self, name: str) -> Any:
-        if code := self.entry(name).code:
-            return load(self._prefix + code)
+        if (entry := self.entry(name)) is not self._plug_in:
+            return load(self._prefix + entry.code)
         point = _plug_ins(self._group)[name]
         try:
             loaded = point.load()
@@ -60,7 +63,7 @@ class Registry(Mapping[str, Any]):
             raise TextfssError(
                 f"the plug-in {name!r} ({point.value}) fails to load: {error}"
             ) from error
-        return load(self._guard)(name, loaded)
+        return load(entry.code)(name, loaded)
 
     def __contains__(self, name: object) -> bool:
         if name in _built_in:

@@ -1,35 +1,144 @@
-"""The user's choice of method, and its settings."""
+"""The options of the methods that select features and learn rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, TypedDict
 
-from textfss.options.registry import DEFAULT_SEED
+from textfss.options import registry
+from textfss.options.option import Option
+from textfss.options.reading import Names
+from textfss.options.registry import DEFAULT_LEARNER, DEFAULT_SEARCH, DEFAULT_SEED
+from textfss.options.text import KEEP, Vocabulary
+from textfss.options.values import (
+    BINS,
+    COLUMN,
+    COUNT,
+    COUNT_OR_ALL,
+    FLAG,
+    LEARNER,
+    SWITCH,
+    names,
+    one_of,
+    whole,
+)
+
+_option = partial(Option, section="Method")
+
+
+def _selectors() -> str:
+    scores, criteria = map(", ".join, (registry.SINGLE_SELECTORS, registry.CRITERIA))
+    return f"A score: {scores}. Or a subset criterion: {criteria}. Default: {{default}}."
+
+
+SEED = Option(
+    whole(0, 2**32 - 1), "For all that is random. Default: {default}.", DEFAULT_SEED, "Running"
+)
+TARGET = _option(names("CLASS"), "A class to tell from the rest.")
+ROWS = _option(COUNT_OR_ALL, "The sample of rows for a costly method. Default: the method's own.")
+_NEIGHBOURS = _option(
+    COUNT, "Default: 10 for relieff, and 5 for knn.", flags=("--neighbours", "--neighbors")
+)
+_SEARCH = _option(
+    one_of(registry.SEARCHES), f"For a criterion: {{choices}}. Default: {DEFAULT_SEARCH}."
+)
+
+
+class Classes(TypedDict, total=False):
+    target: Annotated[Names, TARGET]
+    bins: Annotated[
+        int | None, _option(BINS, "Cut numbers into N ranges of equal frequency. Default: by MDL.")
+    ]
+    seed: Annotated[int, SEED]
+
+
+class Judging(Classes, total=False):
+    neighbours: Annotated[int | None, _NEIGHBOURS]
+    rows: Annotated[int | str | None, ROWS]
+    shortlist: Annotated[
+        int | str | None,
+        _option(
+            COUNT_OR_ALL,
+            "Search among the best N columns by InfoGain. Default: the criterion's own.",
+        ),
+    ]
+
+
+class Ranking(Judging, total=False):
+    by: Annotated[str, _option(one_of(registry.SELECTORS), _selectors, "infogain")]
+    per_class: Annotated[bool, _option(FLAG, "Score each class against the rest.")]
+    learner: Annotated[Any, _option(LEARNER, f"{{choices}}. Default: {DEFAULT_LEARNER}.")]
+    keep: Annotated[Names, KEEP]
+
+
+class Selecting(Ranking, total=False):
+    search: Annotated[str | None, _SEARCH]
+
+
+class Evaluating(Judging, Vocabulary, total=False):
+    search: Annotated[str | None, _SEARCH]
+
+
+class Exploring(Classes, total=False):
+    neighbours: Annotated[int | None, _NEIGHBOURS]
+    rows: Annotated[
+        int | None,
+        _option(
+            whole(10, 20_000),
+            "The sample that subsets are drawn and judged on. Default: 600, or all of 800.",
+        ),
+    ]
+
+
+class Learning(Classes, total=False):
+    min_support: Annotated[
+        int | None,
+        _option(COUNT, "The fewest rows of its class for a rule. Default: 1; 2 for ripper."),
+    ]
+    max_length: Annotated[int | None, _option(COUNT, "The most tests in a rule.")]
+    beam: Annotated[
+        int | None, _option(whole(1, 1000), "How many rules to grow side by side. Default: 1.")
+    ]
+    ranges: Annotated[
+        int | None, _option(COUNT, "Use only each class's best N ranges by B-squared.")
+    ]
+    negation: Annotated[
+        bool | None, _option(SWITCH, "Allow != and lacks. Default: for ripper and induct.")
+    ]
+    objective: Annotated[
+        str | None,
+        _option(
+            one_of(registry.OBJECTIVES),
+            "For which: {choices}. Default: balance, or effort with --effort.",
+        ),
+    ]
+    effort: Annotated[str | None, _option(COLUMN, "For which: what it costs to inspect a row.")]
 
 
 @dataclass(frozen=True)
 class Method:
-    """None leaves a setting to the method."""
+    """A method's name and its parsed options. None leaves a setting to the method."""
 
     by: str = "infogain"
     search: str | None = None
     learner: str | None = None
     neighbours: int | None = None
-    rows: int | None = None  # work on a sample of so many
-    shortlist: int | None = None  # search among so many columns, the best by InfoGain
+    rows: int | None = None
+    shortlist: int | None = None
     per_class: bool = False
-    target: Sequence[str] = ()  # classes, each to be told from the rest
-    bins: int | None = None  # cut numbers into so many equal parts, not by MDL
+    target: Sequence[str] = ()
+    bins: int | None = None
     seed: int = DEFAULT_SEED
 
 
 @dataclass(frozen=True)
 class RuleOptions:
-    """None leaves a setting to the learner."""
+    """The parsed options that only rule learners have. None leaves a setting to the learner."""
 
-    min_support: int | None = None  # the fewest rows of its class that a rule may cover
+    min_support: int | None = None
     max_length: int | None = None
     beam: int | None = None
-    ranges: int | None = None  # use only so many tests, the best by B-squared
+    ranges: int | None = None
     negation: bool | None = None
-    objective: str | None = None  # for WHICH, as is the next
+    objective: str | None = None
     effort: str | None = None

@@ -1,10 +1,11 @@
-"""Every method that a user can choose by name, with its traits."""
+"""Every method that a user can choose by name, with its traits, and the defaults."""
 
 from textfss.options.entries import Combined, Entry, Registry
 
 _CLASSES = "per_class", "target"
 _COUNTS = *_CLASSES, "bins"
 _SEARCH = *_CLASSES, "search", "shortlist", "rows"
+_TUNING = "bins", "rows", "neighbours"
 _RULES = "target", "bins", "min_support", "max_length", "ranges", "negation"
 
 STEPS = Registry(
@@ -38,7 +39,7 @@ SCORES = Registry(
         "tfidf": Entry("selection.scores.unlabelled:tfidf", needs_labels=False),
     },
     group="textfss.scores",
-    guard="selection.guards:score",
+    plug_in=Entry("selection.guards:score", (*_CLASSES, *_TUNING)),
 )
 
 # These put the columns in order by themselves.
@@ -58,7 +59,7 @@ CRITERIA = Registry(
         "mst-weighted": Entry("trees:WeightedMst", _SEARCH, is_costly=True),
     },
     group="textfss.criteria",
-    guard="selection.guards:criterion",
+    plug_in=Entry("selection.guards:criterion", (*_SEARCH, *_TUNING)),
 )
 
 SEARCHES = Registry(
@@ -71,7 +72,7 @@ SEARCHES = Registry(
         "exhaustive": "searches:exhaustive",
     },
     group="textfss.searches",
-    guard="selection.guards:search",
+    plug_in=Entry("selection.guards:search"),
 )
 
 RULE_LEARNERS = Registry(
@@ -105,8 +106,22 @@ LEARNERS = Registry(
         **dict.fromkeys(RULE_LEARNERS, Entry("rules.learn:RuleLearner", ["bins"])),
     },
     group="textfss.learners",
-    guard="selection.guards:learner",
+    plug_in=Entry("selection.guards:learner", _TUNING),
 )
+
+
+class Estimator(str):
+    """Stands among the learners' names for a scikit-learn classifier, which it carries."""
+
+    entry = Entry("learning.learners.scikit:UsersClassifier")
+    classifier: object
+
+    @classmethod
+    def of(cls, classifier: object) -> "Estimator":
+        name = cls(" ".join(repr(classifier).split()))
+        name.classifier = classifier
+        return name
+
 
 # These cross-validate a learner without fitting it again for each subset.
 FAST_WRAPPERS = Registry(
@@ -154,6 +169,8 @@ EVALUATED = Combined(SELECTORS, PROJECTIONS, Registry("", {"none": Entry()}))
 WEIGHTS = ("tfidf", "log-tfidf", "count", "binary")
 STEMMERS = ("snowball", "porter", "none")
 STRIPS = ("headers", "html", "urls", "emails")  # in the order that they run
+MAX_LENGTH = 64  # of a word, in characters
+MAX_NGRAMS = 3
 
 DEFAULT_VOCAB = 10_000
 DEFAULT_TOP = 100

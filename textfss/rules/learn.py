@@ -52,7 +52,7 @@ class Learned:
 
 
 class RuleLearner(Learner):
-    """The rule learner that `method.learner` names, with its defaults."""
+    """Classifies with the rule learner that `method.learner` names, at its defaults."""
 
     def __init__(self, problem: Problem, method: Method) -> None:
         method = replace(method, by=method.learner or "ripper")
@@ -63,7 +63,8 @@ class RuleLearner(Learner):
 
 
 def rules(data: Labelled, method: Method, options: RuleOptions) -> Learned:
-    _check_options(method, options)
+    if options.objective == "effort" and not options.effort:
+        raise UsageError("--objective effort needs --effort COLUMN")
     data.require_classes()
     problem = data.one_problem(targets(data.dataset, method.target))
     if options.effort and len(problem.classes) > 2:
@@ -111,17 +112,8 @@ def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
     return Learned(model, wording.columns, np.array(labels), _trace_report(problem, tests, traces))
 
 
-def _check_options(method: Method, options: RuleOptions) -> None:
-    for name in "beam", "objective", "effort":
-        takers = [by for by in RULE_LEARNERS if name in (RULE_LEARNERS.entry(by).uses or ())]
-        if getattr(options, name) is not None and method.by not in takers:
-            raise UsageError(f"--{name} is for --by {'|'.join(takers)}")
-    if options.objective == "effort" and not options.effort:
-        raise UsageError("--objective effort needs --effort COLUMN")
-
-
 def _described(problem: Problem, kind: type[Finder]) -> list[int]:
-    """The classes to find rules for, rarest first."""
+    """Return the classes to find rules for, rarest first."""
     if problem.has_target:
         return [1]
     labels = [c for c in np.argsort(problem.sizes, kind="stable").tolist() if problem.sizes[c]]
@@ -132,7 +124,7 @@ def _described(problem: Problem, kind: type[Finder]) -> list[int]:
 def _listed(
     found: list[_Found], rows_of: Callable[[int], int], tests: Conditions, is_ordered: bool
 ) -> tuple[list[_Found], int]:
-    """The rules in order, each with its counts; and the rows left.
+    """Return the rules in order, each with its counts, and the rows that none of them covers.
 
     Unordered rules go surest first. One that no row of its class reaches is left out.
     """
@@ -148,7 +140,7 @@ def _listed(
     while waiting:
         before = heappop(waiting)
         now, rule, reached = tried(before[1])
-        if now > before:  # earlier rules took its better rows
+        if now > before:  # Earlier rules took its better rows.
             heappush(waiting, now)
         elif rule.correct:
             listed.append(rule)
@@ -157,7 +149,7 @@ def _listed(
 
 
 def _default(problem: Problem, described: list[int], rest: Array) -> _Found:
-    """The commonest of the classes left. A class that alone has rules is set against it."""
+    """Make the last rule: the commonest class left, but not one that alone has rules."""
     counts = np.bincount(rest, minlength=len(problem.classes)).tolist()
     choices = [label for label in range(len(counts)) if [label] != described]
     label = max(choices, key=lambda label: (counts[label], problem.sizes[label]))
@@ -191,7 +183,7 @@ def _trace_report(
 
 
 def _value_index(problem: Problem, more_bins: int | None, bins: int | None) -> ValueIndex:
-    """The problem's own ranges, and finer ones for a learner that picks among them itself."""
+    """Return the problem's ranges, with finer ones for a learner that picks among them itself."""
     value_index = problem.value_index
     if value_index.cuts is None or bins or not more_bins:
         return value_index

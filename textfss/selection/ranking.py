@@ -19,21 +19,30 @@ from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SCORES, SELECTORS
 from textfss.runtime import notes
-from textfss.runtime.errors import DataError, UsageError, counted, listed
+from textfss.runtime.errors import DataError, counted, listed
 from textfss.text.tfidf import Tfidf, find_terms
 
-_FEW_RUNS = 10
+_FEW_CLASSES = 10
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """Columns of `data` by position, best first. Under a criterion, a score is a prefix's merit."""
+    """The chosen columns, best first. Under a criterion, a score is the merit of a prefix."""
 
     data: Labelled
-    chosen: Array
-    scores: Array
-    classes: list[str] | None = None  # for whom each was chosen, if not for all
+    chosen: Array  # (chosen,) positions among the columns of `data`
+    scores: Array  # (chosen,)
+    classes: list[str] | None = None  # the class that each was chosen for, with --per-class
     trace: Report = field(default_factory=dict)
+    all_scores: Array | None = None  # (columns,), where a method scores those not chosen too
+
+    def scores_by_column(self) -> Array:
+        """Return a score for every column, in the data's order. It is NaN where there is none."""
+        scores = np.full(len(self.data.columns), np.nan)
+        if self.all_scores is not None:
+            scores[:] = self.all_scores
+        scores[self.chosen] = self.scores
+        return scores
 
     def report(self) -> Report:
         columns = self.data.columns.take(self.chosen.tolist())
@@ -52,14 +61,14 @@ class Ranking:
 def rank(
     dataset: Dataset | Labelled, method: Method, top: int | None = None, keep: Sequence[str] = ()
 ) -> list[Ranking]:
-    """One ranking, or one for each class. A criterion gives the order of forward selection."""
+    """Rank the columns once, or for each class. A criterion ranks by forward selection."""
     return _rankings(dataset, method, top, keep, in_order=True)
 
 
 def choose(
     dataset: Dataset | Labelled, method: Method, top: int | None = None, keep: Sequence[str] = ()
 ) -> Ranking:
-    """The `top` columns. Without it, a search stops by itself. Per class, they take turns."""
+    """Choose `top` columns, or let a search stop by itself. Per class, they take turns."""
     top = top or (None if method.by in CRITERIA else DEFAULT_TOP)
     rankings = _rankings(dataset, method, top, keep, in_order=False)
     if not method.per_class:
@@ -75,17 +84,20 @@ def choose(
     kept = np.isin(features, kept_columns(rankings[0].data.dataset, keep, top))
     taken = kept | (np.cumsum(~kept) <= (top or len(kept)) - kept.sum())
     trace = stacked([ranking.trace for ranking in rankings])
-    return Ranking(rankings[0].data, features[taken], scores[taken], classes[taken].tolist(), trace)
+    scored = [ranking.all_scores for ranking in rankings if ranking.all_scores is not None]
+    best = np.max(scored, axis=0) if scored else None
+    chosen = features[taken], scores[taken], classes[taken].tolist()
+    return Ranking(rankings[0].data, *chosen, trace, best)
 
 
 def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Array:
-    """The columns that `keep` names, and those that pass 2 was told to keep."""
+    """Return the positions of the columns that `keep` names, or that pass 2 was told to keep."""
     names = dataset.columns.names
     if dataset.columns.terms:
         table = StringTable.of(string_array(names))
         earlier = [t for step in dataset.recipe.steps if isinstance(step, Tfidf) for t in step.keep]
-        own = find_terms(dataset, table, keep, "--keep")
-        kept = np.setdiff1d(np.append(own, table.find(string_array(earlier))), [-1])
+        named = find_terms(dataset, table, keep, "--keep")
+        kept = np.setdiff1d(np.append(named, table.find(string_array(earlier))), [-1])
     else:
         found = positions(names, keep)
         if missing := [name for name, at in zip(keep, found, strict=True) if at is None]:
@@ -100,16 +112,15 @@ def _rankings(
     given: Dataset | Labelled, method: Method, top: int | None, keep: Sequence[str], in_order: bool
 ) -> list[Ranking]:
     dataset = given.dataset if isinstance(given, Labelled) else given
-    _check(dataset, method)
     data = given if isinstance(given, Labelled) else Labelled(dataset, method.seed, method.bins)
     kept = kept_columns(dataset, keep, top)
     traits = SELECTORS.entry(method.by)
     if traits.needs_labels:
         data.require_classes(otherwise="--by tfidf" if dataset.columns.terms else "")
-    runs = len(data.class_numbers(method.target)) if data.multilabel or method.per_class else 1
-    if runs > _FEW_RUNS and traits.is_costly:
+    repeats = len(data.class_numbers(method.target)) if data.multilabel or method.per_class else 1
+    if repeats > _FEW_CLASSES and traits.is_costly:
         notes.notice(
-            f"{method.by} runs once for each of {runs:,} classes, which may take long; "
+            f"{method.by} runs once for each of {repeats:,} classes, which may take long; "
             "name a few with --target, or use --by infogain or cfs"
         )
 
@@ -130,27 +141,13 @@ def _rankings(
         if len(scores) > 1 and not scores.any() and not method.per_class:
             notes.notice(f"{dataset.name}: every column scores 0, so they go by name")
         chosen = best_first(scores, string_array(dataset.columns.names), top, kept)
-        return Ranking(data, chosen, scores[chosen])
+        return Ranking(data, chosen, scores[chosen], all_scores=scores)
 
     if not method.per_class:
         return [ranked(lambda: data.problems(method.target))]
     rankings, names = [], [data.classes[number] for number in data.class_numbers(method.target)]
     for name in notes.each("each class", names, "class"):
-        own = ranked(partial(data.problems, [name]))
-        trace = own.trace and own.trace | {"class": [name] * len(own.trace["step"])}
-        rankings.append(replace(own, classes=[name] * len(own.chosen), trace=trace))
+        ranking = ranked(partial(data.problems, [name]))
+        trace = ranking.trace and ranking.trace | {"class": [name] * len(ranking.trace["step"])}
+        rankings.append(replace(ranking, classes=[name] * len(ranking.chosen), trace=trace))
     return rankings
-
-
-def _check(dataset: Dataset, method: Method) -> None:
-    if method.by == "tfidf" and (method.per_class or method.target):
-        raise UsageError(
-            "--by tfidf takes no notice of classes, so --per-class and --target do not apply"
-        )
-    if method.by not in CRITERIA and (
-        method.search or (method.shortlist and method.by not in ORDERINGS)
-    ):
-        option = "--search" if method.search else "--shortlist"
-        raise UsageError(f"{option} needs a subset criterion, such as --by cfs, not {method.by}")
-    if method.learner and method.by != "wrapper":
-        raise UsageError("--learner is for --by wrapper")

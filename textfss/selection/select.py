@@ -36,7 +36,7 @@ class Select(Step):
 
 
 def by_name(dataset: Dataset, names: Sequence[str], seed: int) -> Ranking:
-    """Just these columns, in this order. A term goes by its stem."""
+    """Choose just these columns, in this order. A term goes by its stem."""
     found = positions(dataset.columns.names, names)
     if missing := [name for name, at in zip(names, found, strict=True) if at is None]:
         raise DataError(
@@ -47,7 +47,7 @@ def by_name(dataset: Dataset, names: Sequence[str], seed: int) -> Ranking:
 
 
 def keep_ranked(ranking: Ranking, by: str) -> Dataset:
-    """The ranked columns, in that order."""
+    """Cut the dataset down to the ranked columns, in their order."""
     dataset = ranking.data.dataset
     columns = dataset.columns.take(ranking.chosen.tolist())
     notes.tally(**{"terms_kept" if columns.terms else "columns_kept": len(columns)})

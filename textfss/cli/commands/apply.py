@@ -1,21 +1,19 @@
+from textfss.cli import options
 from textfss.cli.command import STAGES, command
 from textfss.cli.job import Job
-from textfss.cli.options import CLUSTER, DEDUPE, FITTED_INPUT, RUNNING, dataset_output, own
 
 
 @command(
     STAGES,
-    own(DEDUPE),
-    FITTED_INPUT,
-    CLUSTER,
-    dataset_output(),
-    RUNNING,
+    options.INPUT,
+    options.CLUSTER,
+    options.DATASET_OUTPUT,
     examples="""
     textfss select bugs.csv --top 20 -o top.tfss
     textfss apply top.tfss new-bugs.csv -o new.mtx
     """,
 )
-def apply(job: Job, dedupe: bool | None) -> None:
+def apply(job: Job, fitted_path: str, dedupe: bool | None) -> None:
     """Run a .tfss file's recipe on new data.
 
     The new rows get the columns and weights of FITTED, matched by name. They need no labels. Text
@@ -23,5 +21,5 @@ def apply(job: Job, dedupe: bool | None) -> None:
     """
     from textfss.text.passes import as_fitted
 
-    fitted = job.input.read_fitted()
+    fitted = job.input.read_fitted(fitted_path)
     job.output.write_dataset(as_fitted(job.input.read(fitted.recipe.roles), fitted, bool(dedupe)))

@@ -1,16 +1,11 @@
 import click
 
-from textfss.cli.command import command
-from textfss.cli.job import Job
-from textfss.cli.options import own
+from textfss.cli.command import Documented
 
 
-@command(
-    "Other",
-    own(click.Argument(["shell"], type=click.Choice(["bash", "zsh", "fish"]))),
-    examples="textfss completion bash > textfss.bash",
-)
-def completion(job: Job, shell: str) -> None:
+@click.command(cls=Documented, heading="Other", examples="textfss completion bash > textfss.bash")
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
     """Print a script for tab completion.
 
     Save it, and source it from your shell's start-up file.

@@ -1,9 +1,9 @@
+from textfss.cli import options
 from textfss.cli.command import REPORTS, command
 from textfss.cli.job import Job
-from textfss.cli.options import INPUT, REPORT_OUTPUT, RUNNING
 
 
-@command(REPORTS, INPUT, REPORT_OUTPUT, RUNNING, examples="textfss info bugs.csv")
+@command(REPORTS, options.INPUT, options.REPORT_OUTPUT, examples="textfss info bugs.csv")
 def info(job: Job) -> None:
     """Show the shape, classes, column types and recipe.
 

@@ -1,67 +1,25 @@
-from typing import TYPE_CHECKING
-
-from textfss.cli.command import REPORTS, command, option
+from textfss.cli import options
+from textfss.cli.command import REPORTS, command
 from textfss.cli.job import Job
-from textfss.cli.options import (
-    BEST,
-    CLUSTER,
-    COUNT_OR_AUTO,
-    INPUT,
-    PLOT,
-    REPORT_OUTPUT,
-    RUNNING,
-    SELECTING,
-    TRACE,
-    open_trace,
-    own,
-    text_passes,
-)
-from textfss.cli.values import FILE
-from textfss.options.registry import DEFAULT_TOP
-
-if TYPE_CHECKING:
-    from textfss.options.method import Method
-    from textfss.text.passes import TextOptions
+from textfss.cli.parameters import FILE
+from textfss.options.option import Option
 
 
 @command(
     REPORTS,
-    own(
-        option(
-            "--top",
-            type=COUNT_OR_AUTO,
-            default=DEFAULT_TOP,
-            help=f"How many terms to keep; auto cross-validates. Default: {DEFAULT_TOP}.",
-        ),
-        option(
-            "--matrix",
-            type=FILE,
-            metavar="FILE",
-            help="Also write documents by kept terms, in the format of the file's ending.",
-        ),
-        TRACE,
-        PLOT,
-    ),
-    SELECTING,
-    BEST,
-    text_passes(),
-    INPUT,
-    CLUSTER,
-    REPORT_OUTPUT,
-    RUNNING,
+    options.TRACE,
+    options.PLOT,
+    options.LABELLED_INPUT,
+    options.CLUSTER,
+    options.REPORT_OUTPUT,
+    matrix=Option(FILE, "Also write documents by kept terms, in the format of the file's ending."),
     examples="""
     textfss reduce bugs.csv --top 20
     textfss reduce bugs.csv --top 50 --matrix top.mtx -o terms.tsv
     """,
 )
 def reduce(
-    job: Job,
-    top: int | str,
-    matrix: str | None,
-    trace: str | None,
-    plot: str | None,
-    method: "Method",
-    text: "TextOptions",
+    job: Job, top: int | str, matrix: str | None, trace: str | None, plot: str | None
 ) -> None:
     """Cut a corpus down to its top terms: the main job.
 
@@ -73,13 +31,13 @@ def reduce(
     from textfss.text.passes import with_columns
     from textfss.text.tokenize import require_text
 
-    write_matrix = job.output.open_dataset(matrix)
-    draw = job.output.open_plot(plot)
+    write_matrix, draw = job.output.open_dataset(matrix), job.output.open_plot(plot)
     corpus = job.input.read()
     require_text(corpus)
-    write_trace = open_trace(job, trace, method.by)
-    ranking = choose(job.input.with_best(with_columns(corpus, text)), method, top, text.keep or ())
+    write_trace = job.open_trace(trace)
+    terms = job.input.with_best(with_columns(corpus, job.text))
+    ranking = choose(terms, job.method, top, job.text.keep or ())
     write_trace(ranking.trace)
-    write_matrix(keep_ranked(ranking, method.by))
-    draw("ranking", [ranking], method.by)
+    write_matrix(keep_ranked(ranking, job.method.by))
+    draw("ranking", [ranking], job.method.by)
     job.output.write_report(ranking.report())

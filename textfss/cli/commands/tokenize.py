@@ -1,26 +1,20 @@
-from typing import TYPE_CHECKING
-
+from textfss.cli import options
 from textfss.cli.command import STAGES, command
 from textfss.cli.job import Job
-from textfss.cli.options import CLUSTER, INPUT, RUNNING, dataset_output, text_passes
-
-if TYPE_CHECKING:
-    from textfss.text.passes import TextOptions
+from textfss.options.formats import WRITERS
 
 
 @command(
     STAGES,
-    text_passes(top=None),
-    INPUT,
-    CLUSTER,
-    dataset_output("tokens"),
-    RUNNING,
+    options.INPUT,
+    options.CLUSTER,
+    options.output_as([*WRITERS, "tokens"], "tfss"),
     examples="""
     textfss tokenize bugs.csv --ngrams 2 -o counts.tfss
     textfss tokenize bugs.csv --to tokens | tr ' ' '\\n' | sort | uniq -c | sort -rn | head
     """,
 )
-def tokenize(job: Job, text: "TextOptions") -> None:
+def tokenize(job: Job) -> None:
     """Pass 1: turn text into term counts.
 
     Splits words, drops stop words and stems the rest. It streams. With --to tokens it prints each
@@ -31,6 +25,5 @@ def tokenize(job: Job, text: "TextOptions") -> None:
 
     corpus = job.input.read()
     require_corpus(corpus)
-    job.output.write_dataset(
-        (spelled_out if job.output.format == "tokens" else term_counts)(corpus, text)
-    )
+    tokenized = spelled_out if job.output.format == "tokens" else term_counts
+    job.output.write_dataset(tokenized(corpus, job.text))

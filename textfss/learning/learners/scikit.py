@@ -1,4 +1,4 @@
-"""Learners from scikit-learn."""
+"""Wraps scikit-learn's classifiers as learners."""
 
 import warnings
 from typing import Any
@@ -12,12 +12,13 @@ from textfss.learning.one_hot import OneHot
 from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
-from textfss.runtime.errors import import_extra
+from textfss.options.registry import Estimator
+from textfss.runtime.errors import UsageError, import_extra
 from textfss.runtime.parallel import serial_blas
 
 
 class Numbers:
-    """Rows as scikit-learn takes them. A table's numbers are scaled; terms keep their weights."""
+    """Turns rows into what scikit-learn takes. It scales a table's numbers, but not terms."""
 
     def __init__(self, features: Features) -> None:
         self._scaling = None if features.columns.terms else features.scaling
@@ -58,7 +59,7 @@ class Tree(Learner):
 
 
 class Logistic(Learner):
-    """A table's numeric columns are standardised."""
+    """Fits a logistic regression, for which a table's numeric columns are standardised."""
 
     def __init__(self, problem: Problem, method: Method) -> None:
         linear = _scikit("linear_model", "--learner logistic")
@@ -82,3 +83,36 @@ class Logistic(Learner):
 
     def _matrix(self, cells: Sparse) -> Any:
         return self._numbers.matrix(cells.with_data(cells.data * self._factors[cells.indices]))
+
+
+class UsersClassifier(Learner):
+    """Fits a clone of the scikit-learn classifier that the caller gave as the learner.
+
+    It sees numbers unscaled, nominal values one-hot, and a missing value as its column's mean.
+    """
+
+    def __init__(self, problem: Problem, method: Method) -> None:
+        from sklearn.base import clone, is_classifier
+        from sklearn.utils import get_tags
+
+        assert isinstance(method.learner, Estimator)
+        classifier = method.learner.classifier
+        if not (hasattr(classifier, "__sklearn_tags__") and is_classifier(classifier)):
+            raise UsageError(f"the learner {method.learner} is not a scikit-learn classifier")
+        self._takes_sparse = get_tags(classifier).input_tags.sparse
+        self._one_hot = OneHot.fit(problem.features.level_counts, [problem.features.values])
+        self._only_class = problem.y[0] if np.ptp(problem.y) == 0 else None
+        if self._only_class is None:
+            # Some classifiers need classes that are numbered without a break.
+            self._classes, y = np.unique(problem.y, return_inverse=True)
+            self._model = clone(classifier).fit(self._matrix(problem.features), y)
+
+    def predict(self, features: Features) -> Array:
+        if self._only_class is not None:
+            return np.full(len(features), self._only_class)
+        return self._classes[np.ravel(self._model.predict(self._matrix(features)))]
+
+    def _matrix(self, features: Features) -> Any:
+        cells, offsets = self._one_hot.encode(features.values), self._one_hot.offsets
+        is_sparse = self._takes_sparse and is_thin(cells) and not offsets.any()
+        return cells.to_scipy() if is_sparse else cells.dense() + offsets

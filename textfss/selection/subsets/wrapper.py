@@ -1,4 +1,4 @@
-"""The wrapper (Kohavi and John 1997): a learner's accuracy, on the same folds for every subset."""
+"""The wrapper (Kohavi and John 1997) scores a subset by a learner's cross-validated accuracy."""
 
 import numpy as np
 
@@ -13,11 +13,11 @@ FOLDS = 5
 
 
 def for_learner(method: Method) -> type[Criterion]:
-    return FAST_WRAPPERS.get(method.learner or DEFAULT_LEARNER, Refitting)
+    return FAST_WRAPPERS.get(str(method.learner or DEFAULT_LEARNER), Refitting)
 
 
 class Refitting(Criterion):
-    """For any learner."""
+    """Fits the learner again for each subset and fold, which works for any learner."""
 
     rows = Limit(3_000, 1_000)
     columns = Limit(40, 20)
@@ -26,6 +26,7 @@ class Refitting(Criterion):
         super().__init__(problem, method)
         self._learner = LEARNERS[method.learner or DEFAULT_LEARNER]
         notes.aside(f"{method.learner} is refitted for every subset; nb and knn are much quicker")
+        # Every subset gets the same folds, so that their merits can be compared.
         self._folds = stratified_folds(problem.y, FOLDS)
 
     def merit(self, subset: Subset) -> float:

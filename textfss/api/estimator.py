@@ -1,0 +1,163 @@
+"""Turns what scikit-learn gives an estimator, `X`, `y` and its parameters, into our own terms."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array, issparse
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from textfss.api import Data, read
+from textfss.api.containers import as_table, is_frame
+from textfss.api.messages import in_python
+from textfss.arrays.strings import string_array
+from textfss.data.columns import Terms
+from textfss.io.sheets.arrow import is_number_type
+from textfss.io.sheets.retype import merge_table
+from textfss.native import Array
+from textfss.runtime import notes
+from textfss.runtime.errors import TextfssError, listed
+
+
+@contextmanager
+def as_scikit_learn(quiet: bool = False) -> Iterator[None]:
+    """Raise our errors as ValueError, which scikit-learn's users expect."""
+    try:
+        with notes.muted(notices=quiet):
+            yield
+    except TextfssError as error:
+        message = in_python(str(error))
+        is_seed = message.startswith("seed=")
+        raise ValueError(f"random_state{message[4:]}" if is_seed else message) from error
+
+
+class OnColumns(BaseEstimator):
+    """Takes arrays, sparse matrices and frames, with NaN for a missing value."""
+
+    def _read(self, X: Any, y: Any = None, fitting: bool = False) -> Data:
+        """Columns are named by position, so that no name can be taken for a label or an id."""
+        X = unmasked(X)
+        nominal = _nominal_columns(X)
+        checks = (
+            {"skip_check_array": True}
+            if nominal
+            else {"accept_sparse": "csr", "ensure_all_finite": "allow-nan"}
+        )
+        labels = None
+        if fitting and self.__sklearn_tags__().target_tags.required:
+            is_masked = np.ma.getmaskarray(y).ravel() if np.ma.is_masked(y) else None
+            if is_masked is not None and not is_masked.all():
+                y = y.filled(y.compressed()[0])  # What lies under the mask must be no class.
+            X, y = validate_data(self, X, y, **checks)
+            check_classification_targets(y)
+            self.classes_, codes = np.unique(y, return_inverse=True)
+            if len(self.classes_) == 1:
+                raise ValueError("y has only one class, and this needs two or more")
+            labels = string_array(positional_names("c", len(self.classes_)))
+            labels = labels.take(pa.array(codes.ravel(), mask=is_masked))
+        else:
+            X = validate_data(self, X, reset=fitting, **checks)
+        names = positional_names("x", X.shape[1])
+        if nominal:
+            return _as_features(
+                as_table(X).select(range(len(names))), labels, names, nominal, fitting
+            )
+        if fitting:
+            setting = getattr(self, "presence", False)
+            if setting not in (True, False, "auto"):
+                raise ValueError(f"presence={setting!r}: not True, False or 'auto'")
+            self._presence = issparse(X) if setting == "auto" else bool(setting)
+        return (
+            _as_terms(X, labels, names)
+            if getattr(self, "_presence", False)
+            else read(X, labels, columns=names)
+        )
+
+    def _names_in(self, given: Any) -> Array:
+        """Return the input's column names, checked against those seen in `fit`."""
+        return np.asarray(OneToOneFeatureMixin.get_feature_names_out(self, given))
+
+    def _options(self) -> dict[str, Any]:
+        """Return the parameters as a `Data` takes them, with columns and classes by position."""
+        options = self.get_params(deep=False)
+        options.pop("presence", None)
+        if isinstance(seed := options.pop("random_state"), np.random.RandomState):
+            seed = seed.randint(2**32, dtype=np.int64)
+        elif isinstance(seed, np.random.Generator):
+            seed = seed.integers(2**32)
+        for name in options.keys() & {"keep", "effort", "target"}:
+            if (given := options[name]) is not None:
+                found = [self._named(name, item) for item in np.ravel(np.array(given, object))]
+                options[name] = found[0] if name == "effort" else found
+        return options | {"seed": seed}
+
+    def _named(self, option: str, item: Any) -> str:
+        """Find our name for a class, or for a column that is given by name or position."""
+        is_class = option == "target"
+        known = (self.classes_ if is_class else self._names_in(None)).tolist()
+        is_position = not is_class and isinstance(item, Integral) and 0 <= int(item) < len(known)
+        if not (is_position or item in known):
+            raise ValueError(f"{option}={item!r} is not one of {listed(list(map(str, known)))}")
+        position = int(item) if is_position else known.index(item)
+        return positional_names("c" if is_class else "x", len(known))[position]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        return tags
+
+
+def positional_names(prefix: str, count: int) -> list[str]:
+    """Name columns or classes by number. The numbers are padded, so that ties go by position."""
+    return [f"{prefix}{number:0{len(str(count))}}" for number in range(count)]
+
+
+def unmasked(X: Any) -> Any:
+    """Fill masked cells with NaN, since scikit-learn's checks would keep the values under them."""
+    if not np.ma.is_masked(X):
+        return X
+    return X.astype(X.dtype if X.dtype.kind == "f" else float).filled(np.nan)
+
+
+def _nominal_columns(X: Any) -> list[int]:
+    if not (is_frame(X) and hasattr(X, "shape")):
+        return []
+    if hasattr(X, "iloc"):  # Converting would fill in a sparse frame.
+        are_numbers = [dtype.kind in "fiub" for dtype in X.dtypes]
+    else:
+        are_numbers = [is_number_type(t) or t == pa.bool_() for t in as_table(X).schema.types]
+    return [at for at, is_number in enumerate(are_numbers) if not is_number]
+
+
+def _as_features(
+    table: pa.Table, labels: Any, names: list[str], nominal: list[int], fitting: bool
+) -> Data:
+    """Columns are declared, so that none is set aside as an id. Their spellings still merge."""
+    words, first = [names[at] for at in nominal], names[:1] * is_number_type(table.field(0).type)
+    frame = table.rename_columns(names).replace_schema_metadata()
+    dataset = read(frame, labels, no_label=True, nominal=words, numeric=first).dataset
+    loose = [names[at] for at in nominal if not pa.types.is_dictionary(table.field(at).type)]
+    recipe = replace(dataset.recipe, roles=replace(dataset.recipe.roles, loose=loose))
+    dataset, levels = replace(dataset, recipe=recipe), dataset.columns.levels
+    with notes.muted():  # Its notice would give our names, and an option that is not there.
+        dataset = merge_table(dataset) if fitting else dataset
+    now = dataset.columns.levels
+    if merged := [table.field(at).name for at in nominal if now[names[at]] != levels[names[at]]]:
+        notes.notice(f"merged spellings in {listed(merged)}; a categorical column keeps them apart")
+    return Data(dataset)
+
+
+def _as_terms(X: Any, labels: Any, names: list[str]) -> Data:
+    """The cells stand for counts that need no weighing, so methods that want values get them."""
+    cells = csr_array(X, dtype=float, copy=True)
+    cells.data[np.isnan(cells.data)] = 0
+    cells.eliminate_zeros()
+    dataset = read(cells, labels, columns=names).dataset
+    terms = Terms(names, [1] * len(names), [0.0] * len(names), 1, "count", normalize=False)
+    return Data(replace(dataset, columns=replace(dataset.columns, terms=terms)))

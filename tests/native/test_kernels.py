@@ -63,9 +63,9 @@ def test_the_users_numba_settings_and_ours_never_meet(monkeypatch):
     assert run(SCRIPT, "before") == [TOTAL, "False"]
     code = f"""
 import numba
-numba.config.LOOP_VECTORIZE, own = 0, lambda: 0
+numba.config.LOOP_VECTORIZE, function = 0, lambda: 0
 {SCRIPT}
-print(numba.njit(own) is own, numba.config.LOOP_VECTORIZE)
+print(numba.njit(function) is function, numba.config.LOOP_VECTORIZE)
 """
     assert run(code, "after") == [TOTAL, "True", "True", "0"]
     plain, *others = (next(Path(name).iterdir()) for name in ("plain", "before", "after"))
@@ -96,7 +96,7 @@ def add(left, right) -> float:
 
 @pytest.fixture
 def compilations(monkeypatch):
-    """One item for each, with an empty cache."""
+    """Empty the cache, and return a list that gains an item for each compilation."""
     seen = []
     monkeypatch.setenv("TEXTFSS_CACHE", "cache")
     monkeypatch.setattr(notes, "aside", seen.append)

@@ -1,4 +1,4 @@
-"""One `Data`, and the process's own state, under several threads and in forked children."""
+"""One `Data`, and the process's state, are shared by several threads and by forked children."""
 
 import os
 import signal
@@ -43,7 +43,7 @@ def in_threads(*functions):
 
 
 def hold_in_children(*claims):
-    """Whether each claim holds in a forked child of its own. They run side by side."""
+    """Tell whether every claim holds, each in a separate forked child. They run side by side."""
     children = []
     for claim in claims:
         if not (child := os.fork()):
@@ -58,7 +58,7 @@ def hold_in_children(*claims):
 
 @pytest.fixture(scope="module")
 def claims(tmp_path_factory):
-    """Each uses shared data, and says whether it got what a lone caller gets."""
+    """Return functions that use shared data, and tell whether they got what a lone caller gets."""
     texts, labels = documents(2000, own_words=5)
     counts = textfss.read(texts, labels).tokenize()
     terms = counts.tfidf(200)

@@ -1,4 +1,4 @@
-"""Kernels: Python functions that numba compiles once, and that later runs load without numba.
+"""Kernels are Python functions that numba compiles once, and that later runs load without numba.
 
 Importing numba and waking its cache takes 0.6 s, longer than most of our jobs. So we keep each
 kernel's machine code ourselves, link it with llvmlite and call it through ctypes, which also
@@ -26,7 +26,6 @@ from textfss.runtime.locks import process_lock
 __all__ = ["Array", "kernel"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
 
 _HERE = Path(__file__).parent
 _RESULTS = {int: ctypes.c_int64, float: ctypes.c_double, None: None}
@@ -74,7 +73,8 @@ def _link(function: Callable[..., Any], signature: Signature) -> Callable[..., A
     try:
         symbol = f"{function.__name__.strip('_')}_{fingerprint(function, signature)}"
         address = place(_load(symbol) or _compile(function, signature, symbol), symbol)
-    except (ImportError, AttributeError, TypeError, RuntimeError, OSError) as error:  # llvmlite's
+    except (ImportError, AttributeError, TypeError, RuntimeError, OSError) as error:
+        # An llvmlite that does not suit us may raise any of these.
         from textfss.native.process import described, unusable
 
         raise unusable(function, described(error)) from error
@@ -115,7 +115,7 @@ def _load(symbol: str) -> bytes | None:
 
 
 def _save(symbol: str, code: bytes) -> None:
-    """Where no folder is writable, the next run compiles again."""
+    """Write `code` to the first writable cache folder. With none, the next run compiles again."""
     for folder in _cache_folders():
         draft = folder / drafts.name()
         with suppress(OSError), drafts.removed_by(draft.unlink):

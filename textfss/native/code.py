@@ -1,4 +1,4 @@
-"""What a kernel is made of: its functions and constants, to fingerprint or to send elsewhere."""
+"""Collect the functions and constants of a kernel, to fingerprint it or to have it compiled."""
 
 import io
 import marshal
@@ -15,17 +15,17 @@ _PRIMITIVES = "textfss.native.primitives"
 
 
 def dependencies(function: Callable[..., Any]) -> dict[str, Any]:
-    """`function`, and the functions and constants that it reaches, by full name."""
+    """Return `function`, and the functions and constants that it reaches, by full name."""
     found: dict[str, Any] = {}
 
     def visit(name: str, value: Any) -> None:
         if isinstance(value, FunctionType):
             if not any(value is known for known in found.values()):
                 name = f"{value.__module__}.{value.__qualname__}"
-                name += f"#{len(found)}" * (name in found)  # closures share theirs
+                name += f"#{len(found)}" * (name in found)  # closures can share a name
                 found[name] = value
-                for own, reached in _references(value):
-                    visit(f"{name}:{own}", reached)
+                for local_name, reached in _references(value):
+                    visit(f"{name}:{local_name}", reached)
         elif isinstance(value, _CONSTANTS):
             found[name] = value
         elif isinstance(value, type | np.ufunc | BuiltinFunctionType):
@@ -36,7 +36,7 @@ def dependencies(function: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _references(function: FunctionType) -> Iterator[tuple[str, Any]]:
-    """What its names stand for: globals, members of its own package's modules, and closed cells."""
+    """Yield the globals, members of its package's modules and cells that `function` uses."""
     names = _names(function)
     package = function.__module__.partition(".")[0]
     for name in names:
@@ -60,7 +60,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 
 def content(value: Any) -> Any:
-    """Plain data whose repr is whole, and the same in every process."""
+    """Reduce `value` to plain data whose repr is complete, and the same in every process."""
     if isinstance(value, FunctionType):
         return content((value.__code__, value.__defaults__))
     if isinstance(value, CodeType):
@@ -71,7 +71,7 @@ def content(value: Any) -> Any:
 
 
 def pickled(function: Callable[..., Any]) -> bytes:
-    """With its code as it is in memory, since its file may have changed or may not exist."""
+    """Pickle `function` with its code as loaded, since its file may have changed or not exist."""
     names = {
         name
         for value in dependencies(function).values()
@@ -106,7 +106,7 @@ def _module(name: str) -> ModuleType:
 
 
 def _by_value(function: FunctionType) -> tuple[Any, ...]:
-    """What it refers to is filled in afterwards, since that may be the function itself."""
+    """Pickle a function as a blank that is filled afterwards, since it may refer to itself."""
     used = _among(function.__globals__, _names(function))
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     state = used, cells, function.__defaults__

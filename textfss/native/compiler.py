@@ -1,4 +1,4 @@
-"""Turns a kernel into self-contained machine code. It runs only in `process`'s child."""
+"""Turn a kernel into self-contained machine code, in the child process that `process` starts."""
 
 import ctypes
 import sys
@@ -28,7 +28,7 @@ _known: set[Callable[..., Any]] = set()
 def compile_kernel(
     function: Callable[..., Any], signature: Signature, result: type | None, symbol: str
 ) -> bytes:
-    """An object file whose function `symbol` takes each array as its address and its shape."""
+    """Return an object file whose function `symbol` takes each array as its address and shape."""
     for callee in dependencies(function).values():
         if isinstance(callee, FunctionType) and callee not in _known:
             register_jitable(forceinline=True, **_OPTIONS)(callee)

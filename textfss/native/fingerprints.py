@@ -1,4 +1,4 @@
-"""The key under which a kernel's machine code is cached."""
+"""Compute the key under which a kernel's machine code is cached."""
 
 import sys
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from textfss.native.types import Signature
 
 
 def fingerprint(function: Callable[..., Any], signature: Signature) -> str:
-    """Changes with anything that the machine code depends on, callees in other files included."""
+    """Hash everything that the machine code depends on, including callees in other files."""
     parts: list[object] = [_platform(), signature, function.__annotations__["return"]]
     parts += [(name, content(value)) for name, value in dependencies(function).items()]
     return xxhash.xxh3_128_hexdigest(repr(parts).encode())

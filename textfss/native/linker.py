@@ -1,11 +1,11 @@
-"""Links machine code into this process. llvmlite loads only when a kernel is first called."""
+"""Link machine code into this process. llvmlite is loaded only when a kernel is first called."""
 
 from functools import cache
 from typing import Any
 
 
 def place(code: bytes, symbol: str) -> int:
-    """Link an object file into this process, and give the address of its function `symbol`."""
+    """Link an object file into this process, and return the address of its function `symbol`."""
     import llvmlite.binding as llvm
 
     engine = _engine()

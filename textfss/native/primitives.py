@@ -1,4 +1,4 @@
-"""Single machine instructions, for kernels. These bodies define them; the compiler swaps them."""
+"""Kernels call these for single machine instructions, which the compiler swaps for the bodies."""
 
 from typing import Any
 
@@ -8,17 +8,17 @@ from textfss.native.types import Array
 
 
 def load_word(data: Array, at: int) -> np.uint64:
-    """Eight bytes as a little-endian integer. All must lie inside `data`."""
+    """Read eight bytes, which must all lie inside `data`, as a little-endian integer."""
     return np.uint64(int.from_bytes(data[at : at + 8].tobytes(), "little"))
 
 
 def store_word(data: Array, at: int, word: np.uint64) -> None:
-    """The reverse of `load_word`."""
+    """Write `word` as eight little-endian bytes, which must all lie inside `data`."""
     data[at : at + 8] = np.frombuffer(int(word).to_bytes(8, "little"), np.uint8)
 
 
 def match_mask(data: Array, at: int, byte: int) -> np.uint64:
-    """Bit i says whether `data[at + i] == byte`, for 64 bytes that must lie inside `data`."""
+    """Return a mask whose bit i is `data[at + i] == byte`. All 64 bytes must lie inside `data`."""
     return load_word(np.packbits(data[at : at + 64] == byte, bitorder="little"), 0)
 
 
@@ -35,6 +35,6 @@ def prefetch(data: Array, index: int | np.integer[Any]) -> None:
 
 
 def signed(value: Any) -> int:
-    """As a 64-bit signed integer. Under numba, `int` would keep an unsigned type unsigned."""
+    """Convert to int64. Under numba, `int` would keep an unsigned type unsigned."""
     wide: Any = np.int64(value)
     return wide

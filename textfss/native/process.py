@@ -1,7 +1,7 @@
-"""Runs the compiler in a process of its own.
+"""Run the compiler in a child process.
 
 numba's settings hold for a whole process, and come from its environment, its folder and its code.
-So only there can we have ours while the user keeps theirs, and live to explain a crash.
+So only a child can have our settings while the user keeps theirs, and let us explain a crash.
 """
 
 import atexit
@@ -26,10 +26,10 @@ _process: "subprocess.Popen[bytes] | None" = None
 
 
 def compiled(function: Callable[..., Any], signature: Signature, symbol: str) -> bytes:
-    """What `compiler.compile_kernel` gives. One thread at a time may call it."""
+    """Have the child run `compiler.compile_kernel`. Only one thread at a time may call this."""
     global _process
     request = pickled(function), signature, function.__annotations__["return"], symbol
-    # To a forked child, its parent's process seems to have ended.
+    # After a fork the inherited compiler seems to have ended, so the fork starts a new one.
     if _process is None or _process.poll() is not None:
         _stop()
         _process = _start()

@@ -1,4 +1,4 @@
-"""The types that kernels and their loader share."""
+"""Define the types that kernels and their loader share."""
 
 from typing import Any
 

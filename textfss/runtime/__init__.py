@@ -1,1 +1,1 @@
-"""Services for the whole process: errors, notices, threads, locks and temporary files."""
+"""This package serves the whole process with errors, notices, threads, locks and spools."""

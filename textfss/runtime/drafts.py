@@ -1,4 +1,4 @@
-"""Unfinished outputs, so that a signal handler can clear them away at any moment."""
+"""Keep track of unfinished outputs, so that a signal handler can remove them at any moment."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 
 Remover = Callable[[], object]
 
-_removers: dict[Remover, bool] = {}  # and whether each may wait for a network
+_removers: dict[Remover, bool] = {}  # True for one that may wait for a network
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_removers.clear)  # they are the parent's
+    os.register_at_fork(after_in_child=_removers.clear)  # the drafts belong to the parent
 
 
 def name() -> str:
@@ -16,7 +16,7 @@ def name() -> str:
 
 
 def add(remover: Remover, is_remote: bool = False) -> None:
-    """A signal may call `remover` at any point of the work, even in the midst of itself."""
+    """Register `remover`. A signal may call it at any point, even while it is already running."""
     _removers[remover] = is_remote
 
 
@@ -26,7 +26,7 @@ def forget(remover: Remover) -> None:
 
 @contextmanager
 def removed_by(remover: Remover, is_remote: bool = False) -> Iterator[None]:
-    """Call it when the block ends, however that is."""
+    """Call `remover` when the block ends, whether normally, by an error or by a signal."""
     add(remover, is_remote)
     try:
         yield

@@ -1,4 +1,4 @@
-"""The errors that are the user's to mend. Each message names the place, the cause and the cure."""
+"""These errors are the user's to mend. Each message names the place, the cause and the cure."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -6,7 +6,7 @@ from typing import Any
 
 
 class TextfssError(Exception):
-    """The base of our own errors."""
+    """Every error that textfss raises for the user derives from this one."""
 
 
 class DataError(TextfssError):
@@ -28,14 +28,14 @@ class MissingExtra(TextfssError, ImportError):
 
 
 def printable(text: str) -> str:
-    """With control characters escaped, so that users' text cannot steer a terminal."""
+    """Escape control characters, so that a user's text cannot steer a terminal."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def shown(text: str, limit: int = 60) -> str:
-    """A user's text, quoted and cut short to fit a one-line message."""
+    """Quote a user's text, and cut it short to fit a one-line message."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
 
 

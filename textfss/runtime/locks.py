@@ -1,4 +1,4 @@
-"""Locks that no forked child finds held by a thread that it does not have."""
+"""These locks are safe to fork: no child finds one held by a thread that it does not have."""
 
 import os
 import threading
@@ -9,7 +9,7 @@ Value = TypeVar("Value")
 
 
 def process_lock() -> threading.Lock:
-    """A lock for a module's own state. A fork waits for it, so the child gets that state whole."""
+    """Make a lock for a module's state. A fork waits for it, so the child gets that state whole."""
     lock = threading.Lock()
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(
@@ -19,7 +19,7 @@ def process_lock() -> threading.Lock:
 
 
 class cached_property(Generic[Value]):
-    """Like functools's, but a thread waits only for one that works on the same instance.
+    """Cache a property, making a thread wait only for another that works on the same instance.
 
     In Python 3.11 functools has one lock for all instances. Its holder may be waiting for our pool
     while the pool waits for the lock, and a forked child may inherit it held.

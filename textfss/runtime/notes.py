@@ -1,4 +1,4 @@
-"""What the library has to say while it works. It never prints: a `Listener` decides."""
+"""Pass notices, progress and figures to a `Listener`, since the library itself never prints."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,7 @@ Advance = Callable[[int], object]
 
 
 class Listener:
-    """The default sends notices to the `textfss` logger, and drops the rest."""
+    """This default listener sends notices to the `textfss` logger, and drops everything else."""
 
     def notice(self, message: str) -> None:
         logging.getLogger("textfss").warning(message)
@@ -37,14 +37,14 @@ _drops_the_rest = ContextVar("drops_the_rest", default=False)
 
 
 def listen(listener: Listener) -> None:
-    """For the whole process."""
+    """Make `listener` the one that hears the whole process."""
     global _listener
     _listener = listener
 
 
 @contextmanager
 def muted(notices: bool = True) -> Iterator[None]:
-    """For work that is repeated many times: no progress or figures, and by default no notices."""
+    """Silence progress, figures and by default notices, for work that is repeated many times."""
     tokens = _drops_the_rest.set(True), _drops_notices.set(notices or _drops_notices.get())
     try:
         yield
@@ -54,7 +54,7 @@ def muted(notices: bool = True) -> Iterator[None]:
 
 
 def _audience() -> Listener:
-    """Who hears all but the notices."""
+    """Return the listener for everything but notices, which is a silent one while muted."""
     return Listener() if _drops_the_rest.get() else _listener
 
 
@@ -70,7 +70,7 @@ def aside(message: str) -> None:
 
 
 def recap(message: str) -> None:
-    """Say something that is hardly a surprise, with the closing summary."""
+    """Say something unsurprising, which can wait for the closing summary."""
     _audience().recap(message)
 
 
@@ -84,7 +84,7 @@ def progress(task: str, total: int | None, unit: str) -> AbstractContextManager[
 
 
 def each(task: str, items: Sequence[Item], unit: str) -> Iterator[Item]:
-    """The items, with progress."""
+    """Yield the items, and report progress after each one."""
     with progress(task, len(items), unit) as advance:
         for item in items:
             yield item

@@ -1,4 +1,4 @@
-"""Threads. Kernels and Arrow release the GIL, and results keep their order whatever the count."""
+"""Share work among threads. Kernels and Arrow release the GIL, and results keep their order."""
 
 import os
 import sys
@@ -35,7 +35,7 @@ def jobs() -> int:
 
 @cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
-    """One pool for each process, since threads do not survive a fork."""
+    """Return this process's pool. `process` keys the cache, as threads do not survive a fork."""
     return ThreadPoolExecutor(threads, thread_name_prefix=_THREAD_NAME)
 
 
@@ -52,9 +52,10 @@ def _submit(threads: int, task: Callable[[], Result]) -> Future[Result]:
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """A lazy `map` that works a few items ahead. One that `function` starts runs in its thread.
+    """Map lazily on the thread pool, working a few items ahead of the reader.
 
-    `function` sees the caller's context variables, such as whether notices are muted.
+    `function` sees the caller's context variables, such as whether notices are muted. If it calls
+    `ordered_map` itself, the inner map stays in its thread.
     """
     threads = jobs()
     is_single = isinstance(items, list) and len(items) < 2
@@ -80,7 +81,7 @@ def map_all(function: Callable[[Item], Result], items: Iterable[Item]) -> list[R
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """BLAS's idle threads spin on the cores that ours need, and their number changes its sums.
+    """Keep BLAS to one thread: its idle ones spin on our cores, and their number changes its sums.
 
     Most builds have one limit for the process, which threadpoolctl lets only one thread set. So a
     pool of one holds it while any caller is inside. Other builds have a limit for each thread.
@@ -99,7 +100,7 @@ def serial_blas() -> Iterator[None]:
 
 @cache
 def _blas(with_scipy: bool) -> Any:
-    """It sees only the libraries that are loaded, and scipy brings its own."""
+    """Find the BLAS libraries loaded so far. `with_scipy` keys the cache, as scipy has its own."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()

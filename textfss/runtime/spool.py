@@ -1,4 +1,4 @@
-"""The memory that we may use, and temporary files for what does not fit in it."""
+"""Set the memory budget, and keep what does not fit within it in temporary files."""
 
 import io
 import os
@@ -26,7 +26,7 @@ def set_memory(size: int | None) -> None:
 
 
 def memory() -> int:
-    """The text passes' budget in bytes. By default, half of the machine's or the container's."""
+    """Return the text passes' budget in bytes: by default half the machine's or the container's."""
     if _memory:
         return _memory
     sizes = []
@@ -39,7 +39,7 @@ def memory() -> int:
 
 
 class Spool(Generic[Item]):
-    """Lets a stream that can be read once be read many times, by any threads at once.
+    """A spool lets a stream that can be read once be read many times, by many threads at once.
 
     Items are saved, as the first reader draws them, to a file that has no name.
     So nothing is left behind however we end, and nobody else can write the pickles that we load.
@@ -78,7 +78,7 @@ class Spool(Generic[Item]):
             ) from None
 
     def _draw(self, position: int) -> Item | None:
-        """The item at `position`, unless it is saved already or the stream has ended."""
+        """Draw and save the item at `position`. Return None if it is saved or there is none."""
         if self._source is None or position + 1 < len(self._offsets):
             return None
         if self._process != os.getpid():
@@ -86,7 +86,7 @@ class Spool(Generic[Item]):
         with self._drawing:
             if self._source is None or position + 1 < len(self._offsets):
                 return None
-            if self._failure:  # the broken stream would seem to have ended
+            if self._failure:  # or else the broken stream would seem to have ended
                 raise self._failure
             try:
                 if (item := next(self._source, None)) is None:
@@ -108,7 +108,7 @@ class Spool(Generic[Item]):
 
 
 class _Cursor(io.RawIOBase):
-    """One reader's own position in a shared file."""
+    """A cursor gives each reader a separate position in a shared file."""
 
     def __init__(self, read: Callable[[int, int], bytes], offset: int) -> None:
         self._read, self._offset = read, offset

@@ -1,4 +1,4 @@
-"""Outputs that another program may be reading as we write."""
+"""Write to outputs that another program may be reading at the same time."""
 
 import errno
 import io
@@ -8,7 +8,7 @@ from typing import Any
 
 
 class Stream(io.FileIO):
-    """Raises BrokenPipeError when its reader has gone, which Windows reports as EINVAL."""
+    """A stream raises BrokenPipeError once its reader has gone, which Windows reports as EINVAL."""
 
     def write(self, data: Any, /) -> int:
         try:

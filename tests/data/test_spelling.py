@@ -1,4 +1,4 @@
-"""Labels and values that differ only in how they were typed."""
+"""Labels and values that differ only in how they were typed are merged."""
 
 from collections import Counter
 
@@ -52,9 +52,9 @@ def test_the_commonest_spelling_wins_over_all_blocks_and_shards(labels, cut):
     counts = Counter(labels)
     expected = {}
     for word in "y", "n":
-        if own := [name for name in sorted(counts) if name.lower().startswith(word)]:
-            usual = max(own, key=lambda name: (counts[name], -len(name)))
-            expected[usual] = sum(counts[name] for name in own)
+        if spellings := [name for name in sorted(counts) if name.lower().startswith(word)]:
+            usual = max(spellings, key=lambda name: (counts[name], -len(name)))
+            expected[usual] = sum(counts[name] for name in spellings)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "BLOCK_BYTES", 64)
         shards = []

@@ -1,4 +1,4 @@
-"""Lists, arrays, series and frames of any library, as Arrow. A missing or masked value is null."""
+"""Convert any library's lists, arrays and frames to Arrow. A missing or masked value is null."""
 
 import json
 import sys
@@ -26,7 +26,7 @@ def is_frame(source: Any) -> bool:
 
 
 def as_table(frame: Any) -> pa.Table:
-    """A pandas index becomes a column, as it does in Parquet."""
+    """Convert a frame to an Arrow table. A pandas index becomes a column, as it does in Parquet."""
     try:
         if hasattr(frame, "iloc") or isinstance(frame, Mapping):
             columns = [as_column(values) for _, values in frame.items()]
@@ -40,23 +40,22 @@ def as_table(frame: Any) -> pa.Table:
 
 
 def with_index(table: pa.Table, source: Any) -> pa.Table:
-    """With the index of a pandas frame or series, unless that just numbers the rows from 0."""
+    """Append the index of a pandas frame or series, unless it just numbers the rows from 0."""
     if not hasattr(source, "iloc"):
         return table
     index, is_range = source.index, isinstance(source.index, sys.modules["pandas"].RangeIndex)
     if is_range and (index.start, index.step, index.name) == (0, 1, None):
         return table
-    name = (
-        PANDAS_INDEX if index.name is None or str(index.name) in table.column_names else index.name
-    )
+    has_free_name = index.name is not None and str(index.name) not in table.column_names
+    name = str(index.name) if has_free_name else PANDAS_INDEX
     is_whole = index.dtype.kind in "iu"
     ids = as_column(index) if is_whole else string_array(list(map(_text, map(str, index))))
-    described = {"pandas": json.dumps({"index_columns": [str(name)]})}
-    return table.append_column(str(name), ids).replace_schema_metadata(described)
+    described = {"pandas": json.dumps({"index_columns": [name]})}
+    return table.append_column(name, ids).replace_schema_metadata(described)
 
 
 def as_column(values: Any) -> Any:
-    """An Arrow array, perhaps chunked. Items of several kinds all become text, as in a file."""
+    """Return an Arrow array, perhaps chunked. Items of mixed types become text, as in a file."""
     values = values.to_arrow() if hasattr(values, "to_arrow") else values
     if isinstance(values, pa.Array | pa.ChunkedArray):
         return values
@@ -70,7 +69,7 @@ def as_column(values: Any) -> Any:
     is_typed = dtype is not None and (not isinstance(dtype, np.dtype) or dtype.kind in "biufmM")
     items = values if is_typed else values.tolist() if hasattr(values, "tolist") else list(values)
     kinds = set() if is_typed else set(map(type, items)) - {type(None)}
-    if float in kinds and len(kinds) > 1:  # pandas marks a missing value of any kind with NaN
+    if float in kinds and len(kinds) > 1:  # pandas uses NaN for a missing value of any type
         items = [None if type(item) is float and item != item else item for item in items]
         kinds = set(map(type, items)) - {type(None)}
     if len(kinds) < 2 or kinds == {int, float}:
@@ -88,7 +87,7 @@ def as_column(values: Any) -> Any:
 
 
 def label_column(values: Any) -> pa.Array:
-    """Each value as Python prints it, but a whole number without `.0`; or lists of such."""
+    """Spell each label, or list of labels, as Python prints it, but a whole number without `.0`."""
     column = one_array(as_column(values))
     if is_list_type(column.type):
         return with_items(column, label_column(column.flatten()))
@@ -116,8 +115,7 @@ def _text(item: Any) -> str | None:
             return item.decode()
         except UnicodeDecodeError:
             raise DataError(f"{item[:40]!r} is not UTF-8; decode the bytes first") from None
-    if type(item).__name__ in _MISSING_TYPES or (
-        isinstance(item, float | np.floating) and item != item
-    ):
+    is_nan = isinstance(item, float | np.floating) and item != item
+    if is_nan or type(item).__name__ in _MISSING_TYPES:
         return None
     return str(item).removesuffix(".0")

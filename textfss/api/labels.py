@@ -1,4 +1,4 @@
-"""Labels that are given beside the rows."""
+"""Attach labels that the caller passes apart from the rows, such as scikit-learn's `y`."""
 
 from dataclasses import replace
 from typing import Any

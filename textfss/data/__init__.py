@@ -1,1 +1,1 @@
-"""The three things that every command passes on: a dataset, its recipe, and a report."""
+"""This package defines what every command passes on: a dataset, its recipe, and a report."""

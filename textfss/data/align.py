@@ -1,4 +1,4 @@
-"""Fits one dataset to another's columns, by name."""
+"""Fit one dataset to another's columns, by name."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,12 +15,12 @@ from textfss.runtime.errors import DataError, counted, listed
 
 
 def align(dataset: Dataset, wanted: Columns) -> Dataset:
-    """`dataset` with the wanted columns in their order. Unknown nominal values become gaps."""
+    """Give `dataset` the wanted columns, in order. Unseen nominal values become missing values."""
     found = positions(dataset.columns.names, wanted.names)
     chosen = [position for position in found if position is not None]
     if len(chosen) < len(wanted):
-        missing = [name for name, at in zip(wanted.names, found, strict=True) if at is None]
-        raise DataError(f"{dataset.name}: it lacks the columns {listed(missing)}")
+        absent = [name for name, at in zip(wanted.names, found, strict=True) if at is None]
+        raise DataError(f"{dataset.name}: it lacks the columns {listed(absent)}")
     if chosen != list(range(len(dataset.columns))):
         dataset = dataset.take(chosen)
     have = dataset.columns
@@ -42,14 +42,14 @@ def align(dataset: Dataset, wanted: Columns) -> Dataset:
         if unseen := [level for level in levels if level not in code_of]:
             notes.notice(
                 f"{dataset.name}: column {name!r} has {counted(len(unseen), 'unseen value')}, "
-                f"taken as gaps: {listed(unseen, 5)}"
+                f"taken as missing: {listed(unseen, 5)}"
             )
     columns = Columns(wanted.names, wanted.levels, have.terms)
     return recode(dataset, recodings, columns) if recodings else replace(dataset, columns=columns)
 
 
 def widen(dataset: Dataset, names: list[str]) -> Dataset:
-    """A sparse table of numbers with these columns. Those that it lacks are all zeros."""
+    """Give a sparse numeric table the columns `names`. Those that it lacks are all zeros."""
     new_column = np.array(positions(names, dataset.columns.names), np.int32)
     return dataset.map(
         lambda batch: batch.with_cells(batch.cells.remap(new_column, len(names))),
@@ -58,7 +58,7 @@ def widen(dataset: Dataset, names: list[str]) -> Dataset:
 
 
 def recode(dataset: Dataset, recodings: dict[int, Array], columns: Columns) -> Dataset:
-    """In each given column, replace the code c by `recodings[column][c]`. Gaps stay gaps."""
+    """Replace each code c in the given columns by `recodings[column][c]`. NaN stays NaN."""
 
     def change(values: Array) -> Array:
         for position, new_value in recodings.items():
@@ -69,18 +69,18 @@ def recode(dataset: Dataset, recodings: dict[int, Array], columns: Columns) -> D
 
 
 def looked_up(codes: Array, values: Array) -> Array:
-    """`values[codes]`, where a gap stays a gap."""
+    """Return `values[codes]` in the shape of `codes`, where a missing value stays missing."""
     return np.append(values, np.nan)[np.nan_to_num(codes, nan=-1).astype(int)]
 
 
 def rewrite(dataset: Dataset, change: Callable[[Array], Array], columns: Columns) -> Dataset:
-    """Run `change` on dense copies of a few rows at a time. Sparse data stays sparse."""
+    """Run `change` on dense copies (rows, columns), part by part. Sparse data stays sparse."""
 
-    def run(batch: Batch) -> Batch:
+    def rewritten(batch: Batch) -> Batch:
         if not isinstance(batch.cells, Sparse):
             return batch.with_cells(change(batch.cells.copy()))
         parts = batch.split(len(columns)) or [batch]
         changed = (change(as_dense(part.cells).astype(float)) for part in parts)
         return batch.with_cells(Sparse.stack([Sparse.from_dense(part) for part in changed]))
 
-    return dataset.map(run, columns=columns)
+    return dataset.map(rewritten, columns=columns)

@@ -1,4 +1,4 @@
-"""What is known about a dataset's columns."""
+"""Describe a dataset's columns: their names, nominal levels and term weights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,13 +15,13 @@ Scheme = Literal["tfidf", "log-tfidf", "count", "binary"]
 
 
 def name_key(name: str) -> str:
-    """What is left of a column's name when case and spacing do not matter."""
+    """Reduce a column's name to a key in which case and spacing do not matter."""
     key = tidy(name).casefold()
     return key[:1] + "".join(key[1:].replace("_", " ").split())
 
 
 def positions(names: Sequence[str], wanted: Sequence[str]) -> list[int | None]:
-    """Where each wanted name is: as spelled, or else the only one that differs in looks alone."""
+    """Find each wanted name as spelled, or else the only name with its `name_key`, or give None."""
     if names is wanted:
         return list(range(len(names)))
     exact = dict(zip(names, range(len(names)), strict=True))
@@ -41,7 +41,7 @@ def _taken(items: Sequence[Item], chosen: Sequence[int]) -> list[Item]:
 
 @dataclass(frozen=True)
 class Terms:
-    """Figures from the fitted corpus for each term column, and how counts become values."""
+    """This holds each term column's figures in the fitted corpus, and how counts are weighed."""
 
     words: list[str]  # the commonest spelling
     docs: list[int]  # the documents that hold the term
@@ -51,15 +51,11 @@ class Terms:
     normalize: bool
 
     def take(self, chosen: Sequence[int]) -> "Terms":
-        words, docs, tfidf = self.words, self.docs, self.tfidf
-        return replace(
-            self,
-            words=_taken(words, chosen),
-            docs=_taken(docs, chosen),
-            tfidf=_taken(tfidf, chosen),
-        )
+        words, docs = _taken(self.words, chosen), _taken(self.docs, chosen)
+        return replace(self, words=words, docs=docs, tfidf=_taken(self.tfidf, chosen))
 
     def weigh(self, counts: Sparse) -> Sparse:
+        """Turn counts (documents, terms) into weights of the same shape."""
         if self.weight == "count" and not self.normalize:
             return counts
         values = np.ones(len(counts.data)) if self.weight == "binary" else counts.data.astype(float)
@@ -96,21 +92,21 @@ class Columns:
         return Columns(names, levels, self.terms and self.terms.take(chosen))
 
     def values(self, cells: Any) -> Matrix:
-        """The cells as methods and files see them. Terms are stored as counts and weighed here."""
+        """Return cells (rows, columns) as methods and files see them, with term counts weighed."""
         return self.terms.weigh(cells) if self.terms else cells
 
     def plain(self) -> "Columns":
-        """Names and levels alone, which is what a step must remember of its input."""
+        """Return the names and levels alone, which is what a step must remember of its input."""
         return Columns(self.names, self.levels)
 
     def level_counts(self) -> Array:
-        """For each column its number of levels, or -1 if it is not nominal."""
+        """Return each column's number of levels (columns,), or -1 where it is not nominal."""
         if not (levels := self.levels):
             return np.full(len(self), -1, np.int64)
         return np.array([len(levels[n]) if n in levels else -1 for n in self.names], np.int64)
 
     def all_levels(self) -> list[str]:
-        """The levels of every nominal column, in the order of the columns."""
+        """Return the levels of every nominal column, in the order of the columns."""
         return [level for name in self.names for level in self.levels.get(name, ())]
 
     def type_of(self, name: str) -> str:
@@ -118,13 +114,13 @@ class Columns:
 
 
 def unit_rows(cells: Sparse) -> Sparse:
-    """Scales the rows in place. A row of zeros stays so."""
+    """Scale each row to unit length, in place. A row of zeros stays as it is."""
     _normalize(cells.indptr, cells.data)
     return cells
 
 
 def fits_levels(cells: Matrix, level_counts: Array) -> bool:
-    """Whether no cell is infinite, and each nominal one is a gap or the position of a level."""
+    """Tell whether no cell is infinite, and each nominal one is missing or a level's position."""
     nominal = level_counts >= 0
     if not nominal.any():
         return not np.isinf(cells.data if isinstance(cells, Sparse) else cells).any()

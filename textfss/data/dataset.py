@@ -1,4 +1,4 @@
-"""A dataset and its recipe, each of which is defined by the other.
+"""Define a dataset and its recipe, which share a file because each refers to the other.
 
 A dataset is rows by named columns, with an id and labels for each row, as a stream of batches. Its
 recipe lists the fitted steps that made it, travels with it, and runs on new data.
@@ -25,7 +25,7 @@ Kind = Literal[
     "corpus",  # raw text
     "counts",  # term counts; each batch has its own vocabulary
     "sparse",  # `columns`, stored sparsely: terms, or a sparse table
-    "dense",  # `columns`, as float64 with NaN for a gap
+    "dense",  # `columns`, as float64 with NaN for a missing value
 ]
 BATCH_CELLS = 1 << 20
 Summary = TypeVar("Summary")
@@ -33,7 +33,7 @@ Summary = TypeVar("Summary")
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The terms that one batch's counts refer to, and the spellings that differ from their term."""
+    """A vocabulary lists the terms that one batch counts, and their other spellings."""
 
     terms: pa.Array
     spellings: pa.Array
@@ -45,12 +45,12 @@ class Vocabulary:
 class Batch:
     ids: pa.Array  # strings
     labels: pa.Array  # a list of strings for each row
-    cells: Any  # by kind: Arrow strings, `Sparse` or a 2-D array
+    cells: Any  # by kind: Arrow strings (rows,), or a `Sparse` or an array (rows, columns)
     vocabulary: Vocabulary | None = None
 
     @classmethod
     def stack(cls, parts: Sequence["Batch"]) -> "Batch":
-        """One batch from several that have the same columns."""
+        """Join batches that have the same columns into one."""
         ids = pa.concat_arrays([part.ids for part in parts])
         labels = pa.concat_arrays([part.labels for part in parts])
         return cls(ids, labels, stack([part.cells for part in parts]))
@@ -62,20 +62,16 @@ class Batch:
         return Batch(self.ids[rows], self.labels[rows], self.cells[rows], self.vocabulary)
 
     def take(self, rows: Array) -> "Batch":
-        cells = (
-            self.cells.take(rows)
-            if isinstance(self.cells, pa.Array)
-            else take_rows(self.cells, rows)
-        )
-        return Batch(
-            take_strings(self.ids, rows), take_labels(self.labels, rows), cells, self.vocabulary
-        )
+        is_text = isinstance(self.cells, pa.Array)
+        cells = self.cells.take(rows) if is_text else take_rows(self.cells, rows)
+        ids, labels = take_strings(self.ids, rows), take_labels(self.labels, rows)
+        return Batch(ids, labels, cells, self.vocabulary)
 
     def with_cells(self, cells: Any) -> "Batch":
         return Batch(self.ids, self.labels, cells)
 
     def split(self, cells_per_row: float) -> list["Batch"]:
-        """Into parts of about `BATCH_CELLS` cells."""
+        """Split the rows into batches of about `BATCH_CELLS` cells each."""
         return [self[rows] for rows in slices(len(self), int(BATCH_CELLS / max(cells_per_row, 1)))]
 
 
@@ -89,7 +85,7 @@ class _Mapped:
 
 
 class Shards(ABC):
-    """Batches that stay on a cluster's workers, where the work is sent. Iterating fetches them."""
+    """Shards keep batches on a cluster's workers, and send work there. Iterating fetches them."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Batch]: ...
@@ -115,21 +111,21 @@ class Shards(ABC):
         merge: Callable[[Sequence[Summary]], Summary],
         split: Callable[[Summary, int], Iterable[Summary]],
     ) -> Callable[[Callable[[Summary], Any]], Iterable[Any]]:
-        """`fold`, for a result too large for one machine. Gives a `map` over its piles."""
+        """Fold a result too large for one machine, and return a `map` over its partitions."""
 
 
 class Step:
-    """A fitted step: a frozen dataclass of plain data, listed in `registry.STEPS` under `kind`."""
+    """A fitted step is a frozen dataclass of plain data, listed in `options.registry.STEPS`."""
 
-    kind: ClassVar[str]
+    kind: ClassVar[str]  # its name in that list, and in files
 
     @property
     def uses_labels(self) -> bool:
-        """Whether fitting it looked at the labels, so that testing on those rows would flatter."""
+        """Tell whether fitting saw the labels, so that a test on the same rows would flatter."""
         return False
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without what it has cached, which may not hold in another process."""
+        """Leave cached values out of a pickle, since they may not hold in another process."""
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def transform(self, dataset: "Dataset") -> "Dataset":
@@ -139,7 +135,7 @@ class Step:
         raise NotImplementedError
 
     def explain(self) -> dict[str, str]:
-        """What each column means, for a step that makes up its own."""
+        """Say what each column means, by name, if this step makes new columns."""
         return {}
 
     def check(self, recipe: "Recipe") -> None:
@@ -150,13 +146,13 @@ class Step:
         return replace(result, recipe=replace(result.recipe, steps=(*dataset.recipe.steps, self)))
 
     def apply_to_new(self, dataset: "Dataset") -> "Dataset":
-        """Apply to data that the step was not fitted on."""
+        """Apply the step to data that it was not fitted on."""
         return self.apply(dataset)
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """The options that the source was read with, for new files that are like it."""
+    """A dialect records the options that the source was read with, for new files like it."""
 
     format: str | None = None
     encoding: str = "utf-8"
@@ -169,7 +165,7 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Roles:
-    """What the source's columns were used for, by name."""
+    """Roles record what the source's columns were used for, by name."""
 
     id: str | None = None
     label: str | None = None
@@ -179,7 +175,7 @@ class Roles:
     unused: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # 0/1 columns that together are the label
     label_separator: str | None = None
-    # Which labels are spellings of one class, and in which nominal columns values may be so too.
+    # These say which labels are spellings of one class, and which nominal columns merge spellings.
     label_match: Literal["exact", "text", "number"] = "exact"
     loose: list[str] = field(default_factory=list)
     dialect: Dialect = Dialect()
@@ -215,7 +211,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Dataset:
-    """`batches` is lazy, and may be good for one pass only: see `stored`."""
+    """A dataset's `batches` are lazy, and may be good for one pass only: see `stored`."""
 
     name: str  # the source, for messages
     kind: Kind
@@ -232,7 +228,7 @@ class Dataset:
         return self.kind in ("sparse", "dense")
 
     def stored(self) -> "Dataset":
-        """The same data, good for any number of passes."""
+        """Make the data good for any number of passes, by spooling a stream to disk if need be."""
         source = self.batches
         if isinstance(source, Shards):
             return replace(self, batches=source.stored())
@@ -241,30 +237,30 @@ class Dataset:
         return replace(self, batches=Spool(self.batches)) if isinstance(source, Iterator) else self
 
     def map(self, function: Callable[[Batch], Batch], **changes: Any) -> "Dataset":
-        """Lazily, on all cores."""
+        """Apply `function` to each batch lazily, on all cores, and set the fields in `changes`."""
         if isinstance(self.batches, Shards):
             return replace(self, batches=self.batches.map(function), **changes)
         return replace(self, batches=_Mapped(function, self.batches), **changes)
 
     def without_rows(self) -> "Dataset":
-        """The columns and the recipe. The rows are still read: only their end vouches for both."""
+        """Drop the rows, but read them first: only their end vouches for the columns and recipe."""
         for _ in self.batches:
             pass
         return replace(self, batches=[])
 
     def loaded(self) -> list[Batch]:
-        """Every row in memory. There must be some."""
+        """Read every batch into memory, and raise if there are none."""
         if not (batches := list(self.batches)):
             raise DataError(f"{self.name}: it has no rows")
         return batches
 
     def whole(self) -> Batch:
-        """As one batch. The dataset must have columns."""
+        """Return all the rows as one batch. The dataset must have columns."""
         batches = self.loaded()
         return Batch.stack(batches) if len(batches) > 1 else batches[0]
 
     def where(self, wanted: Array) -> "Dataset":
-        """The rows that a mask marks, in memory."""
+        """Keep, in memory, the rows for which the mask `wanted` (rows,) is true."""
         batches = self.loaded()
         pairs = zip(batches, map(np.flatnonzero, split_like(wanted, batches)), strict=True)
         parts = ordered_map(lambda pair: pair[0].take(pair[1]), list(pairs))
@@ -274,7 +270,7 @@ class Dataset:
         return self.columns.values(batch.cells)
 
     def take(self, chosen: list[int]) -> "Dataset":
-        """These columns, in this order."""
+        """Keep the columns at the positions in `chosen`, in that order."""
         positions = np.array(chosen, np.int64)
 
         def cut(batch: Batch) -> Batch:

@@ -1,4 +1,4 @@
-"""Describes a dataset: its shape, classes, columns and recipe."""
+"""Describe a dataset: its shape, classes, columns and recipe."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ Row = tuple[str, str, Cell, Cell]
 
 def info(dataset: Dataset) -> Report:
     classes, terms = Classes(dataset.recipe.classes), StringTable()
-    gaps = np.zeros(len(dataset.columns), np.int64)
+    missing = np.zeros(len(dataset.columns), np.int64)
     size = 0
     for batch in dataset.batches:
         classes.add(batch.labels)
@@ -31,9 +31,9 @@ def info(dataset: Dataset) -> Report:
             size += int(np.ptp(buffers(cells)[1]))
         elif isinstance(cells, Sparse):
             size += len(cells.data)
-            gaps += np.bincount(cells.indices[np.isnan(cells.data)], minlength=len(gaps))
+            missing += np.bincount(cells.indices[np.isnan(cells.data)], minlength=len(missing))
         else:
-            gaps += len(cells) - Sparse.over(cells).moments()[0].astype(int)
+            missing += len(cells) - Sparse.over(cells).moments()[0].astype(int)
         if batch.vocabulary:
             terms.add(batch.vocabulary.terms)
     kind = "terms" if dataset.columns.terms else dataset.kind
@@ -60,7 +60,7 @@ def info(dataset: Dataset) -> Report:
     rows: list[Row] = [("data", name, value, None) for name, value in shape.items()]
     rows += _roles(dataset)
     rows += [("class", name, size_of[name], None) for name in found]
-    rows += _columns(dataset, gaps)
+    rows += _columns(dataset, missing)
     rows += [("recipe", step.kind, None, step.describe()) for step in dataset.recipe.steps]
     return from_rows(("section", "name", "value", "detail"), rows)
 
@@ -73,7 +73,7 @@ def _roles(dataset: Dataset) -> Iterator[Row]:
     return (("role", name, role, None) for role, name in named if name)
 
 
-def _columns(dataset: Dataset, gaps: Array) -> Iterator[Row]:
+def _columns(dataset: Dataset, missing: Array) -> Iterator[Row]:
     columns = dataset.columns
     if terms := columns.terms:
         shown = zip(columns.names[:MAX_TERMS_SHOWN], terms.words, terms.docs, strict=False)
@@ -83,12 +83,11 @@ def _columns(dataset: Dataset, gaps: Array) -> Iterator[Row]:
             yield "column", "...", "term", f"{more:,} more; `rank` lists them all"
         return
     explained = dataset.recipe.steps[-1].explain() if dataset.recipe.steps else {}
-    for name, missing in zip(columns.names, gaps.tolist(), strict=True):
+    for name, count in zip(columns.names, missing.tolist(), strict=True):
         details = [explained[name]] if name in explained else []
         if (levels := columns.levels.get(name)) is not None:
-            listing = ", ".join(levels[:MAX_LEVELS_SHOWN]) + ", ..." * (
-                len(levels) > MAX_LEVELS_SHOWN
-            )
+            listing = ", ".join(levels[:MAX_LEVELS_SHOWN])
+            listing += ", ..." * (len(levels) > MAX_LEVELS_SHOWN)
             details.append(f"{counted(len(levels), 'value')}: {listing}")
-        details += [counted(missing, "gap")] if missing else []
+        details += [counted(count, "missing value")] if count else []
         yield "column", name, columns.type_of(name), "; ".join(details)

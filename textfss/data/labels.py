@@ -12,13 +12,13 @@ from textfss.arrays.strings import string_array, take_strings
 from textfss.native import Array
 
 LABELS_TYPE = pa.list_(pa.string())
-# The one label of a row that is known to have none of the classes. Unlike a row without a label,
-# it counts against each of them. No real label is empty.
+# This is the one label of a row known to have none of the classes. Unlike a row without a label,
+# such a row counts against each of them. No real label is empty.
 NO_CLASS = ""
 
 
 def tidy(text: str) -> str:
-    """The one spelling of a label, a nominal value or a column name."""
+    """Trim and compose (NFC) a label, a nominal value or a column name, so it has one spelling."""
     return unicodedata.normalize("NFC", text.strip())
 
 
@@ -35,7 +35,7 @@ def labels_per_row(labels: pa.Array) -> Array:
 
 
 def take_labels(labels: pa.Array, rows: Array) -> pa.Array:
-    """Like Arrow's `take`, and several times faster where each row has one label."""
+    """Do what Arrow's `take` does, several times faster where each row has one label."""
     if len(rows) < 1000 or (labels_per_row(labels) != 1).any():
         return labels.take(rows)
     offsets = np.arange(len(rows) + 1, dtype=np.int32)
@@ -43,13 +43,13 @@ def take_labels(labels: pa.Array, rows: Array) -> pa.Array:
 
 
 def first_labels(labels: pa.Array) -> pa.Array:
-    """One string for each row, and null for a row without a label."""
+    """Return each row's first label, or null for a row without one."""
     lengths = labels_per_row(labels)
     return labels.flatten().take(pa.array(offsets_of(lengths)[:-1], mask=lengths == 0))
 
 
 def rename_labels(labels: pa.Array, new_name: Callable[[str], str | None]) -> pa.Array:
-    """A label whose new name is None is dropped, and so is one that its row then has twice."""
+    """Rename each label. Drop one whose new name is None, or that its row then has twice."""
     encoded = labels.flatten().fill_null("").dictionary_encode()
     names = string_array([new_name(name) for name in encoded.dictionary.to_pylist()])
     renamed = names.take(encoded.indices)
@@ -62,7 +62,7 @@ def rename_labels(labels: pa.Array, new_name: Callable[[str], str | None]) -> pa
 
 
 class Classes:
-    """Numbers and counts the classes of a stream of batches."""
+    """This numbers and counts the classes in a stream of batches."""
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._table = StringTable.of(string_array(list(known)))
@@ -84,12 +84,12 @@ class Classes:
 
     @property
     def multilabel(self) -> bool:
-        """Whether some row has several classes, or is known to have none."""
+        """Tell whether some row has several classes, or is known to have none."""
         return self._has_several or bool(self._table.find(string_array([NO_CLASS]))[0] >= 0)
 
     @property
     def names(self) -> list[str]:
-        """By class number. `NO_CLASS` has a number too."""
+        """Return the names in the order of their class numbers, `NO_CLASS` included."""
         return self._table.view().to_pylist()
 
     @property
@@ -97,12 +97,12 @@ class Classes:
         return self._sizes[: len(self)]
 
     def ordered(self) -> list[str]:
-        """The known classes and then the rest by name: an order that rows do not change."""
+        """List the known classes and then the rest by name, so that row order cannot matter."""
         names = self.names
         return names[: self._known] + sorted(set(names[self._known :]) - {NO_CLASS})
 
     def absorb(self, other: "Classes") -> Array:
-        """Count its rows too. Returns our number for each of its classes."""
+        """Add the counts of `other`, and return our number for each of its classes."""
         codes = self._table.add(other._table.view())
         self._sizes = grown(self._sizes, len(self))
         self._sizes[codes] += other.sizes
@@ -112,7 +112,7 @@ class Classes:
         return codes
 
     def add(self, labels: pa.Array) -> tuple[Array, Array]:
-        """Row i's class numbers are `codes[offsets[i]:offsets[i + 1]]`."""
+        """Count a batch's labels. Return the rows' offsets (rows + 1,) and the class numbers."""
         lengths = labels_per_row(labels)
         codes = self._table.add(labels.flatten(), repeating=True)
         self._sizes = grown(self._sizes, len(self))

@@ -1,4 +1,4 @@
-"""The orders of features and of rows, which neither rounding nor the input's order may change."""
+"""Order features and rows so that neither rounding nor the input's order changes the result."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,15 +16,16 @@ from textfss.runtime.parallel import ordered_map, slices
 
 ROUNDING = 1e-12  # scores closer than this share of the largest are tied
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_NAN, _INFINITY = np.uint64(0x7FF8 << 48), np.uint64(0x7FF << 53)  # the second without its sign
+_NAN, _INFINITY = np.uint64(0x7FF8 << 48), np.uint64(0x7FF << 53)  # infinity without its sign bit
 
 
 def best_first(
     scores: Array, names: pa.Array, top: int | None = None, keep: Array | None = None
 ) -> Array:
-    """The positions of the `top` scores, falling, with ties by name. -inf is never chosen.
+    """Return the positions of the `top` scores, falling, with ties by name. -inf is never chosen.
 
-    The positions in `keep` are always among them, and take the places of the weakest others.
+    `scores` and `names` are (features,). The positions in `keep` are always among those returned,
+    and take the places of the weakest others.
     """
     candidates = np.flatnonzero(scores > -np.inf)
     top = len(candidates) if top is None else top
@@ -45,12 +46,12 @@ def best_first(
 
 
 def tied_for_best(scores: Array) -> Array:
-    """The positions of the largest score, and of those that differ from it only by rounding."""
+    """Return the positions of the largest score, and of any that only rounding sets apart."""
     return np.flatnonzero(scores >= scores.max() - ROUNDING * abs(scores.max()))
 
 
 def row_order(batches: Sequence[Batch], seed: int) -> Array:
-    """Rows by a seeded hash of their cells, their labels and their number among identical rows."""
+    """Order rows by a seeded hash of their cells, labels and number among identical rows."""
     parts = [batch[rows] for batch in batches for rows in slices(len(batch), 1 << 15)]
     hashes = np.concatenate([np.zeros(0, np.uint64), *ordered_map(_row_hashes, parts)])
     order = np.argsort(keys := shuffled(hashes, seed))
@@ -70,7 +71,7 @@ def _row_hashes(batch: Batch) -> Array:
 
 
 def content_hashes(cells: Sparse | Array) -> Array:
-    """Equal for equal rows, however they are stored."""
+    """Hash cells (rows, columns) to (rows,). Equal rows hash alike, however they are stored."""
     rows = Sparse.over(cells)
     hashes = np.zeros(len(rows), np.uint64)
     bits = np.asarray(rows.data, float).view(np.uint64)
@@ -79,11 +80,12 @@ def content_hashes(cells: Sparse | Array) -> Array:
 
 
 def shuffled(hashes: Array, seed: int) -> Array:
+    """Mix `hashes` (rows,) with a seed, into keys whose sorted order is a shuffle."""
     return _mixed(_mixed(hashes) + np.uint64(seed % 2**64))
 
 
 def _mixed(bits: Any) -> Any:
-    """The finaliser of SplitMix64."""
+    """Scramble the bits with the finaliser of SplitMix64."""
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return bits ^ bits >> np.uint64(31)

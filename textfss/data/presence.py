@@ -1,4 +1,4 @@
-"""For each class, how many of its documents hold each term. Only the pairs that occur take room."""
+"""Count each class's documents that hold each term. Only the pairs that occur take room."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -11,7 +11,7 @@ from textfss.data.dataset import Batch, Dataset, Shards
 from textfss.data.labels import Classes
 from textfss.native import Array
 
-_FEWEST_TO_SUM = 1 << 20  # cells
+_FEWEST_TO_SUM = 1 << 20  # cells that may wait before they are added to the totals
 
 
 class Presence:
@@ -23,7 +23,7 @@ class Presence:
 
     @classmethod
     def of(cls, dataset: Dataset, width: int) -> "Presence":
-        """With no width, it counts just the classes."""
+        """Count `width` terms and the classes in one pass. A width of 0 counts only the classes."""
         if isinstance(dataset.batches, Shards):
             return dataset.batches.fold(partial(cls._count, width), cls._merge)
         return cls._count(width, dataset.batches)
@@ -35,7 +35,7 @@ class Presence:
             offsets, codes = presence.classes.add(batch.labels)
             if width:
                 presence._add_documents(batch.cells, np.diff(offsets), codes)
-        presence.by_class()  # smaller to send
+        presence.by_class()  # summed counts are smaller to send
         return presence
 
     @staticmethod
@@ -48,7 +48,7 @@ class Presence:
         return presence
 
     def by_class(self) -> Sparse:
-        """Classes, by their numbers, by terms."""
+        """Sum the waiting counts, and return the totals as (classes, terms), by class number."""
         if not self._parts:
             empty = np.zeros(0, np.int32)
             indptr = np.zeros(len(self.classes) + 1, np.int32)
@@ -80,8 +80,7 @@ class Presence:
 def _summed(
     cells: Sparse, rows: Array, codes: Array, weighed: bool = False
 ) -> tuple[Array, Sparse]:
-    """The distinct codes, and the sum of each one's rows."""
+    """Return the distinct `codes`, and the sum of each one's `rows` as (codes, columns)."""
     distinct, sizes = np.unique(codes, return_counts=True)
-    return distinct, cells.summed(
-        rows[np.argsort(codes, kind="stable")], offsets_of(sizes), weighed
-    )
+    grouped = rows[np.argsort(codes, kind="stable")]
+    return distinct, cells.summed(grouped, offsets_of(sizes), weighed)

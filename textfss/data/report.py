@@ -1,4 +1,4 @@
-"""A report: a small table of text and numbers, as columns by name."""
+"""A report is a small table of text and numbers, held as columns by name."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain

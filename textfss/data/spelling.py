@@ -1,4 +1,4 @@
-"""Labels and nominal values that differ only in how they were typed are one.
+"""Merge labels, and nominal values, that differ only in how they were typed.
 
 They go by their commonest spelling, which is known only after the last row. So a corpus keeps its
 labels as they were written until some step has counted them all.
@@ -19,7 +19,7 @@ _WIDTH_FORMS = re.compile("[\uff00-\uffef]+")
 
 
 def text_key(value: str) -> str:
-    """Without case, width, spacing and a final full stop. Grades and genotypes keep their case."""
+    """Drop case, width, spacing and a final full stop. Grades and genotypes keep their case."""
     if not value.isascii():
         value = normalize("NFC", _WIDTH_FORMS.sub(lambda form: normalize("NFKC", form[0]), value))
     value = " ".join(value.split())
@@ -42,7 +42,7 @@ def label_key(roles: Roles) -> Key:
 
 
 def look_alikes(values: Iterable[str], key: Key = text_key) -> list[list[str]]:
-    """Each group of two or more values that have the same key."""
+    """Return each group of two or more values that have the same key."""
     groups: dict[object, list[str]] = {}
     for value in values:
         groups.setdefault(key(value), []).append(value)
@@ -50,7 +50,7 @@ def look_alikes(values: Iterable[str], key: Key = text_key) -> list[list[str]]:
 
 
 def commonest(counts: dict[str, int], key: Key = text_key) -> dict[str, str]:
-    """For each rarer spelling, the commonest. Of equals that is the shortest, then the first."""
+    """Map each rarer spelling to the commonest. Ties go to the shortest, then the first by name."""
     new_names: dict[str, str] = {}
     for group in look_alikes(counts, key):
         usual, *others = sorted(group, key=lambda value: (-counts[value], len(value), value))
@@ -59,7 +59,7 @@ def commonest(counts: dict[str, int], key: Key = text_key) -> dict[str, str]:
 
 
 def known_spelling(known: Sequence[str], key: Key = text_key) -> Callable[[str], str]:
-    """A function that spells a value as the only known one that is like it, if there is one."""
+    """Return a function that respells a value as the only known one like it, if there is one."""
     alike = {key(value): value for value in known}
     for group in look_alikes(known, key):
         del alike[key(group[0])]
@@ -67,7 +67,7 @@ def known_spelling(known: Sequence[str], key: Key = text_key) -> Callable[[str],
 
 
 def class_spellings(dataset: Dataset, classes: Classes) -> dict[str, str]:
-    """For each rarer spelling of a class, the commonest. `classes` counts all the rows."""
+    """Map each rarer spelling of a class to the commonest. `classes` must count all the rows."""
     roles = dataset.recipe.roles
     new_names = commonest(_sizes(classes), label_key(roles))
     report_merges(dataset.name, new_names, roles.label)
@@ -75,7 +75,7 @@ def class_spellings(dataset: Dataset, classes: Classes) -> dict[str, str]:
 
 
 def merge_classes(dataset: Dataset, classes: Classes) -> Dataset:
-    """With one spelling for each class. It is `dataset` itself if that has no others."""
+    """Give each class one spelling. Return `dataset` itself if that changes nothing."""
     if not (new_names := class_spellings(dataset, classes)):
         return dataset
     kept = [name for name in dataset.recipe.classes if name not in new_names]
@@ -84,7 +84,7 @@ def merge_classes(dataset: Dataset, classes: Classes) -> Dataset:
 
 
 def with_classes(dataset: Dataset, classes: Classes | None = None) -> Dataset:
-    """Good for many passes, with its classes merged and listed in its recipe."""
+    """Make `dataset` good for many passes, with its classes merged and listed in its recipe."""
     dataset = dataset.stored()
     if classes is None:
         classes = Classes.of((batch.labels for batch in dataset.batches), dataset.recipe.classes)
@@ -93,7 +93,7 @@ def with_classes(dataset: Dataset, classes: Classes | None = None) -> Dataset:
 
 
 def merge_as_they_come(corpus: Dataset) -> Dataset:
-    """For a corpus that streams: a class keeps the commonest spelling of its first batch."""
+    """Merge classes in a streaming corpus: each keeps the commonest spelling of its first batch."""
     roles, usual = corpus.recipe.roles, dict[object, str]()
     key = label_key(roles)
 
@@ -112,7 +112,7 @@ def merge_as_they_come(corpus: Dataset) -> Dataset:
 
 
 def with_fitted_classes(dataset: Dataset, fitted: Recipe) -> Dataset:
-    """New rows, with their labels spelled as the fitted classes are."""
+    """Respell the labels of new rows as the fitted classes are spelled."""
     if fitted.roles.label_match == "exact" or not fitted.classes:
         return dataset
     spelled = known_spelling(fitted.classes, label_key(fitted.roles))

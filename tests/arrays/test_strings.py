@@ -7,7 +7,7 @@ from textfss.arrays.interning import StringTable
 from textfss.arrays.offsets import ranges
 from textfss.arrays.strings import StringList, string_array, take_strings
 
-# Alike in all but their ends, around the sizes of a word and of a key.
+# These differ only in their ends, which lie near the sizes of a machine word and of a key.
 LOOK_ALIKES = st.builds(
     lambda length, end: "a" * length + end,
     st.sampled_from([0, 7, 8, 15, 16, 22, 23, 24, 31, 32, 70]),

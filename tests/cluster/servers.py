@@ -1,4 +1,4 @@
-"""A Dask scheduler, its workers and an S3 server: real processes that listen on loopback only."""
+"""Start a Dask scheduler, its workers and an S3 server as real processes, on loopback only."""
 
 import os
 import socket
@@ -29,7 +29,7 @@ def is_listening(port):
 
 
 def s3_settings(port, folder):
-    """Dummy credentials, and no way to find real ones or another host."""
+    """Return an environment with dummy credentials, and no way to real ones or another host."""
     return {
         "AWS_ACCESS_KEY_ID": "testing",
         "AWS_SECRET_ACCESS_KEY": "testing",
@@ -58,7 +58,7 @@ class Servers(ExitStack):
         return self._dask("scheduler", "--port", self.port)
 
     def worker(self, name):
-        """One thread, and no nanny to bring it back."""
+        """Start a worker with one thread, and no nanny to bring it back."""
         options = "--no-nanny", "--nthreads", 1, "--name", name, "--local-directory", self._folder
         return self._dask("worker", self.address, *options)
 

@@ -5,7 +5,7 @@ from tests.support import corpus
 
 
 def documents(count, own_words=30, seed=0):
-    """Texts and labels. Most words occur once, so most scores tie; the rest have many spellings."""
+    """Make texts and labels. Most words occur once, so scores tie; others have many spellings."""
     draw = random.Random(seed)
 
     def word():

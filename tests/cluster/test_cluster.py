@@ -46,7 +46,7 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture
 def files(monkeypatch):
-    """Six shards or more, one file in several parts, and a tree with several levels."""
+    """Write six shards or more, with one file in several parts, for a tree of several levels."""
     monkeypatch.setattr(inputs, "PART_BYTES", 5000)
     monkeypatch.setattr(tasks, "FAN_IN", 2)
     texts, labels = documents(150, own_words=4)
@@ -163,10 +163,10 @@ from textfss.cluster import parts, tasks
 from textfss.io.files import target, urls
 
 def stop_after(owner, name, when=lambda *_: True):
-    def stopping(*arguments, own=getattr(owner, name), **options):
-        result = own(*arguments, **options)
+    def stopping(*arguments, original=getattr(owner, name), **options):
+        result = original(*arguments, **options)
         if when(*arguments):
-            setattr(owner, name, own)
+            setattr(owner, name, original)
             os.kill(os.getpid(), signal.{name})
             time.sleep(0.2)
         return result
@@ -242,7 +242,7 @@ def test_what_a_cluster_refuses(cluster):
 
 
 def test_a_killed_worker_changes_nothing(cluster, files, monkeypatch):
-    """It dies between passes 1 and 2, holding the only copy of some shards' counts."""
+    """The worker dies between passes 1 and 2, holding the only copy of some shards' counts."""
     fold_in_partitions = shards.Spread.fold_in_partitions
 
     def kill_first(self, *functions):

@@ -11,13 +11,13 @@ AS_WRITTEN = ("--stopwords", "none", "--stemmer", "none")
 
 
 def tokens(texts, *options):
-    """Each text's terms, in order."""
+    """Return each text's terms, in order."""
     printed = run("tokenize", corpus(texts), "--to", "tokens", *options).out
     return [line.split() for line in printed.split("\n")[:-1]]
 
 
 def matrix(path):
-    """A .tfss file's column names, values, ids and labels."""
+    """Return a .tfss file's column names, values (rows, columns), ids and labels."""
     dataset = read([str(path)], ReadOptions())
     whole = dataset.whole()
     values = np.asarray(as_dense(dataset.values(whole)), float)
@@ -25,6 +25,6 @@ def matrix(path):
 
 
 def report(*arguments):
-    """A report's rows by feature, with numbers as numbers."""
+    """Run a command, and return its report's rows by feature, with numbers as numbers."""
     rows = map(json.loads, run(*arguments, "--to", "jsonl").out.splitlines())
     return {row["feature"]: row for row in rows}

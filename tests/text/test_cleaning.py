@@ -1,4 +1,4 @@
-"""--strip and --dedupe."""
+"""--strip cleans each text, and --dedupe drops repeated ones."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""The fast path against the analyser alone, and the analyser against a plain reading of a word."""
+"""Check the fast path against the analyser alone, and the analyser against plain regexes."""
 
 import re
 import unicodedata
@@ -28,12 +28,12 @@ BATCHES = st.lists(st.lists(TEXTS, min_size=1, max_size=5), min_size=1, max_size
 
 
 def batch_of(texts):
-    # A slice, so that its offsets do not start at 0.
+    # Take a slice, so that the offsets do not start at 0.
     cells = string_array(["before", *texts, "after"])[1:-1]
     return Batch(cells, no_labels(len(texts)), cells)
 
 
-def runs(terms, longest):
+def ngrams(terms, longest):
     return [
         " ".join(terms[start : start + size])
         for start in range(len(terms))
@@ -69,10 +69,10 @@ def test_kernel_and_lexicon_equal_the_analyser_alone(options, max_pieces, batche
         for text, row, line in zip(texts, counted.cells.dense(), lines, strict=True):
             alone = analyser.analyse(string_array([text]))
             terms = alone.terms.to_pylist()
-            expected = runs(terms, step.ngrams)
+            expected = ngrams(terms, step.ngrams)
             assert {names[at]: n for at, n in enumerate(row) if n} == Counter(expected)
             assert line == " ".join(term.replace(" ", "_") for term in expected)
-            pairs = zip(alone.words.to_pylist(), terms, strict=True)
+            pairs = zip(alone.spellings.take(alone.numbers).to_pylist(), terms, strict=True)
             spellings.update(pair for pair in pairs if pair[0] != pair[1])
         parts = vocabulary.spellings, vocabulary.spelling_terms, vocabulary.spelling_counts
         for word, term, count in zip(*(part.to_pylist() for part in parts), strict=True):
@@ -90,18 +90,18 @@ def test_ascii_words_match_a_plain_regex(text):
 
 @given(st.text("猫々のกា្កខ္ကါั\u0301", min_size=1, max_size=12))
 def test_pairs_follow_unicode_graphemes(rest):
-    run = unicodedata.normalize("NFKC", "の" + rest)
+    span = unicodedata.normalize("NFKC", "の" + rest)
     expected = []
-    for first, second in pairwise(regex.findall(r"\X", run)):
+    for first, second in pairwise(regex.findall(r"\X", span)):
         expected += [first + second, second] if second[0] in "猫々" else [first + second]
-    assert Tokenize.configure().analyser().split(run) == (expected or [run])
+    assert Tokenize.configure().analyser().split(span) == (expected or [span])
 
 
 def test_ngrams_of_a_text_longer_than_the_scratch_space():
     words = [f"word{number * number % 5003}" for number in range(60_000)]
     counted = Tokenizer(Tokenize.configure(ngrams=3)).count(batch_of([" ".join(words)]))
     found = zip(counted.vocabulary.terms.to_pylist(), counted.cells.dense()[0], strict=True)
-    assert dict(found) == Counter(runs(words, 3))
+    assert dict(found) == Counter(ngrams(words, 3))
 
 
 def test_sentences_without_spaces_are_not_cached():

@@ -19,7 +19,7 @@ TIGHT = ("--memory", "0.1M")
 
 @pytest.fixture
 def spilled(monkeypatch):
-    """The kinds of item that went to a temporary file."""
+    """Count the items that go to a temporary file, by the name of their type."""
     kinds, append = Counter(), Spool.append
 
     def counting(self, item):

@@ -1,4 +1,4 @@
-"""Ways to run the main job that must not differ."""
+"""The main job gives the same result in whichever way it is run."""
 
 import csv
 import random
@@ -16,7 +16,7 @@ OPTIONS = [[], ["--ngrams", 2, "--strip", "html,urls", "--dedupe"]]
 
 @pytest.fixture
 def rows():
-    """With repeats, gaps and second labels."""
+    """Return the bug reports, with repeats, missing labels, an empty text and a second label."""
     with open(BUGS, newline="", encoding="utf-8") as file:
         bugs = [(row["text"], [row["label"]]) for row in csv.DictReader(file)]
     unlabelled = [(text + " again", []) for text, _ in bugs[:9]]

@@ -1,4 +1,4 @@
-"""Tf*IDF, cell weights and InfoGain against naive calculations."""
+"""Check Tf*IDF, cell weights and InfoGain against naive calculations."""
 
 import math
 from collections import Counter
@@ -62,13 +62,13 @@ def test_tfidf_and_cells(documents, weight, normalize, top):
 def test_infogain(labels, data):
     rows = data.draw(st.lists(st.tuples(WORDS, labels), min_size=2, max_size=12))
     documents = [words for words, _ in rows]
-    known = [(words, own) for words, own in rows if own]
-    classes = sorted({name for _, own in known for name in own})
+    known = [(words, names) for words, names in rows if names]
+    classes = sorted({name for _, names in known for name in names})
     assume(len(classes) > 1 and any(documents))
-    found = report("reduce", corpus([" ".join(w) for w in documents], [own for _, own in rows]))
-    members = {name: np.array([name in own for _, own in known]) for name in classes}
-    multilabel = any(len(own) > 1 for _, own in known)
-    problems = list(members.values()) if multilabel else [[own[0] for _, own in known]]
+    found = report("reduce", corpus([" ".join(w) for w in documents], [names for _, names in rows]))
+    members = {name: np.array([name in names for _, names in known]) for name in classes}
+    multilabel = any(len(names) > 1 for _, names in known)
+    problems = list(members.values()) if multilabel else [[names[0] for _, names in known]]
     assert set(found) == {word for words in documents for word in words}
     for term, row in found.items():
         present = np.array([term in words for words, _ in known])
@@ -76,8 +76,8 @@ def test_infogain(labels, data):
         assert row["score"] == pytest.approx(expected, abs=1e-10)
         assert row["docs"] == sum(term in words for words in documents)
         lead = {
-            name: round(present[own].mean() - present[~own].sum() / max((~own).sum(), 1), 10)
-            for name, own in members.items()
+            name: round(present[mask].mean() - present[~mask].sum() / max((~mask).sum(), 1), 10)
+            for name, mask in members.items()
         }
         assert row["class"] == max(classes, key=lead.get)
     assert list(found) == sorted(found, key=lambda term: (-round(found[term]["score"], 10), term))

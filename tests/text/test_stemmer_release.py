@@ -7,7 +7,7 @@ from tests.support import BUGS, NEW_BUGS, run
 from textfss.text import analyser, tokenize
 
 
-def test_a_recipe_has_the_packages_own_release(monkeypatch):
+def test_a_recipe_has_the_release_from_the_packages_metadata(monkeypatch):
     monkeypatch.setattr(Stemmer, "version", lambda: "2.0.1")
     analyser.stemmer_release.cache_clear()
     assert f'"stemmer_version":"{version("PyStemmer")}"'.encode() in run("tokenize", BUGS).data

@@ -73,7 +73,7 @@ def test_stop_lists(language, stopped, negation):
     assert tokens([f"{stopped} {negation}"], *options) == [[negation]]
 
 
-def test_own_stop_list_replaces_ours_and_applies_before_stemming():
+def test_a_users_stop_list_replaces_ours_and_applies_before_stemming():
     Path("stop.txt").write_text("\ufeffVERY  | a comment on cold\r\n# the\ncafe\u0301\n", "utf-8")
     assert tokens(["very cold the caf\xe9"], "--stopwords", "stop.txt") == [["cold", "the"]]
 

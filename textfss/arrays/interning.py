@@ -1,4 +1,4 @@
-"""A hash table that numbers strings."""
+"""Intern strings: a hash table gives each distinct string a number."""
 
 import numpy as np
 import pyarrow as pa
@@ -21,13 +21,13 @@ _MASKS = (255 * np.tri(_KEY_BYTES + 1, 32, -1, np.uint8)).view(np.uint64).reshap
 
 
 class StringTable(StringList):
-    """Numbers distinct strings from 0, in the order of first appearance. Fill it with `add`."""
+    """A table numbers distinct strings from 0, in the order in which `add` first meets them."""
 
     def __init__(self, expected: int = 0) -> None:
         super().__init__()
-        # Open addressing. A slot is 0, or 32 bits of hash above the string's number plus one.
+        # Addressing is open. A slot is 0, or 32 bits of hash above the string's number plus one.
         self._slots = np.zeros(1 << max(10, (2 * expected).bit_length()), np.uint64)
-        # Short strings met lately, each as three words and its length plus one above its number.
+        # This caches short strings, each as three words and its length plus one above its number.
         # Running text is mostly these, and one load with no branch settles each of them.
         self._recent = np.zeros(4, np.uint64)
 
@@ -38,6 +38,7 @@ class StringTable(StringList):
         return table
 
     def add(self, strings: pa.Array, repeating: bool = False) -> Array:
+        """Return each string's number, adding new ones. Say `repeating` if most are repeats."""
         return self._add(*buffers(strings), 1, repeating)
 
     def add_spans(self, data: Array, bounds: Array) -> Array:
@@ -45,7 +46,7 @@ class StringTable(StringList):
         return self._add(data, bounds, 2, repeating=True)
 
     def find(self, strings: pa.Array) -> Array:
-        """Each string's number, or -1. Safe from many threads at once."""
+        """Return each string's number, or -1 if it is absent. Many threads may do so at once."""
         numbers = np.empty(len(strings), np.int32)
         self._look_up(*buffers(strings), 1, numbers, 0, insert=False)
         return numbers
@@ -76,11 +77,11 @@ class StringTable(StringList):
         return done
 
 
-def deal(strings: pa.Array, partitions: int, salt: int) -> Array:
-    """A pile, of at most 256, for each string. Any process deals a string to the same one."""
-    dealt = np.empty(len(strings), np.uint8)
-    _deal(*buffers(strings), partitions, salt, _MASKS, dealt)
-    return dealt
+def partitions_of(strings: pa.Array, partitions: int, salt: int) -> Array:
+    """Hash each string to one of at most 256 partitions, the same one in every process."""
+    assigned = np.empty(len(strings), np.uint8)
+    _partition(*buffers(strings), partitions, salt, _MASKS, assigned)
+    return assigned
 
 
 def _masked(one: np.uint64, two: np.uint64, three: np.uint64, length: int, masks: Array) -> Key:
@@ -89,13 +90,13 @@ def _masked(one: np.uint64, two: np.uint64, three: np.uint64, length: int, masks
 
 
 def _whole_key(data: Array, start: int, length: int, masks: Array) -> Key:
-    """`_key`, where 24 bytes can be read."""
+    """Return what `_key` does, but faster, where 24 bytes can be read from `start`."""
     words = load_word(data, start), load_word(data, start + 8), load_word(data, start + 16)
     return _masked(*words, length, masks)
 
 
 def _key(data: Array, start: int, length: int, masks: Array) -> Key:
-    """The first 24 bytes, padded with zeros."""
+    """Return a string's first 24 bytes as three words, padded with zeros."""
     words = read_word(data, start), read_word(data, start + 8), read_word(data, start + 16)
     return _masked(*words, length, masks)
 
@@ -140,7 +141,7 @@ def _number(
     offsets: Array,
     count: Array,
 ) -> int:
-    """Fill `numbers` from `first` on. Returns how far it got before the table ran out of room."""
+    """Fill `numbers` (strings,) from `first` until the table is full. Return how far it got."""
     wrap = np.uint64(len(slots) - 1)
     room = min(len(slots) // 2, len(offsets) - 1)
     for group in range(first, len(numbers), _GROUP):
@@ -206,16 +207,16 @@ def _number(
 
 
 @kernel
-def _deal(
-    data: Array, offsets: Array, partitions: int, salt: int, masks: Array, dealt: Array
+def _partition(
+    data: Array, offsets: Array, partitions: int, salt: int, masks: Array, assigned: Array
 ) -> None:
-    for at in range(len(dealt)):
+    for at in range(len(assigned)):
         start = signed(offsets[at])
         length = signed(offsets[at + 1]) - start
         tag = _hash(data, start, length, _key(data, start, length, masks), masks)
-        # Mixed again, or the strings of one pile would crowd into a few of a table's slots.
+        # Mix again, or the strings of one partition would crowd into a few of a table's slots.
         mixed = (tag + np.uint64(salt) * _MIX_C) * _MIX_A
-        dealt[at] = ((mixed ^ mixed >> _HALF) * _MIX_B >> _HALF) * np.uint64(partitions) >> _HALF
+        assigned[at] = ((mixed ^ mixed >> _HALF) * _MIX_B >> _HALF) * np.uint64(partitions) >> _HALF
 
 
 @kernel

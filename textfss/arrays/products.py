@@ -1,4 +1,4 @@
-"""Products of sparse rows with a few dense columns. A row's result never depends on its batch."""
+"""Multiply sparse rows by a few dense columns. A row's result never depends on its batch."""
 
 import numpy as np
 
@@ -9,24 +9,24 @@ LANES = 16  # widths that are multiples of this leave no scalar remainder
 
 
 def times(cells: Sparse, dense: Array, start: Array) -> Array:
-    """`start + cells @ dense`, in the type of `start`."""
+    """Return `start + cells @ dense` as (rows, k) in `start`'s type. `dense` is (columns, k)."""
     result = np.empty((len(cells), len(start)), start.dtype)
     _times(*_unsigned(cells), np.ascontiguousarray(dense), start, result)
     return result
 
 
 def transposed_times(cells: Sparse, dense: Array) -> Array:
-    """`cells.T @ dense`."""
+    """Return `cells.T @ dense` as (columns, k), where `dense` is (rows, k)."""
     result = np.zeros((cells.width, dense.shape[1]), dense.dtype)
     _transposed_times(*_unsigned(cells), dense, result)
     return result
 
 
 def dots(cells: Sparse, vectors: Array, of_row: Array | None = None) -> Array:
-    """`cells @ vectors`; or of several vectors, each row times its own."""
+    """Return each row's dot product with a vector (columns,), or with `vectors[of_row[row]]`."""
     result = np.empty(len(cells))
-    own = np.zeros(len(cells), np.int64) if of_row is None else of_row
-    _dots(*_unsigned(cells), np.atleast_2d(vectors), own, result)
+    choices = np.zeros(len(cells), np.int64) if of_row is None else of_row
+    _dots(*_unsigned(cells), np.atleast_2d(vectors), choices, result)
     return result
 
 
@@ -35,7 +35,7 @@ def squared_lengths(cells: Sparse) -> Array:
 
 
 def sums_by_group(cells: Sparse, groups: Array, count: int) -> Array:
-    """The sum of the rows of each group, numbered from 0."""
+    """Sum the rows by group into (count, columns). `groups` (rows,) numbers them from 0."""
     result = np.zeros((count, cells.width))
     _add_by_group(*_unsigned(cells), np.ascontiguousarray(groups, np.int64), result)
     return result
@@ -72,11 +72,11 @@ def _transposed_times(
     indptr: Array, indices: Array, data: Array, dense: Array, result: Array
 ) -> None:
     for row in range(len(dense)):
-        own = dense[row]
+        factors = dense[row]
         for cell in range(indptr[row], indptr[row + 1]):
             sums, weight = result[indices[cell]], data[cell]
-            for at in range(len(own)):
-                sums[at] += weight * own[at]
+            for at in range(len(factors)):
+                sums[at] += weight * factors[at]
 
 
 @kernel

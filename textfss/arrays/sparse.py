@@ -1,4 +1,4 @@
-"""Sparse rows (CSR) without the cost of importing scipy."""
+"""Hold sparse rows in CSR form, without the cost of importing scipy."""
 
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
@@ -39,7 +39,7 @@ class Sparse:
 
     @classmethod
     def over(cls, values: "Matrix") -> "Sparse":
-        """Like `from_matrix` without a copy of the values, so a dense table's zeros are stored."""
+        """View `values` as sparse rows without a copy, so a dense table's zeros are stored."""
         if isinstance(values, Sparse):
             return values
         rows, width = values.shape
@@ -78,17 +78,18 @@ class Sparse:
         if isinstance(rows, slice) and len(starts):
             cells = slice(starts[0], starts[0] + indptr[-1])
             return Sparse(indptr, self.indices[cells], self.data[cells], self.width)
-        indices, data = (_spans(own, starts, indptr) for own in (self.indices, self.data))
+        indices, data = (_spans(array, starts, indptr) for array in (self.indices, self.data))
         return Sparse(indptr, indices, data, self.width)
 
     def row_of_cells(self) -> Array:
+        """Return the row of each stored cell, in the shape of `data`."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.indptr))
 
     def with_data(self, data: Array) -> "Sparse":
         return replace(self, data=data)
 
     def remap(self, new_column: Array, width: int) -> "Sparse":
-        """Move column j to `new_column[j]`, or drop it where that is -1."""
+        """Return (rows, width), with column j moved to `new_column[j]`, or dropped for -1."""
         indptr = np.zeros_like(self.indptr)
         indices = np.empty(len(self.indices) + 1, np.int32)
         data = np.empty(len(indices), self.data.dtype)
@@ -102,7 +103,7 @@ class Sparse:
         return self.remap(new_column, len(chosen))
 
     def repeats_a_column(self) -> int:
-        """The number, from 1, of the first row that holds some column twice, or else 0."""
+        """Return the number, from 1, of the first row that holds a column twice, or else 0."""
         unsigned = self.indptr.view(np.uint32), self.indices.view(np.uint32)
         return _first_repeat(*unsigned, np.zeros(self.width, np.int32))
 
@@ -110,12 +111,11 @@ class Sparse:
         stored = self.data != 0
         if stored.all():
             return self
-        return Sparse(
-            offsets_of(stored)[self.indptr], self.indices[stored], self.data[stored], self.width
-        )
+        indptr = offsets_of(stored)[self.indptr]
+        return Sparse(indptr, self.indices[stored], self.data[stored], self.width)
 
     def transposed(self) -> "Sparse":
-        """Its rows come out sorted."""
+        """Return the transpose (columns, rows), with the indices of each of its rows sorted."""
         indptr = offsets_of(np.bincount(self.indices, minlength=self.width))
         indices, data = np.empty_like(self.indices), np.empty_like(self.data)
         _transpose(self.indptr, self.indices, self.data, indptr.copy(), indices, data)
@@ -127,7 +127,7 @@ class Sparse:
         return self.transposed().transposed()
 
     def summed(self, rows: Array, bounds: Array, weighed: bool = False) -> "Sparse":
-        """Row g is the sum of `rows[bounds[g]:bounds[g + 1]]`, as int64.
+        """Return int64 sums (groups, columns), where group g is `rows[bounds[g]:bounds[g + 1]]`.
 
         A cell counts 1, or if `weighed` its value, which must be a whole number above 0.
         """
@@ -142,7 +142,7 @@ class Sparse:
         return Sparse(indptr, indices[:stored], data[:stored], self.width)
 
     def moments(self, centre: Array | None = None) -> Array:
-        """Of each column's known cells less `centre`: their number, their sum, their squares'."""
+        """Return the count, sum and sum of squares (3, columns) of known cells less `centre`."""
         centre, sums = np.zeros(self.width) if centre is None else centre, np.zeros((self.width, 4))
         _add_moments(self.indices.view(np.uint32), np.asarray(self.data, float), centre, sums)
         stored, known, total, squares = sums.T
@@ -154,22 +154,23 @@ class Sparse:
         return self.moments()[1] / max(len(self), 1)
 
     def deviations(self, means: Array) -> Array:
-        """Each column's root mean square distance from `means`."""
+        """Return each column's root mean square distance from `means` (columns,)."""
         return np.sqrt(self.moments(means)[2] / max(len(self), 1))
 
     def rescaled(self, shift: Array, factors: Array, dtype: type = np.float64) -> "Sparse":
-        """`(cell - shift) * factor` for each stored cell, by its column."""
+        """Map each stored cell to `(cell - shift) * factors`. Both arrays are (columns,)."""
         data: Array = np.empty(len(self.data), dtype)
         _rescale(self.indices.view(np.uint32), np.asarray(self.data, float), shift, factors, data)
         return self.with_data(data)
 
     def scatter(self, means: Array) -> Array:
-        """The sum of the outer products of the rows less `means`."""
+        """Return the scatter matrix (columns, columns) of the rows about `means` (columns,)."""
         total = np.zeros((self.width, self.width))
         if 8 * len(self.data) < len(self) * self.width:
             _add_outer(self.indptr, self.indices.view(np.uint32), self.data, total)
-            own = self.means()
-            return total + len(self) * (np.outer(own - means, own - means) - np.outer(own, own))
+            actual = self.means()
+            shift = actual - means
+            return total + len(self) * (np.outer(shift, shift) - np.outer(actual, actual))
         for part in slices(len(self), (1 << 22) // self.width):
             centred = self[part].dense()
             centred -= means
@@ -192,7 +193,7 @@ Matrix = Sparse | Array
 
 
 def as_sparse(values: Matrix) -> Sparse:
-    """In the form that files want: sorted, and with no stored zeros."""
+    """Return sparse rows in the form that files want: sorted, and with no stored zeros."""
     if isinstance(values, Sparse):
         return values.without_zeros().sorted()
     return Sparse.from_dense(values)
@@ -217,7 +218,7 @@ def take_rows(values: Matrix, rows: Array) -> Matrix:
 
 
 def gather(parts: Sequence[Matrix], rows: Array) -> Matrix:
-    """`stack(parts)[rows]` for distinct rows, without a stacked copy of a dense table."""
+    """Return `stack(parts)[rows]` for distinct rows, without a stacked copy of a dense table."""
     dense = [part for part in parts if not isinstance(part, Sparse)]
     if len(dense) < 2:
         return take_rows(stack(parts), rows)
@@ -229,7 +230,7 @@ def gather(parts: Sequence[Matrix], rows: Array) -> Matrix:
 
 
 def stack(parts: Sequence[Matrix], copy: bool = False) -> Matrix:
-    """Dense parts are copied on all cores, and a little at a time in case their layout changes."""
+    """Join parts by rows. Dense ones are copied on all cores, in pieces as layouts may differ."""
     if len(parts) == 1 and not copy:
         return parts[0]
     if sparse := [part for part in parts if isinstance(part, Sparse)]:
@@ -247,14 +248,14 @@ def split_like(rows: Array, parts: Sequence[Sized]) -> list[Array]:
 
 
 def cells_and_columns(values: Matrix) -> tuple[Array, Array]:
-    """The stored cells as a 2-D array, and the column of the data for each of its own columns."""
+    """Return the stored cells as (rows, n), or (1, n) if sparse, and their column numbers (n,)."""
     if isinstance(values, Sparse):
         return np.asarray(values.data, float)[None], values.indices
     return np.ascontiguousarray(values), np.arange(values.shape[1], dtype=np.int32)
 
 
 def _spans(items: Array, starts: Array, bounds: Array) -> Array:
-    """The stretches from `starts` on, end to end, as long as `bounds` says."""
+    """Copy the spans of `items` that begin at `starts`, end to end, to the offsets in `bounds`."""
     result, bits = np.empty(bounds[-1], items.dtype), f"u{items.itemsize}"
     _copy_spans(items.view(bits), starts.view(np.uint32), bounds.view(np.uint32), result.view(bits))
     return result
@@ -288,18 +289,19 @@ def _place(rows: Array, places: Array, result: Array) -> None:
 
 @kernel
 def _expand(indptr: Array, indices: Array, data: Array, values: Array) -> None:
-    for row, own in enumerate(values):
+    for row, dense_row in enumerate(values):
         for cell in range(indptr[row], indptr[row + 1]):
-            own[indices[cell]] = data[cell]
+            dense_row[indices[cell]] = data[cell]
 
 
 @kernel
 def _add_moments(indices: Array, data: Array, centre: Array, sums: Array) -> None:
+    """Add to `sums` (columns, 4): stored cells, known cells, their sum and their sum of squares."""
     for cell, column in enumerate(indices):
         is_known = data[cell] == data[cell]
-        own, apart = sums[column], data[cell] - centre[column] if is_known else 0.0
-        own[0], own[1] = own[0] + 1, own[1] + is_known
-        own[2], own[3] = own[2] + apart, own[3] + apart * apart
+        totals, apart = sums[column], data[cell] - centre[column] if is_known else 0.0
+        totals[0], totals[1] = totals[0] + 1, totals[1] + is_known
+        totals[2], totals[3] = totals[2] + apart, totals[3] + apart * apart
 
 
 @kernel
@@ -343,7 +345,7 @@ def _remap(
     for row in range(len(indptr) - 1):
         for cell in range(indptr[row], indptr[row + 1]):
             column = new_column[indices[cell]]
-            # Always write, and step on only for a kept cell: no branch to mispredict.
+            # Always write, and step on only for a kept cell, so there is no branch to mispredict.
             new_indices[kept], new_data[kept] = column, data[cell]
             kept += np.uint64(column >= 0)
         new_indptr[row + 1] = kept
@@ -392,6 +394,7 @@ def _sum_rows(
     new_indices: Array,
     new_data: Array,
 ) -> int:
+    """Do the work of `Sparse.summed`. `sums` (columns,) is all zeros, before and after."""
     stored = np.uint64(0)
     for group in range(len(bounds) - 1):
         first = stored

@@ -1,4 +1,4 @@
-"""Many strings without a Python object for each, in Arrow's layout."""
+"""Hold many strings in Arrow's layout, without a Python object for each."""
 
 import numpy as np
 import pyarrow as pa
@@ -9,12 +9,12 @@ from textfss.native.primitives import load_word, prefetch, store_word
 from textfss.runtime.errors import DataError
 
 MAX_BYTES = 2**31 - 64  # offsets are 32-bit
-_LONG = 64  # bytes
+_LONG = 64  # the mean length in bytes above which Arrow's `take` is used
 SLACK = 16  # bytes past a string's end that `copy_bytes` may overwrite
 
 
 def buffers(strings: pa.Array) -> tuple[Array, Array]:
-    """Views of an Arrow string array: string i is `data[offsets[i]:offsets[i + 1]]`."""
+    """View an Arrow string array as two arrays: string i is `data[offsets[i]:offsets[i + 1]]`."""
     if not len(strings):
         return np.zeros(0, np.uint8), np.zeros(1, np.int32)
     _, offsets, data = strings.buffers()
@@ -32,7 +32,7 @@ def string_array(values: object) -> pa.Array:
 
 
 def take_strings(strings: pa.Array, chosen: Array) -> pa.Array:
-    """Like Arrow's `take`, and several times faster on short strings far apart in memory."""
+    """Do what Arrow's `take` does, several times faster on short strings far apart in memory."""
     data, offsets = buffers(strings)
     if offsets[-1] - offsets[0] > _LONG * len(strings):
         return strings.take(chosen)
@@ -44,7 +44,7 @@ def take_strings(strings: pa.Array, chosen: Array) -> pa.Array:
 
 
 def numbered(before: str, numbers: Array, after: str = "") -> pa.Array:
-    """Each whole number, from 0 up, between two texts. Those may come from a file's name."""
+    """Spell each non-negative integer between two texts, which may come from a file's name."""
     head, tail = (np.frombuffer(t.encode(errors="replace"), np.uint8) for t in (before, after))
     longest = len(head) + len(str(numbers.max(initial=0))) + len(tail)
     if len(numbers) * longest > MAX_BYTES:
@@ -56,7 +56,7 @@ def numbered(before: str, numbers: Array, after: str = "") -> pa.Array:
 
 
 class StringList:
-    """A growing list of strings."""
+    """This list of strings grows at its end, and earlier views of it stay valid."""
 
     def __init__(self) -> None:
         self._data = np.zeros(1 << 16, np.uint8)
@@ -71,7 +71,7 @@ class StringList:
         return int(self._offsets[self._count])
 
     def view(self) -> pa.Array:
-        """The strings so far, not copied."""
+        """Return the strings so far as an Arrow array, without copying them."""
         return from_buffers(self._data, self._offsets[: self._count + 1])
 
     def extend(self, strings: pa.Array) -> None:
@@ -90,7 +90,7 @@ class StringList:
 
 
 def read_word(data: Array, at: int) -> np.uint64:
-    """Like `load_word`, with zeros for bytes past the end."""
+    """Read eight bytes as `load_word` does, with zeros for those past the end of `data`."""
     if at + 8 <= len(data):
         return load_word(data, at)
     word = np.uint64(0)
@@ -100,7 +100,7 @@ def read_word(data: Array, at: int) -> np.uint64:
 
 
 def copy_bytes(source: Array, start: int, length: int, target: Array, at: int) -> int:
-    """Copy in whole words, and return the new end. `target` needs `SLACK` to spare."""
+    """Copy eight bytes at a time, and return the new end. `target` needs `SLACK` to spare."""
     store_word(target, at, read_word(source, start))
     for step in range(8, length, 8):
         store_word(target, at + step, read_word(source, start + step))

@@ -1,1 +1,1 @@
-"""Runs the text passes on Dask. It needs the `cluster` extra, and is imported only on demand."""
+"""This package runs the text passes on Dask. It needs the `cluster` extra, and loads on demand."""

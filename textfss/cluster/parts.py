@@ -1,4 +1,4 @@
-"""An output such as out/part-*.tfss: a file for each shard, written by the worker that holds it."""
+"""Write an output such as out/part-*.tfss, where each shard's worker writes that shard's file."""
 
 import os
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ _MOVERS = 16  # threads; on an object store, each move waits for a copy
 
 
 class Parts:
-    """They wait in a hidden folder until all are complete. The first is the last to be named."""
+    """Parts wait in a hidden folder until all are complete, and the first is moved out last."""
 
     def __init__(self, pattern: str, format: str) -> None:
         self._pattern, self._format = pattern, format
@@ -59,7 +59,7 @@ class Parts:
                     write(replace(head, batches=batches), target, format)
 
         tasks: list[Future] = []
-        published: list[str] = []  # ours to remove until the first has its name too
+        published: list[str] = []  # removed on failure, until the first part is published too
         movers = ThreadPoolExecutor(_MOVERS)
 
         def clear() -> None:
@@ -88,7 +88,7 @@ class Parts:
             published.clear()
 
     def _remove(self, folder: str, files: list[str]) -> None:
-        """File by file, since `rm` takes a name for a pattern."""
+        """Remove `files` and `folder` file by file, since fsspec's `rm` reads names as patterns."""
 
         def remove(path: str) -> None:
             with suppress(Exception):

@@ -1,4 +1,4 @@
-"""A dataset whose batches stay on the workers."""
+"""Read a dataset on a cluster, so that its batches stay on the workers."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ Change = Callable[[Batch], Batch]
 
 
 def read(cluster: Cluster, paths: Sequence[str], options: ReadOptions) -> Dataset:
-    """Like `reading.read`. The first shard gives the columns and the recipe."""
+    """Read `paths` on the workers. The first shard gives the columns and the recipe."""
     shards = plan(paths, options)
 
     def head(shard: Shard) -> Dataset | None:
@@ -41,14 +41,14 @@ def read(cluster: Cluster, paths: Sequence[str], options: ReadOptions) -> Datase
 class Spread(Shards):
     cluster: Cluster
     sources: list[Any]  # for each shard, what to read, or else the future of its batches
-    read: Callable[[Any], Iterable[Batch]] | None = None  # of a source that is no future
+    read: Callable[[Any], Iterable[Batch]] | None = None  # None if `sources` hold the batches
 
     def __iter__(self) -> Iterator[Batch]:
         for batches in self.cluster.values(self.stored().sources, at_once=2):
             yield from batches
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A function may take its dataset to a worker, for the columns. The batches stay out."""
+        """Pickle as None, so a dataset sent to a worker for its columns leaves its batches out."""
         return type(None), ()
 
     def map(self, function: Change) -> "Spread":
@@ -70,7 +70,7 @@ class Spread(Shards):
         return Spread(self.cluster, self._renumbered(held, rows) if are_files else held)
 
     def each(self, function: Callable[[int, list[Batch]], Any]) -> list[Future]:
-        """`function` of each shard's number and batches."""
+        """Start a task for each shard, which calls `function` with its number and its batches."""
         return self.cluster.map(function, list(enumerate(self.stored().sources)))
 
     def fold(self, summarise: Callable[[Iterable[Batch]], Any], merge: Callable[..., Any]) -> Any:
@@ -87,12 +87,12 @@ class Spread(Shards):
         # Neighbours merge before they are split, which saves the scheduler most of its tasks.
         groups = cluster.merge_once(merge, self.each(lambda number, batches: summarise(batches)))
         count = min(len(groups), MAX_PARTITIONS)
-        dealt = cluster.spread(lambda whole: split(whole, count), [[g] for g in groups], count)
-        partitions = [[cluster.merge(merge, partition)] for partition in dealt]
+        pieces = cluster.spread(lambda whole: split(whole, count), [[g] for g in groups], count)
+        partitions = [[cluster.merge(merge, partition)] for partition in pieces]
         return lambda function: cluster.values(cluster.map(function, partitions), at_once=4)
 
     def _renumbered(self, held: list[Future], rows: list[int]) -> list[Future]:
-        """Only now is it known how many rows come before each part of a file."""
+        """Renumber the ids in later parts of a file, now that the rows before them are counted."""
         later, before = {}, 0
         for number, shard in enumerate(self.sources):
             before = before + rows[number - 1] if shard.start else 0

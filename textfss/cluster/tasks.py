@@ -1,4 +1,4 @@
-"""The connection to a Dask scheduler, and functions run on its workers.
+"""Connect to a Dask scheduler, and run functions on its workers.
 
 Values travel and wait as pickles. So Dask knows their true size, can spill them to disk, and can
 run a lost task again on inputs that nothing has changed.
@@ -20,6 +20,7 @@ from textfss.runtime.errors import TextfssError, import_extra
 from textfss.runtime.parallel import set_jobs, slices
 
 Future = Any
+Function = Callable[..., Any]
 Said = tuple[Callable[[str], None], str]  # how to say a message, and the message
 CONNECT_SECONDS = 5
 FAN_IN = 8
@@ -51,18 +52,18 @@ class Cluster:
                 notes.notice(f"{address}: waiting for a worker; start one with `dask worker`")
 
     def close(self) -> None:
-        """The scheduler then drops all that we left on the workers."""
+        """Disconnect, whereupon the scheduler drops all that we left on the workers."""
         with suppress(Exception):
             self._client.close(timeout=CONNECT_SECONDS)
 
-    def map(self, function: Callable[..., Any], inputs: Sequence[Sequence[Any]]) -> list[Future]:
-        """A task for each list of arguments. A future among them stands for its value."""
+    def map(self, function: Function, inputs: Sequence[Sequence[Any]]) -> list[Future]:
+        """Start a task for each list of arguments. A future among them stands for its value."""
         return self._submit(_call, function, inputs)
 
     def spread(
-        self, function: Callable[..., Any], inputs: Sequence[Sequence[Any]], count: int
+        self, function: Function, inputs: Sequence[Sequence[Any]], count: int
     ) -> list[list[Future]]:
-        """`map`, where `function` gives `count` values: the first of each task, the second, ..."""
+        """Map a `function` that gives `count` values, and return futures as (count, inputs)."""
         tasks = self._submit(_call_for_several, function, inputs)
         with self._explained():
             return [self._client.map(getitem, tasks, [at] * len(tasks)) for at in range(count)]
@@ -70,7 +71,7 @@ class Cluster:
     def merge_once(
         self, merge: Callable[[Sequence[Any]], Any], futures: list[Future]
     ) -> list[Future]:
-        """One level of a tree."""
+        """Merge neighbours in groups of `FAN_IN`, which makes one level of a tree."""
         groups = [futures[group] for group in slices(len(futures), FAN_IN)]
         return self.map(lambda *values: merge(values), groups)
 
@@ -88,7 +89,7 @@ class Cluster:
                 advance(1)
 
     def cancel(self, futures: list[Future]) -> None:
-        """No more of them start. Dask cannot stop those that have."""
+        """Keep these tasks from starting. Dask cannot stop those that have started."""
         with suppress(Exception):
             self._client.cancel(futures)
 
@@ -102,19 +103,16 @@ class Cluster:
                 yield pickle.loads(value)
 
     def _submit(
-        self,
-        call: Callable[..., Any],
-        function: Callable[..., Any],
-        inputs: Sequence[Sequence[Any]],
+        self, call: Function, function: Function, inputs: Sequence[Sequence[Any]]
     ) -> list[Future]:
         import cloudpickle
 
         def packed(value: Any) -> Any:
             return value if isinstance(value, self._dask.Future) else (pickle.dumps(value), [])
 
-        arguments = [[packed(value) for value in own] for own in inputs]
+        arguments = [[packed(value) for value in given] for given in inputs]
         with self._explained():
-            # A task of its own is sent once, and unlike scattered data outlives a worker.
+            # As a task, the code is sent once, and unlike scattered data it outlives a worker.
             code = self._client.submit(bytes, cloudpickle.dumps(function), pure=False)
             return self._client.map(call, arguments, code=code, version=_RELEASE, pure=False)
 
@@ -147,7 +145,7 @@ def _cause(error: BaseException) -> str:
 
 
 class _Notices(notes.Listener, threading.local):
-    """Keeps what each task says, for the client to say."""
+    """This listener keeps what each task says on a worker, for the client to repeat."""
 
     said: list[Said]
 

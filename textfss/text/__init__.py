@@ -1,1 +1,1 @@
-"""Passes 1 and 2: text to term counts, and the Tf*IDF symbol table."""
+"""This package turns text into term counts (pass 1), and keeps the best by Tf*IDF (pass 2)."""

@@ -1,4 +1,4 @@
-"""All that we know about language: what a word is, which words to stop, and their stems."""
+"""The analyser holds all that we know about language: words, stop words and stems."""
 
 import sys
 import unicodedata
@@ -48,10 +48,6 @@ class Analysis:
     stems: pa.Array
 
     @property
-    def words(self) -> pa.Array:
-        return self.spellings.take(self.numbers)
-
-    @property
     def terms(self) -> pa.Array:
         return self.stems.take(self.numbers)
 
@@ -68,7 +64,7 @@ def normalize(text: str, language: str) -> str:
 
 
 def _nfkc(text: str) -> str:
-    """Python is far quicker on a line that needs no change, so make most lines such."""
+    """Apply NFKC by line, common changes first: Python is far quicker on a line that needs none."""
     nfkc = partial(unicodedata.normalize, "NFKC")
     for character in _OFTEN_CHANGED:
         text = text.replace(character, nfkc(character))
@@ -86,8 +82,8 @@ def _traits_of(text: str) -> Array:
 
 def _classify(character: str) -> int:
     if character.isascii():
-        marks = {"'": spans.JOINER, "\n": spans.BREAK}
-        return spans.SPACED if character.isalnum() else marks.get(character, 0)
+        punctuation = {"'": spans.JOINER, "\n": spans.BREAK}
+        return spans.SPACED if character.isalnum() else punctuation.get(character, 0)
     if _pattern(r"\p{M}").match(character):
         traits = spans.MARK
     elif _pattern(_UNSPACED).match(character):
@@ -96,7 +92,7 @@ def _classify(character: str) -> int:
             return traits | spans.ALONE
     else:
         return spans.SPACED if _pattern(r"[\p{L}\p{Nd}]").match(character) else 0
-    # What it does to a grapheme shows beside a known consonant and a known linker.
+    # A character's effect on a grapheme shows beside a known consonant and a known linker.
     consonant, linker = "\N{DEVANAGARI LETTER KA}", "\N{DEVANAGARI SIGN VIRAMA}"
     is_grapheme = _pattern(r"\X").fullmatch
     if not is_grapheme(consonant + character):
@@ -108,13 +104,13 @@ def _classify(character: str) -> int:
 
 @cache
 def _pattern(source: str) -> Any:
-    """Compiled on first use: together the patterns would cost a small job a tenth of its time."""
+    """Compile on first use, since all the patterns would cost a small job a tenth of its time."""
     return regex.compile(source, regex.V1)
 
 
 @cache
 def stemmer_release() -> str:
-    """From the name of PyStemmer's metadata folder, since its own `version` is not kept up to date.
+    """Read PyStemmer's release from the name of its metadata folder, as its `version()` may lag.
 
     importlib.metadata would add a twentieth to a small run, and may find another copy's.
     """
@@ -129,13 +125,13 @@ def built_in_stopwords(language: str) -> list[str] | None:
 
 
 def split_word_list(text: str) -> list[str]:
-    """The lines of a word list, without comments. Snowball's own lists mark those with `|`."""
+    """Return a word list's lines without comments, which start with `#` or Snowball's `|`."""
     lines = (regex.sub(r"(^|\s)[#|].*", "", line).strip() for line in text.splitlines())
     return [line for line in lines if line]
 
 
 class Analyser:
-    """Threads may share one."""
+    """An analyser splits text into words, drops some and stems the rest. Threads may share one."""
 
     def __init__(
         self, language: str, stemmer: str, stopwords: Iterable[str], min_length: int
@@ -146,7 +142,7 @@ class Analyser:
         self._stopwords = string_array(self.split(" ".join(stopwords)))
 
     def byte_table(self) -> Array:
-        """For the kernel: 0 for a byte that is never inside a word, else the byte, case folded."""
+        """Map each byte (256,) to its lower case for the kernel, or to 0 if no word holds it."""
         table = np.arange(256, dtype=np.uint8)
         table[:128] = 0
         for character in ascii_letters + digits + "'":
@@ -155,7 +151,7 @@ class Analyser:
         return table
 
     def split(self, text: str) -> list[str]:
-        """The normalised words of a text, before any is dropped."""
+        """Return the normalised words of a text, before any is dropped."""
         words, numbers, _ = self._split_lines(text)
         return list(words.take(numbers).to_pylist())
 
@@ -173,10 +169,10 @@ class Analyser:
         words, lengths = texts.filter(plain), np.ones(len(texts), np.int32)
         numbers = np.arange(len(words), dtype=np.int32)
         if others := pc.replace_substring(texts.filter(~plain), "\n", " ").to_pylist():
-            found, own, ends = self._split_lines("\n".join(others))
+            found, found_numbers, ends = self._split_lines("\n".join(others))
             lengths[~plain] = np.diff(ends, prepend=0)
             places = offsets_of(lengths)[:-1][plain] - numbers
-            numbers = np.insert(own + len(words), places, numbers)
+            numbers = np.insert(found_numbers + len(words), places, numbers)
             words = pa.concat_arrays([words, found])
         is_kept = self._is_kept(words)
         kept = is_kept.take(numbers)
@@ -188,9 +184,8 @@ class Analyser:
         lengths = pc.utf8_length(words).to_numpy()
         kept = (self._min_length <= lengths) & (lengths <= MAX_LENGTH)
         # A Han character is a word by itself, and a pair of graphemes is never too short.
-        wide = np.flatnonzero(
-            (lengths < self._min_length) & (pc.binary_length(words).to_numpy() > 2)
-        )
+        sizes = pc.binary_length(words).to_numpy()
+        wide = np.flatnonzero((lengths < self._min_length) & (sizes > 2))
         if len(wide):
             never_short = _pattern(rf"\p{{Han}}|{_UNSPACED}\p{{M}}*{_UNSPACED}").match
             kept[wide] = [bool(never_short(word)) for word in words.take(wide).to_pylist()]
@@ -201,7 +196,7 @@ class Analyser:
         return kept & ~unwanted.to_numpy(zero_copy_only=False)
 
     def _split_lines(self, text: str) -> tuple[pa.Array, Array, Array]:
-        """The distinct words, every word's number in order, and where each line ends in those."""
+        """Return the distinct words, each word's number in order, and where each line ends."""
         text = normalize(text, self._language) + "\n"
         if "'" in text:
             text = self._affixes.sub("", text)

@@ -1,4 +1,4 @@
-"""Drops repeated documents."""
+"""Drop repeated documents from a corpus."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The loops that touch every byte and every token. They know nothing about language."""
+"""These loops touch every byte and every token of a corpus, and know nothing about language."""
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ ONE, ALL_BITS = np.uint64(1), np.uint64(2**64 - 1)
 def cut_pieces(texts: pa.Array, byte_table: Array) -> tuple[pa.Array, Array, Array]:
     """Cut texts at the bytes that the table maps to 0.
 
-    Returns the distinct pieces, every piece's number in order, and each text's offset into those.
+    Return the distinct pieces, each piece's number in order, and offsets (texts + 1,) into those.
     """
     data, offsets = buffers(texts)
     data, offsets = data[offsets[0] : offsets[-1]], offsets - offsets[0]
@@ -38,7 +38,10 @@ def occurrences(numbers: Array, size: int) -> Array:
 def expand(
     pieces: Array, starts: Array, offsets: Array, terms: Array, total: int
 ) -> tuple[Array, Array]:
-    """Replace each piece p by `terms[offsets[p]:offsets[p + 1]]`, which makes `total` tokens."""
+    """Replace each piece p by `terms[offsets[p]:offsets[p + 1]]`.
+
+    Return the tokens (total,) and each text's offset (texts + 1,) into them.
+    """
     lengths = np.diff(offsets)
     # One lookup settles the usual piece: its term, or -1 for none, or -2 for several.
     only = np.where(lengths == 1, np.append(terms, 0)[offsets[:-1]], -1 - (lengths > 1))
@@ -49,7 +52,7 @@ def expand(
 
 
 def count_tokens(tokens: Array, starts: Array, width: int) -> Sparse:
-    """Each row lists its terms in the order of their first appearance in it."""
+    """Count tokens into (texts, width). A row lists its terms in the order of first appearance."""
     indptr = np.zeros_like(starts)
     indices, counts = np.empty((2, len(tokens) + 1), np.int32)
     unsigned = tokens.view(np.uint32), starts.view(np.uint32)
@@ -65,7 +68,7 @@ def _fold(data: Array, table: Array, folded: Array) -> None:
 
 @kernel
 def _find_edges(folded: Array, offsets: Array, edges: Array, starts: Array) -> int:
-    """Write each piece's start and end, 64 bytes at a time. Both arrays need 64 to spare."""
+    """Write each piece's start and end, and count them. `folded` and `edges` need 64 to spare."""
     found = np.uint64(0)
     for text in range(len(offsets) - 1):
         end = signed(offsets[text + 1])
@@ -122,6 +125,7 @@ def _expand(
 def _count(
     tokens: Array, starts: Array, seen: Array, indptr: Array, indices: Array, counts: Array
 ) -> int:
+    """Do the work of `count_tokens`. `seen` (width,) is all zeros, before and after."""
     stored = np.uint64(0)
     for text in range(len(starts) - 1):
         first = stored

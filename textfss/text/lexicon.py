@@ -1,4 +1,4 @@
-"""A bounded cache in front of the analyser, so that each distinct piece is analysed once."""
+"""Keep a bounded cache in front of the analyser, so that each distinct piece is analysed once."""
 
 import os
 import threading
@@ -19,7 +19,7 @@ from textfss.text.analyser import Analyser, Analysis
 
 MAX_PIECE_BYTES = 64  # a longer piece is a sentence without spaces, and will not come again
 MAX_PIECES = 4_000_000
-# Bytes of the memory budget for each cached piece, and for each byte in the analyser at once.
+# Each cached piece, and each byte in the analyser at once, takes this many bytes of the budget.
 _BUDGET_PER_PIECE, _BUDGET_PER_BYTE = 2048, 1024
 _AHEAD = 16
 
@@ -32,11 +32,11 @@ class Words:
     word_terms: Array  # each word's position in `terms`
     terms: pa.Array  # distinct, in the order of first appearance
     spelled: Array  # the words that differ from their terms
-    spellings: pa.Array  # and how they are spelled
+    spellings: pa.Array  # how those words are spelled
 
 
 class Lexicon:
-    """Gives what `Analyser.analyse` gives. Threads may share one."""
+    """A lexicon gives the words that `Analyser.analyse` gives, cached. Threads may share one."""
 
     def __init__(self, analyser: Analyser, max_pieces: int | None = None) -> None:
         self._analyser = analyser
@@ -100,17 +100,17 @@ class _Cache:
         return places
 
     def write(self, analyses: list[Analysis]) -> Array:
-        """Returns each piece's place. Unless they are kept, the next write goes over its words."""
+        """Store the words, and return places (pieces, 2). The next write erases any not kept."""
         start, places = self._kept_words, [np.zeros((0, 2), np.int32)]
         for analysis in analyses:
             words, terms, end = analysis.spellings, analysis.stems, start + len(analysis.numbers)
             differs = pc.not_equal(words, terms).to_numpy(zero_copy_only=False)
-            own = np.empty((len(words), 2), np.int32)
-            own[:, 0] = self.terms.add(terms)
-            own[:, 1] = np.where(differs, len(self.spellings) + np.cumsum(differs) - 1, -1)
+            entries = np.empty((len(words), 2), np.int32)
+            entries[:, 0] = self.terms.add(terms)
+            entries[:, 1] = np.where(differs, len(self.spellings) + np.cumsum(differs) - 1, -1)
             self.spellings.extend(words.filter(differs))
             self.words = grown(self.words, end)
-            self.words[start:end] = own.take(analysis.numbers, axis=0)
+            self.words[start:end] = entries.take(analysis.numbers, axis=0)
             places += [np.column_stack([start + analysis.offsets[:-1], np.diff(analysis.offsets)])]
             start = end
         return np.concatenate(places)
@@ -118,7 +118,7 @@ class _Cache:
 
 @kernel
 def _renumber(numbers: Array, seen: Array, distinct: Array) -> int:
-    """Number them again from 0, by first appearance. `seen` is all zeros, before and after."""
+    """Renumber `numbers` from 0 by first appearance. `seen` is all zeros, before and after."""
     count = 0
     for at in range(len(numbers)):
         prefetch(seen, numbers[min(at + _AHEAD, len(numbers) - 1)])

@@ -1,4 +1,4 @@
-"""Runs of neighbouring terms, named by their terms with spaces between."""
+"""Add n-grams: sequences of neighbouring terms, named by their terms with spaces between."""
 
 import numpy as np
 import pyarrow as pa
@@ -15,15 +15,14 @@ _SCRATCH_BYTES = 1 << 20
 def add_ngrams(
     terms: pa.Array, tokens: Array, starts: Array, longest: int
 ) -> tuple[pa.Array, Array, Array]:
-    """Follow each token with the runs of up to `longest` that it starts. Terms keep their ids."""
+    """Follow each token with the n-grams, up to `longest`, that it starts. Terms keep their ids."""
     lengths = np.diff(starts)
     new_starts = offsets_of(np.maximum(lengths[:, None] - np.arange(longest), 0).sum(axis=1))
     table = StringTable(expected=len(terms) + int(new_starts[-1] - starts[-1]) * 3 // 4)
     table.add(terms)
     data, offsets = buffers(terms)
-    names = np.empty(
-        _SCRATCH_BYTES + longest * (int(np.diff(offsets).max(initial=0)) + 1) + SLACK, np.uint8
-    )
+    longest_name = longest * (int(np.diff(offsets).max(initial=0)) + 1)
+    names = np.empty(_SCRATCH_BYTES + longest_name + SLACK, np.uint8)
     bounds = np.empty(2 * _SCRATCH_BYTES, np.int32)
     ends = np.repeat(starts[1:], lengths)
     position = np.zeros(1, np.int64)
@@ -45,7 +44,7 @@ def _spell(
     names: Array,
     bounds: Array,
 ) -> int:
-    """Spell the runs from token `position` on, until `names` is full. Short runs are prefixes."""
+    """Spell n-grams from token `position` until `names` is full. Shorter ones are prefixes."""
     made = at = 0
     first = position[0]
     while first < len(tokens) and at < _SCRATCH_BYTES - longest:

@@ -1,4 +1,4 @@
-"""Finds where words start and end, given the traits that the analyser sees in each character."""
+"""Find where words start and end, given the traits that the analyser sees in each character."""
 
 import numpy as np
 import pyarrow as pa
@@ -8,13 +8,13 @@ from textfss.native import Array, kernel
 
 KNOWN = 1
 SPACED = 2  # starts or continues a word
-UNSPACED = 4  # starts or continues a run, whose words are pairs of graphemes
-MARK = 8  # continues either
+UNSPACED = 4  # starts or continues a span without spaces, whose words are pairs of graphemes
+MARK = 8  # a combining mark, which continues either
 JOINER = 16  # continues a word, if a SPACED character follows
 ALONE = 32  # its grapheme is a word by itself too
 BREAK = 64  # ends a text
 EXTENDS = 128  # belongs to the grapheme before it
-# A CONSONANT also does after a LINKER, with only TRANSPARENT characters between.
+# A CONSONANT also extends a grapheme after a LINKER, if only TRANSPARENT characters lie between.
 CONSONANT, LINKER, TRANSPARENT = 256, 512, 1024
 _WIDTH = 12  # the bits from here up hold the length in UTF-8
 
@@ -24,7 +24,7 @@ def with_width(traits: int, character: str) -> int:
 
 
 def find_words(text: str, traits: Array) -> tuple[pa.Array, Array, Array]:
-    """The distinct words, every word's number in order, and each BREAK's offset into those."""
+    """Return the distinct words, each word's number in order, and each BREAK's offset in those."""
     bounds = np.empty(4 * len(traits), np.int32)
     ends = np.empty(np.count_nonzero(traits & BREAK), np.int32)
     found = _find(traits, bounds, ends)
@@ -43,20 +43,20 @@ def _grapheme_end(traits: Array, at: int, byte: int) -> tuple[int, int]:
     while True:
         byte += traits[at] >> _WIDTH
         at += 1
-        own = traits[at]
-        if not own & (UNSPACED | MARK):
+        trait = traits[at]
+        if not trait & (UNSPACED | MARK):
             return at, byte
-        if is_linked and own & CONSONANT:
+        if is_linked and trait & CONSONANT:
             is_linked = False
-        elif own & EXTENDS:
-            is_linked = own & LINKER != 0 or (is_linked and own & TRANSPARENT != 0)
+        elif trait & EXTENDS:
+            is_linked = trait & LINKER != 0 or (is_linked and trait & TRANSPARENT != 0)
         else:
             return at, byte
 
 
 @kernel
 def _find(traits: Array, bounds: Array, ends: Array) -> int:
-    """The last character must be a BREAK."""
+    """Write each word's byte span to `bounds`, given `traits` (characters,) that end in a BREAK."""
     at = byte = found = texts = 0
     while at < len(traits):
         start = byte

@@ -1,4 +1,4 @@
-"""Takes markup, addresses and mail headers out of texts. RE2 keeps every pattern linear."""
+"""Take markup, addresses and mail headers out of texts. RE2 keeps every pattern linear."""
 
 import html
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _MAIL_FIELD = _FIELD.replace(
 )
 _HEADERS = rf"^\s*(?:From [^\r\n]*{_END})?{_FIELD}*{_MAIL_FIELD}{_FIELD}*"
 
-# Not as one pattern: an unclosed <script> would be scanned to the end again after every comment.
+# One joint pattern would scan an unclosed <script> to the end again after every comment.
 _HIDDEN = (r"<script\b[^<>]*>.*?</script\s*>", r"<style\b[^<>]*>.*?</style\s*>", r"<!--.*?-->")
 _ATTRIBUTES = r"""(?:\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*)?/?"""
 _INLINE_TAG = rf"(?i)</?(?:b|i|u|em|strong|mark|wbr){_ATTRIBUTES}>"  # these may sit inside a word

@@ -1,4 +1,4 @@
-"""The symbol table: the vocabularies of many batches merged, with each term's counts.
+"""Build the symbol table, which merges the vocabularies of many batches and counts each term.
 
 One merge serves batches, shard files, what was spilled to disk, and a cluster's workers.
 """
@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss.arrays.interning import StringTable, deal
+from textfss.arrays.interning import StringTable, partitions_of
 from textfss.arrays.offsets import grown, offsets_of
 from textfss.arrays.strings import MAX_BYTES, string_array, take_strings
 from textfss.data.dataset import Batch, Shards, Vocabulary
@@ -27,14 +27,14 @@ _FEWEST_TO_SPILL = 1000
 
 @dataclass(frozen=True)
 class Symbols:
-    """Distinct terms, their spellings, and their counts in some documents."""
+    """Symbols are distinct terms, with their spellings and their counts in some documents."""
 
     vocabulary: Vocabulary
-    counts: Array  # documents and occurrences, side by side
+    counts: Array  # (terms, 2): documents and occurrences
 
     @classmethod
     def of(cls, batch: Batch, columns: pa.Array) -> "Symbols":
-        """`columns` are the terms of a batch that has none of its own."""
+        """Count a batch's terms. `columns` names them if the batch has no vocabulary."""
         vocabulary = batch.vocabulary or Vocabulary(
             columns, string_array([]), pa.array([], pa.int32()), pa.array([], pa.int64())
         )
@@ -58,35 +58,35 @@ class Symbols:
         return self.counts[:, 1]
 
     def where(self, wanted: Array) -> "Symbols":
-        own, chosen = self.vocabulary, np.flatnonzero(wanted)
-        owners = own.spelling_terms.to_numpy()
+        vocabulary, chosen = self.vocabulary, np.flatnonzero(wanted)
+        owners = vocabulary.spelling_terms.to_numpy()
         spelled = np.flatnonzero(wanted[owners])
-        vocabulary = Vocabulary(
-            take_strings(own.terms, chosen),
-            take_strings(own.spellings, spelled),
+        kept = Vocabulary(
+            take_strings(vocabulary.terms, chosen),
+            take_strings(vocabulary.spellings, spelled),
             pa.array(offsets_of(wanted)[owners[spelled]]),
-            own.spelling_counts.take(spelled),
+            vocabulary.spelling_counts.take(spelled),
         )
-        return Symbols(vocabulary, self.counts.take(chosen, axis=0))
+        return Symbols(kept, self.counts.take(chosen, axis=0))
 
     def among(self, terms: StringTable) -> "Symbols":
         return self.where(terms.find(self.terms) >= 0)
 
     def split(self, partitions: int, salt: int = 0) -> Iterator["Symbols"]:
-        """By a hash of the term, so that each pile can be merged by itself."""
-        dealt = deal(self.terms, partitions, salt)
-        return (self.where(dealt == partition) for partition in range(partitions))
+        """Partition the symbols by a hash of the term, so each partition can be merged alone."""
+        assigned = partitions_of(self.terms, partitions, salt)
+        return (self.where(assigned == partition) for partition in range(partitions))
 
     def commonest_spellings(self) -> pa.Array:
-        """For each term. The first by name wins a tie."""
-        own = self.vocabulary
-        owners, counts = own.spelling_terms.to_numpy(), own.spelling_counts.to_numpy()
+        """Return each term's commonest spelling. The first by name wins a tie."""
+        owners = self.vocabulary.spelling_terms.to_numpy()
+        counts = self.vocabulary.spelling_counts.to_numpy()
         as_term = self.occurrences - np.bincount(owners, counts, len(self)).astype(np.int64)
         most = as_term.copy()
         np.maximum.at(most, owners, counts)
         owners = np.concatenate([np.arange(len(self)), owners])
         best = np.flatnonzero(np.concatenate([as_term, counts]) == most[owners])
-        words = take_strings(pa.concat_arrays([own.terms, own.spellings]), best)
+        words = take_strings(pa.concat_arrays([self.terms, self.vocabulary.spellings]), best)
         order = name_order(words)
         _, first = np.unique(owners[best][order], return_index=True)
         return take_strings(words, order[first])
@@ -100,16 +100,16 @@ class SymbolTable:
         self._spelling_counts = np.zeros(0, np.int64)
 
     def add(self, symbols: Symbols) -> Array:
-        """Returns the number of each of its terms."""
-        own = symbols.vocabulary
-        numbers = self._terms.add(own.terms)
+        """Add the counts of `symbols`, and return this table's number for each of its terms."""
+        vocabulary = symbols.vocabulary
+        numbers = self._terms.add(vocabulary.terms)
         self._counts = grown(self._counts, len(self._terms))
         _add_rows(symbols.counts, numbers, self._counts)
-        spellings = self._spellings.add(own.spellings)
+        spellings = self._spellings.add(vocabulary.spellings)
         self._spelling_terms = grown(self._spelling_terms, len(self._spellings))
         self._spelling_counts = grown(self._spelling_counts, len(self._spellings))
-        self._spelling_terms[spellings] = numbers[own.spelling_terms.to_numpy()]
-        np.add.at(self._spelling_counts, spellings, own.spelling_counts.to_numpy())
+        self._spelling_terms[spellings] = numbers[vocabulary.spelling_terms.to_numpy()]
+        np.add.at(self._spelling_counts, spellings, vocabulary.spelling_counts.to_numpy())
         return numbers
 
     def exceeds(self, size: int) -> bool:
@@ -125,7 +125,7 @@ class SymbolTable:
 
 
 def name_order(names: pa.Array) -> Array:
-    """Arrow's positions are unsigned, and numpy 2.0's `take` refuses those."""
+    """Return the sorting order as int64, since numpy 2.0's `take` refuses Arrow's unsigned one."""
     return pc.sort_indices(names).to_numpy().astype(np.int64)
 
 
@@ -137,9 +137,9 @@ def merge(several: Iterable[Symbols]) -> Symbols:
 
 
 def merge_within(size: int, several: Iterable[Symbols], depth: int = 0) -> Iterator[Symbols]:
-    """`merge`, in parts of about `size` bytes at most that share no term.
+    """Merge symbols into parts of about `size` bytes at most, which share no term.
 
-    A full table is dealt into piles on disk, and each pile is then merged in the same way.
+    A full table is split into partitions on disk, and each is then merged in the same way.
     """
     table = SymbolTable()
     partitions: list[Spool[Symbols]] = []
@@ -164,7 +164,7 @@ def merge_within(size: int, several: Iterable[Symbols], depth: int = 0) -> Itera
 
 
 class Census:
-    """A corpus's symbols, in parts that share no term: in memory, on disk or on a cluster."""
+    """A census holds a corpus's symbols in disjoint parts: in memory, on disk or on a cluster."""
 
     def __init__(self, map_parts: Callable[[Callable[[Symbols], Any]], Iterable[Any]]) -> None:
         self._map = map_parts
@@ -187,7 +187,7 @@ class Census:
         return cls(shards.fold_in_partitions(summarise, merge, Symbols.split))
 
     def sift(self, sieve: Callable[[Symbols], Symbols]) -> Symbols:
-        """What `sieve` leaves of all the terms. What it drops from a few, it must from more."""
+        """Filter part by part, so `sieve` may drop only terms that it would drop from the whole."""
         parts = iter(self._map(sieve))
         left = next(parts)
         for part in parts:
@@ -204,20 +204,20 @@ class Census:
         return merge(self._map(partial(Symbols.among, terms=wanted)) if len(wanted) else ())
 
     def words(self, terms: list[str]) -> list[str]:
-        """Each term's commonest spelling. N-grams go word by word."""
+        """Return each term's commonest spelling. An n-gram is spelled word by word."""
         phrases, parts = pc.split_pattern(string_array(terms), " "), StringTable()
         numbers = parts.add(phrases.values)
         found = self._among(parts)
         chosen = np.arange(len(parts))  # a word that was never counted stays as it is
         chosen[parts.find(found.terms)] = len(parts) + np.arange(len(found))
         words = pa.concat_arrays([parts.view(), found.commonest_spellings()]).take(chosen[numbers])
-        return list(
-            pc.binary_join(pa.ListArray.from_arrays(phrases.offsets, words), " ").to_pylist()
-        )
+        spelled = pa.ListArray.from_arrays(phrases.offsets, words)
+        return list(pc.binary_join(spelled, " ").to_pylist())
 
 
 @kernel
 def _total(indices: Array, data: Array, totals: Array) -> None:
+    """Add each term's documents and occurrences to `totals` (terms, 2)."""
     for cell in range(len(indices)):
         totals[indices[cell], 0] += 1
         totals[indices[cell], 1] += data[cell]

@@ -1,4 +1,4 @@
-"""Pass 2: keep the terms with the best corpus Tf*IDF, and say how their counts are weighed."""
+"""Pass 2 keeps the terms with the best corpus Tf*IDF, and says how their counts are weighed."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -60,7 +60,7 @@ class Tfidf(Step):
         return f"{counted(len(self.columns), 'term')} of {fitted}, weight {terms.weight}, {rows}"
 
     def check(self, recipe: Recipe) -> None:
-        """Stems change between releases. The fitted spellings show whether ours did."""
+        """Raise unless the fitted spellings still give their stems, which releases may change."""
         assert self.columns.terms
         if (settings := tokenizer_of(recipe)) in self._agrees_with:
             return
@@ -101,7 +101,7 @@ class Tfidf(Step):
         return dataset.map(cut, kind="sparse", columns=self.columns)
 
     def apply_to_new(self, dataset: Dataset) -> Dataset:
-        """Also report how much of the text lies outside the fitted terms."""
+        """Apply the step, and report how much of the text lies outside the fitted terms."""
         if dataset.kind != "counts" or isinstance(dataset.batches, Shards):
             return self.apply(dataset)
 
@@ -130,13 +130,13 @@ def tokenizer_of(recipe: Recipe) -> Tokenize:
 
 
 def find_terms(dataset: Dataset, terms: StringTable, words: Sequence[str], option: str) -> Array:
-    """The numbers in `terms` of a word list's entries, matched after stemming."""
+    """Return the numbers in `terms` of a word list's entries, matched after stemming."""
     if not words:
         return np.zeros(0, np.int32)
     named = tokenizer_of(dataset.recipe).terms_of(list(words))
     numbers = [terms.find(string_array(entry)) for entry in named]
     found = zip(words, numbers, strict=True)
-    if absent := [word for word, own in found if not len(own) or (own < 0).any()]:
+    if absent := [word for word, codes in found if not len(codes) or (codes < 0).any()]:
         notes.notice(f"{option}: stopped, or not among the terms: {listed(absent)}")
     return np.setdiff1d(np.concatenate(numbers), [-1])
 
@@ -147,7 +147,7 @@ class _Corpus:
     tokens: int
 
     def tfidf(self, symbols: Symbols) -> Array:
-        """Corpus Tf*IDF (Menzies and Marcus 2008): share of all tokens, times ln(N / docs)."""
+        """Return each term's share of all tokens times ln(N / docs) (Menzies and Marcus 2008)."""
         share = symbols.occurrences / max(self.tokens, 1)
         return share * np.log(max(self.documents, 1) / np.maximum(symbols.docs, 1))
 
@@ -160,7 +160,7 @@ class _Cut:
     drop: pa.Array
 
     def shortlist(self, symbols: Symbols) -> Symbols:
-        """Those that `choose` might need, whatever other terms the corpus has."""
+        """Keep the symbols that `choose` might need, whatever other terms the corpus has."""
         scores, keep = self._scores(symbols)
         wanted, top = scores > -np.inf, self.options.vocab
         if np.count_nonzero(wanted) > top:
@@ -180,7 +180,7 @@ class _Cut:
         return best_first(scores, symbols.terms, self.options.vocab, keep)
 
     def _scores(self, symbols: Symbols) -> tuple[Array, Array]:
-        """With -inf for a term that is ruled out; and the positions of those that must stay."""
+        """Return scores (terms,), with -inf for those ruled out, and the positions to keep."""
         least, most = (
             limit * self.corpus.documents if isinstance(limit, Fraction) else limit
             for limit in (self.options.min_docs, self.options.max_docs)
@@ -214,7 +214,7 @@ def tfidf(counts: Dataset, options: TfidfOptions) -> Dataset:
 
 
 def every_term(counts: Dataset) -> Dataset:
-    """Raw counts as one matrix, with a column for each term in the order of their names."""
+    """Return raw counts as one matrix, with a column for each term in the order of their names."""
     counts, corpus, census = _tabulate(counts)
     symbols, raw = census.whole(), TfidfOptions(weight="count", normalize=False)
     chosen = name_order(symbols.terms)
@@ -245,7 +245,7 @@ def _tabulate(counts: Dataset) -> tuple[Dataset, _Corpus, Census]:
 
 
 def _named(counts: Dataset, census: Census, words: Sequence[str], option: str) -> list[str]:
-    """The corpus's terms that a word list names."""
+    """Return the corpus's terms that a word list names."""
     if not words:
         return []
     named = tokenizer_of(counts.recipe).terms_of(list(words))

@@ -1,4 +1,4 @@
-"""Pass 1: text to term counts."""
+"""Pass 1 turns text into term counts."""
 
 import pickle
 import re
@@ -64,7 +64,7 @@ class Tokenize(Step):
         ngrams: int = 1,
         strip: Iterable[str] = (),
     ) -> "Tokenize":
-        """`stopwords` replaces the language's own list."""
+        """Make the step from a user's options. `stopwords` replaces the built-in list."""
         if stemmer == "porter" and language != "english":
             raise UsageError(f"--stemmer porter is for English, not --language {language}")
         if stopwords is None and (stopwords := built_in_stopwords(language)) is None:
@@ -97,7 +97,7 @@ class Tokenize(Step):
         return Analyser(self.language, self.stemmer, self.stopwords, self.min_length)
 
     def terms_of(self, lines: list[str]) -> list[list[str]]:
-        """What each line of a word list names: its terms, or one n-gram if it is a short phrase."""
+        """Return the terms that each line of a word list names. A short phrase names one n-gram."""
         analysis = self.analyser().analyse(string_array(lines))
         found = pa.ListArray.from_arrays(analysis.offsets, analysis.terms).to_pylist()
         return [[" ".join(terms)] if 1 < len(terms) <= self.ngrams else terms for terms in found]
@@ -108,17 +108,17 @@ class Tokenize(Step):
 
 
 class Tokenizer:
-    """The kernel and the analyser at work together. Threads may share one."""
+    """A tokenizer puts the kernel and the analyser to work together. Threads may share one."""
 
     def __init__(self, settings: Tokenize) -> None:
         analyser = settings.analyser()
         self._settings = settings
         self._byte_table = analyser.byte_table()
-        self._longest = max(memory() // 256, WINDOW_BYTES)  # of texts analysed in one piece
+        self._longest = max(memory() // 256, WINDOW_BYTES)  # bytes of a text analysed whole
         self.lexicon = Lexicon(analyser)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker makes its own, and keeps it from one shard to the next."""
+        """Send only the settings. A worker builds a tokenizer, and keeps it for later shards."""
         return _tokenizer, (pickle.dumps(self._settings), stemmer_release())
 
     def count(self, batch: Batch) -> Batch:
@@ -136,15 +136,15 @@ class Tokenizer:
         for name in self._settings.strip:
             texts = STRIPPERS[name](texts)
         is_long = np.diff(buffers(texts)[1]).max(initial=0) > self._longest
-        vocabulary, tokens, starts = (
-            self._words_in_windows(texts) if is_long else self._words(texts)
-        )
+        find_words = self._words_in_windows if is_long else self._words
+        vocabulary, tokens, starts = find_words(texts)
         if (longest := self._settings.ngrams) > 1:
             terms, tokens, starts = add_ngrams(vocabulary.terms, tokens, starts, longest)
             vocabulary = replace(vocabulary, terms=terms)
         return vocabulary, tokens, starts
 
     def _words(self, texts: pa.Array) -> tuple[Vocabulary, Array, Array]:
+        """Return the vocabulary, each token's term (tokens,) and the offsets (texts + 1,)."""
         pieces, numbers, starts = kernel.cut_pieces(texts, self._byte_table)
         words = self.lexicon.analyse(pieces)
         word_counts = np.repeat(kernel.occurrences(numbers, len(pieces)), np.diff(words.offsets))
@@ -155,17 +155,18 @@ class Tokenizer:
         return Vocabulary(words.terms, words.spellings, owners, counts), tokens, starts
 
     def _words_in_windows(self, texts: pa.Array) -> tuple[Vocabulary, Array, Array]:
-        """`_words`, in parts: text without spaces needs many times its size in memory."""
+        """Run `_words` on windows, as text without spaces needs many times its size in memory."""
         data, offsets = buffers(texts)
         table, parts, starts = SymbolTable(), [], np.zeros(len(offsets), np.int32)
         start, last = int(offsets[0]), int(offsets[-1])
         while start < last:
             found = re.compile(_BETWEEN_WORDS).search(data.data, start + WINDOW_BYTES, last)
             end = found.start() if found else last
-            vocabulary, tokens, own = self._words(from_buffers(data, offsets.clip(start, end)))
+            window = from_buffers(data, offsets.clip(start, end))
+            vocabulary, tokens, window_starts = self._words(window)
             uncounted = np.zeros((len(vocabulary.terms), 2), np.int64)
             parts.append(table.add(Symbols(vocabulary, uncounted))[tokens])
-            starts += own
+            starts += window_starts
             start = end
         return table.symbols().vocabulary, np.concatenate(parts), starts
 
@@ -216,7 +217,7 @@ def tokenize(corpus: Dataset, settings: Tokenize) -> Dataset:
 
 
 def _figures(batches: Iterable[Batch]) -> Array:
-    """The documents, the tokens, and the documents without a label."""
+    """Count the documents, the tokens, and the documents without a label."""
     figures = np.zeros(3, np.int64)
     for batch in batches:
         figures += len(batch), batch.cells.data.sum(), np.sum(labels_per_row(batch.labels) == 0)

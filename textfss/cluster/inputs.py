@@ -19,6 +19,7 @@ from textfss.io.files.urls import is_url
 from textfss.io.formats.reading import id_prefixes, read, sized
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.view import numbered_ids
+from textfss.options.formats import traits_of
 from textfss.runtime.errors import UsageError
 
 PART_BYTES = 64 << 20
@@ -33,6 +34,7 @@ class Shard:
     id_prefix: str
     start: int = 0
     end: int | None = None  # with an end, just the records that begin from `start` up to there
+    record_start: bytes = b""  # as in `Format`
 
     def read(self, options: ReadOptions) -> Dataset | None:
         """None for a part in which no record begins."""
@@ -41,7 +43,8 @@ class Shard:
         if self.end is None:
             source = open_source(self.path)
         else:
-            source = Source(_Part(open_bytes(self.path), self.start, self.end), self.path)
+            part = _Part(open_bytes(self.path), self.start, self.end, self.record_start)
+            source = Source(part, self.path)
             if not source.peek(1):
                 source.close()
                 return None
@@ -70,26 +73,27 @@ def plan(paths: Sequence[str], options: ReadOptions) -> list[Shard]:
         if not (is_url(path) or os.path.isfile(path) or os.path.isdir(path)):
             raise UsageError(f"{name}: --scheduler needs a file that the workers can read")
         # A part's rows are numbered by how many come before, which --where would hide.
-        if size > PART_BYTES and not options.where and _has_a_record_on_each_line(path, options):
+        if size > PART_BYTES and not options.where and (first := _record_start(path, options)):
             count = math.ceil(size / PART_BYTES)
             cuts = (size * number // count for number in range(count + 1))
-            shards += [Shard(path, name, prefix, start, end) for start, end in pairwise(cuts)]
+            shards += [Shard(path, name, prefix, *span, first) for span in pairwise(cuts)]
         else:
             shards.append(Shard(path, name, prefix))
     return shards
 
 
-def _has_a_record_on_each_line(path: str, options: ReadOptions) -> bool:
-    """In other formats, only reading from the start tells where a row begins."""
-    if (options.format or format_of(path)) != "jsonl" or not is_utf8(options.encoding):
-        return False
+def _record_start(path: str, options: ReadOptions) -> bytes:
+    """Return the byte that starts each record, or none if only reading from the top finds them."""
+    first = traits_of(options.format or format_of(path)).record_start
+    if not first or not is_utf8(options.encoding):
+        return b""
     with open_bytes(path) as file:
-        return file.read(4).removeprefix(b"\xef\xbb\xbf").startswith(b"{")
+        return first if file.read(4).removeprefix(b"\xef\xbb\xbf").startswith(first) else b""
 
 
 class _Part(io.RawIOBase):
-    def __init__(self, file: Any, start: int, end: int) -> None:
-        self._file = file
+    def __init__(self, file: Any, start: int, end: int, record_start: bytes) -> None:
+        self._file, self._boundary = file, b"\n" + record_start
         end, start = self._next_record(end), start and self._next_record(start)
         self._left = end - start
         file.seek(start)
@@ -104,11 +108,11 @@ class _Part(io.RawIOBase):
         self._file.close()
 
     def _next_record(self, at: int) -> int:
-        """The first brace from `at` on that starts a line, or else the end."""
+        """Find the first line from `at` on that starts a record, or else the file's end."""
         while True:
             self._file.seek(at - 1)
             data = self._file.read(_SEARCH_BYTES)
-            if (found := data.find(b"\n{")) >= 0:
+            if (found := data.find(self._boundary)) >= 0:
                 return at + found
             if len(data) < 2:
                 return at - 1 + len(data)

@@ -4,30 +4,12 @@ import re
 from os.path import splitext
 from pathlib import PurePath
 
+from textfss.options.formats import FORMATS
+
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd", ".zstd": "zstd"}
 # Added to the name of a matrix, for the files beside it.
 COLUMNS, ROWS, CLASSES = ".columns.tsv", ".rows.tsv", ".classes.tsv"
-FORMATS = {
-    ".arff": "arff",
-    ".csv": "csv",
-    ".json": "json",
-    ".jsonl": "jsonl",
-    ".libsvm": "svmlight",
-    ".mm": "mtx",
-    ".mtx": "mtx",
-    ".ndjson": "jsonl",
-    ".npz": "npz",
-    ".parquet": "parquet",
-    ".pq": "parquet",
-    ".svm": "svmlight",
-    ".svmlight": "svmlight",
-    ".tab": "tsv",
-    ".tfss": "tfss",
-    ".tsv": "tsv",
-    ".xls": "xlsx",
-    ".xlsm": "xlsx",
-    ".xlsx": "xlsx",
-}
+_ENDINGS = {ending: name for name, format in FORMATS.items() for ending in format.endings}
 _LITTER = re.compile(
     r"\..*|(?i:thumbs\.db|desktop\.ini)|__MACOSX"
     # The markers of Hadoop, Spark and Dask. Another name with an underscore may be a document's.
@@ -52,4 +34,4 @@ def uncompressed(path: str) -> PurePath:
 
 def format_of(path: str) -> str | None:
     stem, ending = splitext(path.lower())  # several times quicker than a PurePath, for a folder
-    return FORMATS.get(splitext(stem)[1] if ending in COMPRESSIONS else ending)
+    return _ENDINGS.get(splitext(stem)[1] if ending in COMPRESSIONS else ending)

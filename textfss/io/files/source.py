@@ -9,6 +9,7 @@ from typing import IO, Any
 from textfss.io.files.compression import ZIP_MAGIC, compression_in, decompressing, only_member
 from textfss.io.files.endings import format_of, uncompressed
 from textfss.io.files.urls import exists, is_url, open_url
+from textfss.options.formats import traits_of
 from textfss.runtime.errors import DataError
 
 STDIN = "-"
@@ -96,7 +97,7 @@ def _unpacked(raw: Source) -> Source:
     head = raw.peek(10)
     if compression := compression_in(head):
         source = Source(decompressing(raw, compression), raw.path, compression)
-    elif head.startswith(ZIP_MAGIC) and format_of(raw.path) not in ("xlsx", "npz"):
+    elif head.startswith(ZIP_MAGIC) and not traits_of(format_of(raw.path)).is_zip:
         file = raw.seekable_file()
         if member := only_member(raw.name, file):
             source = Source(member, raw.path, "zip")

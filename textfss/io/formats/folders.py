@@ -22,6 +22,7 @@ from textfss.io.sheets.arrow import ArrowChunk
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.sheet import ID, LABEL, TEXT, Sheet, restartable
 from textfss.io.sheets.view import View, viewed
+from textfss.options.formats import FORMATS, traits_of
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, listed
 
@@ -34,7 +35,7 @@ _SPARK_PART = re.compile(r"(^|/)part-(\w-)?\d{5}[^/]*$")
 _DESCRIPTION = re.compile(r"(?i)^(readme|licen[cs]e)(\.\w+)?$")
 _MISSING_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _TABLE_LOGS = "_delta_log", ".hoodie"
-_BINARY_FORMATS = "parquet", "xlsx", "tfss", "npz"
+_BINARY_FORMATS = [name for name, format in FORMATS.items() if format.is_binary]
 
 
 def files_in(folder: str) -> list[str]:
@@ -189,7 +190,7 @@ def _lacking(part: Sheet[View], first: Sheet[View], is_held_out: bool) -> set[st
 
     lacking = header(first) - header(part)
     if header(part) - header(first) or len(lacking) > is_held_out:
-        hint = ", or pass --no-header" * (format_of(part.name) in ("csv", "tsv"))
+        hint = ", or pass --no-header" * traits_of(format_of(part.name)).is_delimited
         raise DataError(
             f"{part.name}: its columns, {listed(part.names, 5)}, are not those of "
             f"{first.name}; name the files that you want{hint}"

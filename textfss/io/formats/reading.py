@@ -21,23 +21,12 @@ from textfss.io.sheets.retype import merge_table
 from textfss.io.sheets.sheet import Sheet
 from textfss.io.sheets.view import View, viewed
 from textfss.io.sheets.where import filter_dataset
-from textfss.options.formats import READERS
+from textfss.options.formats import FORMATS, READERS, traits_of
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError
 
 Item = TypeVar("Item")
 
-_BINARY_SIGNS = {"tfss": rb"\xff\xff\xff\xff", "parquet": rb"PAR1[\x00-\x1f]"}
-_SIGNS = {
-    "npz": rb"(?s)PK\x03\x04.{26}\w+\.npy",
-    "xlsx": rb"PK\x03\x04",
-    "mtx": rb"%%MatrixMarket",
-    "fasttext": rb"\s*(?:__label__|[^\r\n{]*[ \t]__label__\S+[ \t]*[\r\n])",
-    "json": rb'\s*\[\s*[{"\]]',
-    "jsonl": rb'\s*\{\s*["}]',
-    "arff": rb"(?i)(?:\s|%[^\r\n]*+)*+@relation\s",
-    "svmlight": rb"(?:#[^\r\n]*+\s+)*+[-+\d.,]*(?:[ \t]+(?:\d+|qid):[-+\d.eE]+)+[ \t]*[\r\n#]",
-}
 _HEADER = rb"""(?i)(?:[^\r\n]*[,;\t|])?\s*"?_?(?:text|labels?|class|id)"?[ ]*[,;\t|\r\n]"""
 
 
@@ -120,6 +109,8 @@ def _opened(source: Source, options: ReadOptions) -> Dataset | Sheet[View]:
     """A reader gives a sheet, whose columns have yet to get their roles, or else a dataset."""
     options = _with_fitted_encoding(source, options)
     format = options.format or _format_of(source, options)
+    if format not in READERS:
+        raise DataError(f"{source.name}: textfss does not read {format}; see --from")
     found = READERS[format](source, options)
     if isinstance(found, Sheet):
         sheet = viewed(found, options)
@@ -128,8 +119,7 @@ def _opened(source: Source, options: ReadOptions) -> Dataset | Sheet[View]:
         source.close()
     else:
         found = replace(found, batches=_closing(found.batches, source))
-    # ARFF has been through a sheet, and so through --where.
-    return found if format == "arff" else filter_dataset(found, options)
+    return found if FORMATS[format].applies_where else filter_dataset(found, options)
 
 
 def _read_folder(
@@ -167,10 +157,14 @@ def _with_fitted_encoding(source: Source, options: ReadOptions) -> ReadOptions:
     return options
 
 
+def _by_signature(head: bytes, beats_ending: bool) -> str | None:
+    tried = {n: f.signature for n, f in FORMATS.items() if f.signature_beats_ending == beats_ending}
+    return next((name for name, regex in tried.items() if regex and re.match(regex, head)), None)
+
+
 def _format_of(source: Source, options: ReadOptions) -> str:
     head = source.peek(1 << 16).removeprefix(b"\xef\xbb\xbf")
-    binary = (name for name, sign in _BINARY_SIGNS.items() if re.match(sign, head))
-    if found := next(binary, None) or format_of(source.filename):
+    if found := _by_signature(head, beats_ending=True) or format_of(source.filename):
         return found
     if head[257:263] in (b"ustar\0", b"ustar "):
         raise DataError(f"{source.name}: it is a tar archive; unpack it, and name what it holds")
@@ -178,13 +172,14 @@ def _format_of(source: Source, options: ReadOptions) -> str:
     if not head and not (is_txt and options.fitted):
         hint = "; did the command before this one fail?" if source.path == STDIN else ""
         raise DataError(f"{source.name}: it is empty{hint}")
-    if found := next((name for name, sign in _SIGNS.items() if re.match(sign, head)), None):
+    if found := _by_signature(head, beats_ending=False):
         return found
     has_columns = options.text or options.label or options.delimiter or options.header is not None
     if has_columns or re.match(_HEADER, head):
         return "csv"
     fitted = options.fitted.dialect if options.fitted else Dialect()
-    had_columns = fitted.format in ("csv", "tsv") or fitted.delimiter or fitted.header is not None
+    was_delimited = traits_of(fitted.format).is_delimited
+    had_columns = was_delimited or fitted.delimiter or fitted.header is not None
     # Prose has commas too, but seldom another delimiter on every line.
     lines = head.splitlines()[:-1] or [head]
     is_delimited = any(all(mark in line for line in lines if line) for mark in b"\t;|")

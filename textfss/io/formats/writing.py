@@ -6,10 +6,8 @@ from textfss.data.dataset import Dataset
 from textfss.data.spelling import merge_as_they_come
 from textfss.io.files.endings import format_of, uncompressed
 from textfss.io.files.target import Target
-from textfss.options.formats import REPORT_FORMATS, WRITERS
+from textfss.options.formats import FORMATS, REPORT_FORMATS, WRITERS
 from textfss.runtime.errors import UsageError
-
-_MATRIX_ONLY = ("mtx", "npz", "svmlight")
 
 
 def dataset_format(path: str, chosen: str | None) -> str:
@@ -21,9 +19,9 @@ def report_format(path: str, chosen: str | None) -> str | None:
 
 
 def write(dataset: Dataset, target: Target, format: str) -> None:
-    if dataset.kind == "corpus" and format in _MATRIX_ONLY:
+    if dataset.kind == "corpus" and not FORMATS[format].holds_text:
         raise UsageError(f"{format} holds numbers, and {dataset.name} is text; run tfidf on it")
-    if dataset.kind == "counts" and format != "tfss":
+    if dataset.kind == "counts" and not FORMATS[format].holds_recipe:
         from textfss.text.tfidf import every_term
 
         dataset = every_term(dataset)

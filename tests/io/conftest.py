@@ -5,5 +5,5 @@ from textfss.io.files import blocks
 
 @pytest.fixture
 def block_size(monkeypatch):
-    """Call it to make text arrive in blocks of about so many bytes."""
+    """Return a function that makes text arrive in blocks of about so many bytes."""
     return lambda size: monkeypatch.setattr(blocks, "BLOCK_BYTES", size)

@@ -1,4 +1,4 @@
-"""Small datasets with awkward names, as plain Python data, and ways to and from files."""
+"""Make small datasets with awkward names, and compare what files hold as plain Python data."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,7 +32,7 @@ AWKWARD = [
 
 @dataclass
 class Plain:
-    """A row is a text, or a list of numbers, nominal values and None for a gap."""
+    """A row is a text, or a list of numbers, nominal values and None for a missing value."""
 
     ids: list
     labels: list
@@ -76,7 +76,7 @@ def save(dataset, path):
 
 
 def dataset_of(kind, plain, cells, columns=None):
-    """In two batches, the second of which is a slice that does not start at 0."""
+    """Make a dataset of two batches, the second of which is a slice that does not start at 0."""
     whole = Batch(pa.array(plain.ids), pa.array(plain.labels, pa.list_(pa.string())), cells)
     return Dataset("sample", kind, [whole[:2], whole[2:]], columns or Columns([]))
 
@@ -97,15 +97,14 @@ def corpus(labels=SINGLE):
 
 
 def terms(labels=SINGLE):
-    """Counts weighed by log(N / docs). The first row is empty, and the last column weighs 0."""
+    """Weigh counts by log(N / docs). The first row is empty, and the last column weighs 0."""
     counts = np.arange(SIZE * SIZE, dtype=np.int32).reshape(SIZE, SIZE) % 5
     counts[0] = 0
     docs = list(range(1, SIZE + 1))
     figures = Terms(AWKWARD, docs, [1.5] * SIZE, SIZE, "tfidf", normalize=False)
     plain = Plain(AWKWARD, labels, (counts * np.log(SIZE / np.array(docs))).tolist(), AWKWARD)
-    return dataset_of(
-        "sparse", plain, Sparse.from_dense(counts), Columns(AWKWARD, {}, figures)
-    ), plain
+    columns = Columns(AWKWARD, {}, figures)
+    return dataset_of("sparse", plain, Sparse.from_dense(counts), columns), plain
 
 
 def _table(labels):

@@ -1,4 +1,4 @@
-"""Cuts the inputs into shards that workers can read by themselves."""
+"""Cut the inputs into shards that workers can read by themselves."""
 
 import io
 import math
@@ -37,7 +37,7 @@ class Shard:
     record_start: bytes = b""  # as in `Format`
 
     def read(self, options: ReadOptions) -> Dataset | None:
-        """None for a part in which no record begins."""
+        """Read the shard, or return None if it is a part of a file in which no record begins."""
         if os.path.isdir(self.path):
             return read([self.path], options)
         if self.end is None:
@@ -55,11 +55,11 @@ class Shard:
         return read([self.path], options, lambda path: source)
 
     def renumbered(self, batch: Batch, rows_before: int) -> Batch:
-        """With the ids that reading the whole file gives."""
-        is_own = pc.starts_with(batch.ids, _UNNUMBERED)
-        digits = pc.replace_substring_regex(pc.if_else(is_own, batch.ids, "0"), "(?s)^.*:", "")
+        """Give a batch the ids that reading the whole file would give."""
+        made_up = pc.starts_with(batch.ids, _UNNUMBERED)
+        digits = pc.replace_substring_regex(pc.if_else(made_up, batch.ids, "0"), "(?s)^.*:", "")
         numbers = digits.cast(pa.int64()).to_numpy() + rows_before
-        ids = pc.if_else(is_own, numbered_ids(self.id_prefix, numbers), batch.ids)
+        ids = pc.if_else(made_up, numbered_ids(self.id_prefix, numbers), batch.ids)
         return replace(batch, ids=ids)
 
 

@@ -1,1 +1,1 @@
-"""Reading and writing: `files` moves bytes, `sheets` types cells, and `formats` uses both."""
+"""Read and write data: `files` moves bytes, `sheets` types cells, and `formats` uses both."""

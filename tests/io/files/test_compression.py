@@ -61,7 +61,7 @@ def test_a_damaged_later_stream_is_an_error(ending, harm):
 
 
 def test_zstd_with_a_window_of_2_gb():
-    # A frame as `zstd --long=31` writes it from a pipe, with one raw block.
+    # `zstd --long=31` writes such a frame from a pipe. This one has one raw block.
     header = b"\x28\xb5\x2f\xfd\x00" + bytes([(31 - 10) << 3])
     block = (len(CSV) << 3 | 1).to_bytes(3, "little") + CSV.encode()
     assert load(file("in.csv.zst", header + block)).rows == ["engine stalls", "sail tears"]

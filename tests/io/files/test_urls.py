@@ -1,4 +1,4 @@
-"""What a URL names, tried on local files."""
+"""Test what a URL names, on local files."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""CSV and TSV, as people save them."""
+"""Read CSV and TSV as people save them."""
 
 import csv
 
@@ -36,7 +36,7 @@ SAVED_AS = {
     "a padded title": "Staff list,,,,\nExported:,2024-01-05,,,\n" + TABLE,
     "a sep line": "sep=;\n" + SEMICOLONS,
     "joined with cat": TABLE.replace("c,,", TABLE.splitlines()[0] + "\nc,,"),
-    "NA for a gap": TABLE.replace("c,,", "c,NA,"),
+    "NA for a missing value": TABLE.replace("c,,", "c,NA,"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Folders of documents, and folders that hold the parts of a table."""
+"""Read folders of documents, and folders that hold the parts of a table."""
 
 import pandas as pd
 import polars as pl

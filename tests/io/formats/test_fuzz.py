@@ -24,7 +24,7 @@ from textfss.runtime.errors import TextfssError
 
 SIZES = st.sampled_from([1, 9, 1 << 16])
 FLOATS = st.floats(allow_nan=False, allow_infinity=False)
-# Long runs reach the loops that take 64 bytes at a time.
+# The long piece reaches the loops that take 64 bytes at a time.
 PIECES = [",", '"', "\n", "\r", "\r\n", "a", "é", "x" * 61]
 
 
@@ -84,10 +84,8 @@ def test_a_cell_has_a_value_just_if_it_is_a_number(texts):
 def test_a_json_array_agrees_with_the_json_module(block_size, texts, indent, escaped, size):
     block_size(size)
     records = [{"other": {"a": [text]}, "text": text} for text in texts] * 2
-    assert (
-        load(file("in.json", json.dumps(records, indent=indent, ensure_ascii=escaped))).rows
-        == texts * 2
-    )
+    written = json.dumps(records, indent=indent, ensure_ascii=escaped)
+    assert load(file("in.json", written)).rows == texts * 2
 
 
 @pytest.mark.parametrize("ending", ["csv", "tsv", "arff", "jsonl"])
@@ -95,9 +93,8 @@ def test_a_json_array_agrees_with_the_json_module(block_size, texts, indent, esc
 def test_any_text_reads_back(block_size, ending, texts, size):
     block_size(size)
     plain = samples.Plain(["id"] * len(texts), [[]] * len(texts), texts)
-    assert (
-        load(save(samples.dataset_of("corpus", plain, pa.array(texts)), f"out.{ending}")) == plain
-    )
+    dataset = samples.dataset_of("corpus", plain, pa.array(texts))
+    assert load(save(dataset, f"out.{ending}")) == plain
 
 
 @given(st.lists(st.dictionaries(st.integers(1, 9), FLOATS, min_size=1), min_size=1), SIZES)

@@ -67,7 +67,7 @@ def test_a_reserved_name_is_not_exported():
 
 @pytest.mark.parametrize("opening", ['{"a":', '{"a":['])
 def test_deeply_nested_json(opening):
-    """In a process of its own, since a parser that recurses would take pytest with it."""
+    """This uses a separate process, since a parser that recurses would take pytest with it."""
     closing = "}" if opening.endswith(":") else "]}"
     deep = opening * 100_000 + "1" + closing * 100_000
     source = file("in.jsonl", json.dumps({"text": "fine"}) + "\n" + deep + "\n")

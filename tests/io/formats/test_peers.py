@@ -1,4 +1,4 @@
-"""Each writer against its real reader, and each reader against a real writer."""
+"""Test each writer against its real reader, and each reader against a real writer."""
 
 import json
 import subprocess

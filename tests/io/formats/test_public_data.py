@@ -69,6 +69,6 @@ def test_quirks():
     assert "padded 64 short rows" in run("info", public("text/pitsA.csv"), *PITS).err
     assert "--text 'Subject,Description'" in fails("info", public("text/pitsA.csv"))
     assert "--encoding" in fails("info", public("text/pitsC.csv"), *PITS)
-    assert "gap" not in run("info", public("tables/anneal.arff")).out
+    assert "missing" not in run("info", public("tables/anneal.arff")).out
     crabs = run("info", public("tables/crabs.csv"), "--label", "sp").rows
     assert "index" not in [row["name"] for row in crabs if row["section"] == "column"]

@@ -77,10 +77,10 @@ def test_formulas_stay_text_and_signed_numbers_stay_numbers(format, delimiter):
 
 def test_reports_guard_formulas_except_in_json():
     source = table(**{"=evil()": [1, 2], "label": ["@a", "-1"]})
-    for format, mark in ("tsv", "'"), ("csv", "'"):
+    for format in "tsv", "csv":
         report = run("info", source, "--to", format).out.replace(",", "\t")
-        assert f"\t{mark}=evil()\t" in report
-        assert f"\t{mark}@a\t" in report
+        assert "\t'=evil()\t" in report
+        assert "\t'@a\t" in report
         assert "\t-1\t" in report
     lines = run("info", source, "--to", "jsonl").out.splitlines()
     assert {"=evil()", "@a"} <= {json.loads(line)["name"] for line in lines}

@@ -14,7 +14,7 @@ NOTES, PARTS = FOLDER / "notes.csv", FOLDER / "parts.csv"
 
 
 def cells(*arguments):
-    """Each row's cells, between its id and its label."""
+    """Return each row's cells, between its id and its label."""
     return [list(row.values())[1:-1] for row in run(*arguments, "--to", "tsv").rows]
 
 
@@ -23,12 +23,8 @@ def test_a_corpus():
 
 
 def test_counts():
-    assert run("convert", FOLDER / "counts.tfss", "--to", "tsv").column("crash", int) == [
-        1,
-        0,
-        1,
-        0,
-    ]
+    result = run("convert", FOLDER / "counts.tfss", "--to", "tsv")
+    assert result.column("crash", int) == [1, 0, 1, 0]
 
 
 @pytest.mark.parametrize(

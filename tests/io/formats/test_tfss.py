@@ -1,4 +1,4 @@
-"""The `.tfss` stream. `signed` follows docs/tfss-format.md, not our own code."""
+"""Test the `.tfss` stream. `signed` follows docs/tfss-format.md, not our own code."""
 
 import json
 import struct
@@ -19,15 +19,15 @@ CHECKSUM, HEADER = b"textfss.checksum", b"textfss.header"
 
 
 def signed(batch, header=None, version=b"1"):
-    """A whole stream of one batch, with valid checksums."""
+    """Write a whole stream of one batch, with valid checksums."""
     header = json.dumps(header).encode() if header else batch.schema.metadata[HEADER]
     schema = batch.schema.with_metadata({b"textfss.version": version, HEADER: header})
     previous = xxh3_128_hexdigest(header).encode()
     closing = pa.RecordBatch.from_pylist([], schema)
     data = b""
     with pa.OSFile("draft", "wb") as sink, pa.ipc.new_stream(sink, schema) as stream:
-        for rows, marks in (batch, {}), (closing, {b"textfss.rows": b"%d" % len(batch)}):
-            stream.write_batch(rows, custom_metadata={CHECKSUM: previous, **marks})
+        for rows, metadata in (batch, {}), (closing, {b"textfss.rows": b"%d" % len(batch)}):
+            stream.write_batch(rows, custom_metadata={CHECKSUM: previous, **metadata})
             record = Path("draft").read_bytes()[len(data) :]
             checksum = xxh3_128_hexdigest(record).encode()
             data += record.replace(previous, checksum, 1)
@@ -75,9 +75,8 @@ def test_messages_name_the_cause():
     assert "a checksum fails" in fails("info", stdin=data.replace(b"cow", b"sow"))
     assert "not cat" in fails("info", stdin=data * 2)
     assert "not a .tfss file" in fails("info", file("in.tfss", "text\nhi\n"))
-    assert "needs a newer textfss" in fails(
-        "info", stdin=signed(first_batch("terms"), version=b"2")
-    )
+    newer = signed(first_batch("terms"), version=b"2")
+    assert "needs a newer textfss" in fails("info", stdin=newer)
 
 
 def test_a_record_cannot_be_dropped_or_repeated():

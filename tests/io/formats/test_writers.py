@@ -1,4 +1,4 @@
-"""Files as other programs write them."""
+"""Read files as other programs write them."""
 
 import json
 
@@ -122,16 +122,8 @@ def test_parquet_structs_are_named_as_in_json():
 
 def test_a_merged_cell_holds_for_all_its_rows():
     book = Workbook()
-    rows = [
-        ["Faults"],
-        ["label", "text"],
-        ["car", "a"],
-        [None, "b"],
-        ["boat", "c"],
-        [],
-        [None, "d"],
-    ]
-    for row in [], *rows:
+    rows = [["car", "a"], [None, "b"], ["boat", "c"], [], [None, "d"]]
+    for row in [], ["Faults"], ["label", "text"], *rows:
         book.active.append([None, *row])
     for cells in "B2:C2", "B4:B5", "B6:B7", "C6:C7", "F20:F30":
         book.active.merge_cells(cells)
@@ -170,12 +162,8 @@ def test_jira_repeats_a_column_for_each_value():
 
     run("tokenize", path, "--text", "Summary,Comment", "-o", "fitted.tfss")
     new = file("new.csv", "Comment,Summary,Comment,Comment\nant,bee,cow,dog\n")
-    assert list(run("apply", "fitted.tfss", new, "--to", "tsv").rows[0])[1:-1] == [
-        "ant",
-        "bee",
-        "cow",
-        "dog",
-    ]
+    header = list(run("apply", "fitted.tfss", new, "--to", "tsv").rows[0])
+    assert header[1:-1] == ["ant", "bee", "cow", "dog"]
 
 
 @pytest.mark.parametrize("path", ["in.txt", "cooking.train"])
@@ -194,19 +182,14 @@ def test_fasttext(path):
 def test_spark_puts_a_backslash_before_a_quote(size, block_size):
     block_size(size)
     lines = ["text,label", r"a \ b,p", r'"say \"hi\", c:\\dir\\",q', '"two', r'\"lines\"",p']
-    assert load(file("in.csv", "\n".join(lines))).rows == [
-        "a \\ b",
-        'say "hi", c:\\dir\\',
-        'two\n"lines"',
-    ]
+    expected = ["a \\ b", 'say "hi", c:\\dir\\', 'two\n"lines"']
+    assert load(file("in.csv", "\n".join(lines))).rows == expected
     assert load(file("in.csv", 'text,label\n"c:\\",p\n')).rows == ["c:\\"]
 
 
 def test_excel_declares_its_delimiter():
-    assert load(file("in.csv", "sep=:\r\na,b:p\r\nc,d:q\r\n"), header=False, text=["1"]).rows == [
-        "a,b",
-        "c,d",
-    ]
+    path = file("in.csv", "sep=:\r\na,b:p\r\nc,d:q\r\n")
+    assert load(path, header=False, text=["1"]).rows == ["a,b", "c,d"]
 
 
 @pytest.mark.parametrize(

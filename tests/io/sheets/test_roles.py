@@ -1,4 +1,4 @@
-"""Which column is what, what is said of that, and how options beat guesses."""
+"""Test which column gets which role, what is said of that, and how options beat guesses."""
 
 import pytest
 
@@ -69,11 +69,7 @@ def test_a_row_without_a_flag_counts_against_each_class():
     data = textfss.read(file("in.csv", FLAGS), **options)
     assert data.labels == [["rude"], [], ["rude", "spam"], None]
     figures = {row["name"]: row["value"] for row in data.info().rows()}
-    assert [figures[name] for name in ("classes", "unlabelled rows", "rows of no class")] == [
-        2,
-        1,
-        1,
-    ]
+    assert figures.items() >= {"classes": 2, "unlabelled rows": 1, "rows of no class": 1}.items()
     # Of three rows, "fool" parts {rude} from the rest, H(1/3), and leaves 2/3 bit of {spam}.
     scores = dict(zip(*map(data.rank().get, ("feature", "score")), strict=True))
     assert scores["fool"] == pytest.approx((0.918296 + 0.251629) / 2)

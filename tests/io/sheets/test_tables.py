@@ -1,4 +1,4 @@
-"""Column types and roles."""
+"""Test the types and roles of a table's columns."""
 
 import pandas as pd
 import pytest
@@ -44,10 +44,8 @@ def test_tables_from_pandas(path, save):
     assert "the label is the last column, 'y'" in run("info", path).err
 
 
-def test_gaps():
-    found = load(
-        table(x=[1, "", "?", "NA", "NaN"], c=["a", "", "?", "NA", "a"], label=list("ppqqq"))
-    )
+def test_missing_values():
+    found = load(table(x=[1, "", "?", "NA", "NaN"], c=["a", "", "?", "NA", "a"], label="ppqqq"))
     assert found.rows == [[1, "a"], [None, None], [None, None], [None, "NA"], [None, "a"]]
 
 
@@ -76,7 +74,7 @@ def test_a_stray_word_names_its_cell(word):
     assert load(source, nominal=["x"]).rows == [["1"], ["2"], [word], ["4"]]
 
 
-def test_infinity_in_json_is_no_gap():
+def test_infinity_in_json_is_not_a_missing_value():
     lines = "".join(f'{{"x": {x}, "label": "a"}}\n' for x in ("1", "NaN", "Infinity", "2"))
     assert "row 3: 'Infinity' in column 'x'" in fails("info", file("in.jsonl", lines))
 
@@ -140,7 +138,7 @@ def test_sparse_arff_leaves_out_the_first_class():
 
 
 @pytest.mark.parametrize("ending", ["csv", "parquet"])
-def test_a_nominal_attribute_without_values_is_all_gaps(ending):
+def test_a_nominal_attribute_without_values_is_all_missing(ending):
     run("convert", file("in.arff", ARFF.replace("numeric", "{}") + "{}\n"), "-o", f"out.{ending}")
     assert load(f"out.{ending}").rows == [[None]]
 
@@ -191,14 +189,8 @@ def test_matrix_market_with_any_line_end(end):
 
 
 def test_a_workbook_gives_its_first_sheet_of_data():
-    data = [
-        [],
-        [None, "Survey"],
-        [None, "x", "ok", "label"],
-        [None, 1.5, True, 1],
-        [],
-        [None, 2, False, 2],
-    ]
+    rows = [[None, 1.5, True, 1], [], [None, 2, False, 2]]
+    data = [[], [None, "Survey"], [None, "x", "ok", "label"], *rows]
     source = workbook(Notes=[["Read me"], ["Made in May"]], Data=data, More=[["text"], ["hi"]])
     found = load(source)
     assert (found.rows, found.labels) == ([[1.5, "TRUE"], [2, "FALSE"]], [["1"], ["2"]])
@@ -228,7 +220,7 @@ def test_svmlight_files_of_different_widths_join():
     assert found.rows == [[5, 0, 0], [0, 0, 7]]
 
 
-def test_names_with_a_gap_and_a_repeat_are_no_feature():
+def test_names_with_a_missing_value_and_a_repeat_are_no_feature():
     names = [f"user_{letter}" for letter in "aabcdefghijklmnopqr"]
     result = run("rank", table(name=[*names, None], x="pq" * 10, label="ab" * 10))
     assert result.scores == {"x": 1}

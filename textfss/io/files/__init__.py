@@ -1,1 +1,1 @@
-"""Bytes in and out: files, pipes and URLs, compressed or not."""
+"""Move bytes to and from files, pipes and URLs, compressed or not."""

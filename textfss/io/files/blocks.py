@@ -1,4 +1,4 @@
-"""Text input as blocks of valid UTF-8 that end where a line does."""
+"""Cut text input into blocks of valid UTF-8 that end where a line does."""
 
 import codecs
 import io
@@ -20,7 +20,7 @@ MAX_ROW_BYTES = 256 << 20
 LF, CR, SPACE = 10, 13, 32
 
 # Undecodable input becomes invalid UTF-8, so one check finds the place in every encoding.
-codecs.register_error("textfss.mark", lambda error: ("\udcff", getattr(error, "end", 0)))
+codecs.register_error("textfss.invalid", lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Block:
 
 
 class TextBlocks:
-    """There is always a last block, perhaps empty. Boundaries depend on the text alone."""
+    """Iterate over a source's blocks. The last may be empty; cuts depend on the text alone."""
 
     def __init__(self, source: Source, encoding: str, whole_lines: bool = True) -> None:
         self._name = source.name
@@ -75,7 +75,7 @@ class _Transcoded(io.RawIOBase):
     def __init__(self, source: Source, encoding: str) -> None:
         self._source = source
         self._encoding = encoding
-        self._text = io.TextIOWrapper(io.BufferedReader(source), encoding, "textfss.mark", "")
+        self._text = io.TextIOWrapper(io.BufferedReader(source), encoding, "textfss.invalid", "")
         self._ready = bytearray()
 
     def readinto(self, buffer: Any) -> int:
@@ -93,7 +93,7 @@ class _Transcoded(io.RawIOBase):
 
 
 def pooled(size: int) -> Array:
-    """Bytes from Arrow's pool, which reuses large blocks rather than fault in new pages."""
+    """Take bytes from Arrow's pool, which reuses large blocks rather than fault in new pages."""
     return np.frombuffer(pa.allocate_buffer(size), np.uint8)
 
 
@@ -121,7 +121,7 @@ def check_text(block: Block, name: str, encoding: str) -> None:
 
 
 def find_any(data: Array, at: int, first: int, second: int, third: int) -> int:
-    """For kernels: the next position from `at` of any of three bytes, or the length."""
+    """In a kernel, find the first of any of three bytes from `at` on, or return the length."""
     while at + 64 <= len(data):
         found = match_mask(data, at, first) | match_mask(data, at, second)
         found |= match_mask(data, at, third)
@@ -134,12 +134,12 @@ def find_any(data: Array, at: int, first: int, second: int, third: int) -> int:
 
 
 def after_line_end(data: Array, at: int) -> int:
-    """For kernels: past the LF, CR or CR LF at `at`."""
+    """In a kernel, return the position after the LF, CR or CR LF that is at `at`."""
     return min(at + 1 + (at + 1 < len(data) and data[at] == CR and data[at + 1] == LF), len(data))
 
 
 def lines_between(data: Array, start: int, end: int) -> int:
-    """For kernels: the line ends in a span, of any of the three kinds."""
+    """In a kernel, count the line ends (LF, CR or CR LF) in `data[start:end]`."""
     lines = 0
     while start + 65 <= end:
         lone_returns = match_mask(data, start, CR) & ~match_mask(data, start + 1, LF)
@@ -157,7 +157,7 @@ def count_lines(data: Array) -> int:
 
 @kernel
 def _last_break(data: Array, whole_lines: bool) -> int:
-    """Never between CR and LF, nor inside a character."""
+    """Find the last place to cut, or 0. It is never between CR and LF, nor inside a character."""
     for at in range(len(data) - 2, -1, -1):
         byte = data[at]
         ends = byte in (LF, CR) or (byte < 128 and not whole_lines)
@@ -167,5 +167,5 @@ def _last_break(data: Array, whole_lines: bool) -> int:
 
 
 def whole_lines(data: Array, size: int) -> Array:
-    """About the first `size` bytes of a block, or all of it if its first line is longer."""
+    """Return the lines in the first `size` bytes, or all the data if the first line is longer."""
     return data[: _last_break(data[:size], True) or None] if len(data) > size else data

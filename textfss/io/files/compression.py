@@ -1,4 +1,4 @@
-"""Compressed streams, and zip archives that hold one file."""
+"""Read and write compressed streams, and open zip archives that hold one file."""
 
 import io
 import re
@@ -21,8 +21,8 @@ _MAGIC = {
     "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
 }
 _ANY_MAGIC = re.compile(b"|".join(b"(?P<%s>%s)" % (n.encode(), m) for n, m in _MAGIC.items()))
-# These members show that a zip file is a workbook or a matrix, and no archive.
-_OWN_MEMBER = re.compile(r"\[Content_Types]\.xml|mimetype|.*\.npy")
+# These members show that a zip file is a workbook or a matrix, not an archive.
+_FORMAT_MEMBER = re.compile(r"\[Content_Types]\.xml|mimetype|.*\.npy")
 _STEP_BYTES = 1 << 17
 
 
@@ -53,7 +53,7 @@ def decompressing(file: Any, compression: str) -> Any:
 
 
 class _Streams(io.RawIOBase):
-    """Compressed streams end to end, perhaps with zeros between them as padding.
+    """Read compressed streams that lie end to end, perhaps with zeros between them as padding.
 
     Python's own readers take a later stream that is padded or damaged for the end of the file.
     """
@@ -81,7 +81,7 @@ class _Streams(io.RawIOBase):
 
 
 def only_member(name: str, file: IO[bytes]) -> IO[bytes] | None:
-    """The one file in a zip archive. None if the zip is a format of its own, as xlsx is."""
+    """Open the one file in a zip archive. Return None if the zip is itself a format, like xlsx."""
     import zipfile
 
     try:
@@ -91,7 +91,7 @@ def only_member(name: str, file: IO[bytes]) -> IO[bytes] | None:
             for entry in archive.infolist()
             if not entry.is_dir() and not any(map(is_litter, entry.filename.split("/")))
         ]
-        if any(map(_OWN_MEMBER.fullmatch, names)):
+        if any(map(_FORMAT_MEMBER.fullmatch, names)):
             return None
         if len(names) != 1:
             raise DataError(

@@ -1,4 +1,4 @@
-"""What a file's name says about it."""
+"""Tell a file's format and compression from its name."""
 
 import re
 from os.path import splitext
@@ -7,12 +7,12 @@ from pathlib import PurePath
 from textfss.options.formats import FORMATS
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd", ".zstd": "zstd"}
-# Added to the name of a matrix, for the files beside it.
+# These are added to the name of a matrix to name the files beside it.
 COLUMNS, ROWS, CLASSES = ".columns.tsv", ".rows.tsv", ".classes.tsv"
 _ENDINGS = {ending: name for name, format in FORMATS.items() for ending in format.endings}
 _LITTER = re.compile(
     r"\..*|(?i:thumbs\.db|desktop\.ini)|__MACOSX"
-    # The markers of Hadoop, Spark and Dask. Another name with an underscore may be a document's.
+    # Hadoop, Spark and Dask leave these. Another name with an underscore may be a document's.
     r"|_SUCCESS(\.crc)?|_(common_|spark_)?metadata|_temporary|_delta_log"
     r"|_(committed|started)_.*|.*_\$folder\$",
     re.DOTALL,
@@ -20,7 +20,7 @@ _LITTER = re.compile(
 
 
 def is_litter(name: str) -> bool:
-    """Whether a file or folder is hidden, or is what a system or a writer leaves beside data."""
+    """Tell whether a file or folder is hidden, or is what a system or writer leaves beside data."""
     return bool(_LITTER.fullmatch(name))
 
 

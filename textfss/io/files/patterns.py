@@ -1,4 +1,4 @@
-"""What `*` means in a URL. No other character is special, though to fsspec `?` and `[` are."""
+"""Match `*` in a URL. No other character is special, though to fsspec `?` and `[` are."""
 
 import re
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ _ANY_FOLDERS = "**"
 
 
 def is_match(pattern: str, path: str) -> bool:
-    """Both have `/` between names. `*` stays within a name, and `**` is any number of them."""
+    """Match names that `/` separates. `*` stays within a name, and `**` is any number of names."""
     return _are_matches(pattern.split("/"), path.split("/"))
 
 
 def reach(pattern: str) -> tuple[str, int | None]:
-    """The folder that holds every match, and how deep they lie in it, if that is known."""
+    """Return the folder that holds every match, and how deep they lie in it, if that is known."""
     folder = pattern[: pattern.rfind("/", 0, pattern.index("*")) + 1]
     rest = pattern.removeprefix(folder).split("/")
     return folder, None if _ANY_FOLDERS in rest else len(rest)

@@ -1,4 +1,4 @@
-"""An input as a stream of bytes: a file, a URL, a pipe or standard input, compressed or not."""
+"""Open a file, a URL, a pipe or standard input as a stream of bytes, compressed or not."""
 
 import io
 import os
@@ -16,7 +16,7 @@ STDIN = "-"
 
 
 class Source(io.RawIOBase):
-    """Every read is filled, short of the end, so a pipe and a file give the same blocks."""
+    """A source fills every read but the last, so a pipe and a file give the same blocks."""
 
     def __init__(self, stream: Any, path: str, compression: str | None = None) -> None:
         self.path = path
@@ -63,7 +63,7 @@ class Source(io.RawIOBase):
         return filled
 
     def seekable_file(self) -> IO[bytes]:
-        """For formats that keep their index at the end."""
+        """Return the file itself or a temporary copy, for formats whose index is at the end."""
         if type(self._stream) is io.FileIO and self._stream.seekable():
             self._stream.seek(0)
             return self._stream
@@ -78,7 +78,7 @@ def is_file(path: str) -> bool:
 
 
 def open_bytes(path: str) -> Any:
-    """As they are stored."""
+    """Open the file's bytes as they are stored, without decompressing them."""
     if is_url(path):
         return open_url(path)
     return io.FileIO(0, closefd=False) if path == STDIN else io.FileIO(path)
@@ -104,9 +104,8 @@ def _unpacked(raw: Source) -> Source:
             if compression := compression_in(source.peek(10)):
                 source = Source(decompressing(source, compression), raw.path, compression)
             outer = raw.path.removesuffix(".zip")
-            source.filename = (
-                outer if format_of(outer) and not format_of(member.name) else member.name
-            )
+            only_outer_tells = format_of(outer) and not format_of(member.name)
+            source.filename = outer if only_outer_tells else member.name
             source.id_prefix = uncompressed(member.name).name
         else:
             file.seek(0)

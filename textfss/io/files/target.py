@@ -1,4 +1,4 @@
-"""Outputs that appear whole or not at all, and never in the place of an input."""
+"""Write outputs so that they appear whole or not at all, and never in the place of an input."""
 
 import errno
 import io
@@ -25,7 +25,7 @@ STDOUT = "-"
 
 
 class Target(io.RawIOBase):
-    """A file being written. It has no name until it is complete, where the system allows that."""
+    """A target is a file being written. Where the system allows, it has no name until complete."""
 
     def __init__(self, path: str, outputs: "Outputs") -> None:
         self.path = path
@@ -60,7 +60,7 @@ class Target(io.RawIOBase):
         return self._outputs.open(self.path + ending)
 
     def finish(self) -> None:
-        """Everything that can still fail for lack of room."""
+        """Do everything that can still fail for lack of room, so that `publish` only renames."""
         with self._explained():
             if self._sink is not self._file:
                 self._sink.close()
@@ -81,7 +81,7 @@ class Target(io.RawIOBase):
         self.discard()
 
     def discard(self) -> None:
-        # Closed first, since Windows removes no open file. A signal may come before it is open.
+        # Close it first, since Windows removes no open file. A signal may come before it is open.
         with suppress(OSError, AttributeError):
             self._file.raw.close()  # without a flush, which might block or fail again
         with suppress(OSError):
@@ -121,7 +121,7 @@ class Target(io.RawIOBase):
 
 
 class Upload(Target):
-    """Written to a temporary file, sent when it is complete, and named last."""
+    """A target at a URL is written to a temporary file, sent when complete, and named last."""
 
     _remote: Any = None
 
@@ -137,7 +137,7 @@ class Upload(Target):
                 self._sink.close()
             self._file.seek(0)
             self._remote = system.open(path, "wb", autocommit=False)
-            # In another thread, so that a signal's handler can wait for a request to end.
+            # Another thread sends, so that a signal's handler can wait for a request to end.
             self._sender = ThreadPoolExecutor(1)
             while data := self._copy.read(1 << 24):
                 self._sender.submit(self._remote.write, data).result()
@@ -165,7 +165,7 @@ class Upload(Target):
 
 
 class _Unclosed(io.RawIOBase):
-    """Keeps a compressor from closing the file under it."""
+    """This wrapper keeps a compressor from closing the file under it."""
 
     def __init__(self, file: io.BufferedWriter) -> None:
         self._file = file
@@ -178,7 +178,7 @@ class _Unclosed(io.RawIOBase):
 
 
 class Outputs:
-    """A set of targets. They take their names together when the `with` block succeeds."""
+    """The targets that are opened here take their names together if the `with` block succeeds."""
 
     def __init__(self, inputs: Sequence[str] = ()) -> None:
         self._inputs = inputs
@@ -186,7 +186,7 @@ class Outputs:
 
     @property
     def has_files(self) -> bool:
-        """Whether any is still waiting for its name."""
+        """Tell whether any target is still waiting for its name."""
         return not all(target.is_stream for target in self._targets)
 
     def open(self, path: str) -> Target:
@@ -212,7 +212,7 @@ class Outputs:
                 target.discard()
 
     def commit(self, but: Target | None = None) -> None:
-        """Latest first, so that a file's companions are in place before it is."""
+        """Name the targets, latest first, so that a file's companions are in place before it is."""
         ready = [target for target in reversed(self._targets) if target is not but]
         for target in ready:
             target.finish()
@@ -256,7 +256,7 @@ def _is_stream(path: str) -> bool:
 
 
 def _open_files() -> int:
-    """Linux lists our open files here, and linking to an entry names a nameless file."""
+    """Open Linux's folder of our open files. Linking to an entry there names a nameless file."""
     return _folder_of_open_files(os.getpid())
 
 
@@ -266,7 +266,7 @@ def _folder_of_open_files(process: int) -> int:
 
 
 def _widen_pipe(descriptor: int) -> None:
-    """The default of 64 kB makes two stages take turns far too often."""
+    """Enlarge a pipe, since the default of 64 kB makes two stages take turns far too often."""
     if sys.platform == "linux":
         import fcntl
 

@@ -1,4 +1,4 @@
-"""Inputs and outputs at fsspec URLs, such as s3://bucket/part-*.jsonl.gz."""
+"""Reach inputs and outputs at fsspec URLs, such as s3://bucket/part-*.jsonl.gz."""
 
 import os
 import re
@@ -17,7 +17,7 @@ def is_url(path: str) -> bool:
 
 @contextmanager
 def explained(url: str) -> Iterator[None]:
-    """Each file system has errors of its own."""
+    """Turn the errors of any file system, which all differ, into a `DataError` for this URL."""
     try:
         yield
     except TextfssError:
@@ -30,14 +30,14 @@ def explained(url: str) -> Iterator[None]:
 
 
 def locate(url: str) -> tuple[Any, str]:
-    """The file system, and the path in it."""
+    """Return a URL's file system, and its path in that."""
     fsspec = import_extra("fsspec", "cluster", "a URL")
     with explained(url):
         return fsspec.url_to_fs(url, use_listings_cache=False)  # a worker outlives a listing
 
 
 def matches(url: str) -> dict[str, int]:
-    """The files that a URL with or without `*` names, in order, and their sizes."""
+    """Return the files that a URL with or without `*` names, in order, with their sizes."""
     system, path = locate(url)
     with explained(url):
         if "*" not in path:
@@ -58,17 +58,17 @@ def matches(url: str) -> dict[str, int]:
 
 
 def includes(pattern: str, path: str) -> bool:
-    """Whether a URL with or without `*` names this URL or local path, or would once it exists."""
-    if (own := local_path(pattern)) and (other := local_path(path)):
-        return is_match(*(Path(os.path.realpath(name)).as_posix() for name in (own, other)))
+    """Tell whether a URL, perhaps with `*`, names this URL or path, or would once that exists."""
+    if (wanted := local_path(pattern)) and (other := local_path(path)):
+        return is_match(*(Path(os.path.realpath(name)).as_posix() for name in (wanted, other)))
     if not is_url(path):
         return False
-    (system, own), (other_system, other) = locate(pattern), locate(path)
-    return system == other_system and is_match(own, other)
+    (system, wanted), (other_system, other) = locate(pattern), locate(path)
+    return system == other_system and is_match(wanted, other)
 
 
 def local_path(path: str) -> str | None:
-    """A local path as it is, the path of a file:// URL, and None for any other URL."""
+    """Return a local path as it is, the path of a file:// URL, and None for any other URL."""
     if not is_url(path):
         return path
     system, inside = locate(path)
@@ -82,7 +82,7 @@ def _is_local(system: Any) -> bool:
 
 
 def move(system: Any, source: str, target: str) -> None:
-    """Where a system cannot rename, its `mv` copies and removes, and takes names for patterns."""
+    """Move a file. Avoid `mv` on a system that cannot rename, as it takes names for patterns."""
     if not _is_local(system):
         with suppress(NotImplementedError):
             system.cp_file(source, target)
@@ -92,7 +92,7 @@ def move(system: Any, source: str, target: str) -> None:
 
 
 def abort_uploads(system: Any, folder: str) -> None:
-    """S3 keeps an unfinished upload, and charges for it, though no listing of files shows it."""
+    """Abort unfinished uploads, which S3 keeps and charges for, though no listing shows them."""
     if hasattr(system, "call_s3"):
         bucket, prefix, _ = system.split_path(folder)
         found = system.call_s3("list_multipart_uploads", Bucket=bucket, Prefix=f"{prefix}/")
@@ -115,7 +115,7 @@ def open_url(url: str) -> Any:
 
 
 def require_bucket(url: str) -> None:
-    """So that an output with nowhere to go fails before the work, not after it."""
+    """Check that the bucket exists, so that an output with nowhere to go fails before the work."""
     system, path = locate(url)
     with explained(url):
         if not system.exists(path.partition("/")[0] or "/"):

@@ -1,1 +1,1 @@
-"""A module or folder for each file format; `reading` and `writing` choose among them."""
+"""Each file format has a module or folder here; `reading` and `writing` choose among them."""

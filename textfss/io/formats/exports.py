@@ -1,4 +1,4 @@
-"""What the writers share."""
+"""Work out the counts and column names that several writers need."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ MAX_DENSE_COLUMNS = 200_000
 
 @dataclass(frozen=True)
 class Survey:
-    """What a header must state before the rows come."""
+    """A survey holds what a file's header must state before the rows come."""
 
     rows: int
     nonzeros: int
@@ -41,7 +41,7 @@ def survey(dataset: Dataset, count_cells: bool = False) -> tuple[Dataset, Survey
 
 
 def export_names(dataset: Dataset, dense: bool = True) -> list[str]:
-    """The label is last, where Weka and most people look for it."""
+    """Name an export's columns. The label is last, where Weka and most people look for it."""
     names = dataset.columns.names if dataset.has_columns else [TEXT]
     if dense and len(names) > MAX_DENSE_COLUMNS:
         raise DataError(

@@ -1,4 +1,4 @@
-"""A folder: of documents, with a subfolder for each class, or of the parts of one table."""
+"""Read a folder of documents, with a subfolder for each class, or of the parts of one table."""
 
 import os
 import re
@@ -39,12 +39,12 @@ _BINARY_FORMATS = [name for name, format in FORMATS.items() if format.is_binary]
 
 
 def files_in(folder: str) -> list[str]:
-    """In order, each as its path inside the folder with `/` between the levels."""
+    """List the files in order, each as its path inside the folder with `/` between the levels."""
     return list(_files(folder, "", {os.path.realpath(folder)}))
 
 
 def table_parts(folder: str, files: list[str], options: ReadOptions) -> list[str]:
-    """The files that hold rows, training rows first. There are none if each is a document."""
+    """List the files that hold rows, training rows first. There are none if each is a document."""
     data = [name for name in files if not _DESCRIPTION.search(name)]
     if options.format == "lines" or not data:
         return []
@@ -75,24 +75,24 @@ def table_parts(folder: str, files: list[str], options: ReadOptions) -> list[str
 
 
 def parts_sheet(folder: str, parts: list[str], sheets: Iterator[Sheet[View]]) -> Sheet[View]:
-    """One sheet of all the parts. Their paths add columns: `year=2024/` and `train/` each do."""
+    """Join the parts into one sheet. Paths such as `year=2024/` and `train/` add columns."""
     in_paths = [_partitions(name) for name in parts]
-    declared = {key for own in in_paths for key in own}
+    declared = set(chain.from_iterable(in_paths))
     if all(splits := [_split_of(name) for name in parts]):
-        in_paths = [{SPLIT: split} | own for split, own in zip(splits, in_paths, strict=True)]
+        in_paths = [{SPLIT: split} | pairs for split, pairs in zip(splits, in_paths, strict=True)]
     rest = zip(sheets, in_paths, strict=True)
     # The first part with rows gives the columns. Only it may be looked at and then read again.
     for first, first_keys in rest:  # noqa: B007
         if next(first.chunks(first.names[:1]), None) is not None:
             break
-    keys = list(dict.fromkeys(key for own in in_paths for key in own))
+    keys = list(dict.fromkeys(chain.from_iterable(in_paths)))
     keys = [key for key, at in zip(keys, positions(first.names, keys), strict=True) if at is None]
 
     def chunks(wanted: list[str]) -> Iterator[View]:
-        for sheet, own in chain([(first, first_keys)], rest):
-            constants = {key: own.get(key) for key in keys}
+        for sheet, in_path in chain([(first, first_keys)], rest):
+            constants = {key: in_path.get(key) for key in keys}
             if sheet.names and not sheet.fields_vary:
-                is_held_out = own.get(SPLIT) != first_keys.get(SPLIT)
+                is_held_out = in_path.get(SPLIT) != first_keys.get(SPLIT)
                 constants |= dict.fromkeys(_lacking(sheet, first, is_held_out))
             for chunk in sheet.chunks([name for name in wanted if name not in constants]):
                 yield replace(chunk, constants=constants)
@@ -102,9 +102,9 @@ def parts_sheet(folder: str, parts: list[str], sheets: Iterator[Sheet[View]]) ->
 
 
 def documents_sheet(folder: str, files: list[str], options: ReadOptions) -> Sheet[View]:
-    """Each file is a document. One that is in no class's folder has no label."""
+    """Read each file as a document. One that is in no class's folder has no label."""
     ids = [name.encode(errors="replace").decode() for name in files]
-    columns = {name: string_array(own) for name, own in _places(folder, ids).items()}
+    columns = {name: string_array(values) for name, values in _places(folder, ids).items()}
 
     def chunk(start: int, texts: list[bytes]) -> ArrowChunk:
         cells = pa.array(texts, pa.binary()).view(pa.string())
@@ -114,7 +114,7 @@ def documents_sheet(folder: str, files: list[str], options: ReadOptions) -> Shee
             for name, text in zip(files[start:], texts, strict=False):
                 block = Block(np.frombuffer(text, np.uint8), 1, True)
                 check_text(block, os.path.join(folder, name), options.encoding)
-        table = {name: own[start : start + len(texts)] for name, own in columns.items()}
+        table = {name: column[start : start + len(texts)] for name, column in columns.items()}
         return ArrowChunk(pa.table(table | {TEXT: cells}), folder, start + 1)
 
     def chunks() -> Iterator[ArrowChunk]:
@@ -137,7 +137,7 @@ def documents_sheet(folder: str, files: list[str], options: ReadOptions) -> Shee
 
 
 def _places(folder: str, files: list[str]) -> dict[str, list[Any]]:
-    """The columns that the paths give: `CLASS/file`, or `train/CLASS/file`."""
+    """Return the columns that paths like `CLASS/file` or `train/CLASS/file` give."""
     paths = [name.split("/")[:-1] for name in files]
     splits = {top: _split_of(top) for top in sorted({path[0] for path in paths if path})}
     named = [split for split in splits.values() if split]
@@ -151,7 +151,7 @@ def _places(folder: str, files: list[str]) -> dict[str, list[Any]]:
     )
     # One class may be spelled in another way in each split, but within one its folders differ.
     sizes = Counter(path[1] for path in paths if len(path) > 1)
-    within = Counter((top, text_key(own)) for top, own in {tuple(p[:2]) for p in paths if p[1:]})
+    within = Counter((top, text_key(sub)) for top, sub in {tuple(p[:2]) for p in paths if p[1:]})
     usual = commonest(sizes) if max(within.values()) == 1 else {}
     return {
         ID: files,
@@ -166,26 +166,23 @@ def _split_of(name: str) -> str | None:
 
 
 def _is_partitioned(name: str) -> bool:
-    """Whether no folder on its path could be a class. Hugging Face keeps the parts in `data`."""
+    """Tell whether no folder on the path could be a class. Hugging Face keeps parts in `data`."""
     levels = name.removeprefix("data/").split("/")[:-1]
     return all(_PARTITION.fullmatch(level) or _split_of(level) for level in levels)
 
 
 def _partitions(name: str) -> dict[str, str | None]:
-    """As Hive, Spark and Arrow write them."""
-    found = filter(
-        None, map(_PARTITION.fullmatch, name.encode(errors="replace").decode().split("/")[:-1])
-    )
-    return {
-        unquote(own[1]): None if own[2] == _MISSING_PARTITION else unquote(own[2]) for own in found
-    }
+    """Read the `KEY=VALUE` folders on a path, as Hive, Spark and Arrow write them."""
+    levels = name.encode(errors="replace").decode().split("/")[:-1]
+    pairs = (found.groups() for found in map(_PARTITION.fullmatch, levels) if found)
+    return {unquote(k): None if v == _MISSING_PARTITION else unquote(v) for k, v in pairs}
 
 
 def _lacking(part: Sheet[View], first: Sheet[View], is_held_out: bool) -> set[str]:
-    """The first part's columns that this one lacks. Only another split may, and only its label."""
+    """Return the columns that a part lacks. Only another split may lack one, and only its label."""
 
     def header(sheet: Sheet[View]) -> set[str]:
-        """Jira repeats a column as often as each export needs it, and pandas may add an index."""
+        """Leave out pandas' index, and the repeats of a column, which vary in Jira's exports."""
         return set(sheet.names).difference(sheet.index, *(c[1:] for c in sheet.repeated.values()))
 
     lacking = header(first) - header(part)

@@ -1,4 +1,4 @@
-"""Several inputs as one dataset."""
+"""Join several inputs into one dataset."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,10 +29,9 @@ def join(first: Dataset, others: Iterator[Dataset], count: int) -> Dataset:
     roles = first.recipe.roles if first.recipe.steps else typed_roles(first.recipe.roles, columns)
     # Values that any of the tables declares stay apart.
     every = [table.recipe.roles for table in tables]
-    loose = [
-        n for n in roles.loose if all(name_key(n) in map(name_key, own.loose) for own in every)
-    ]
-    is_exact = any(own.label_match == "exact" for own in every)
+    loose_keys = [set(map(name_key, table_roles.loose)) for table_roles in every]
+    loose = [name for name in roles.loose if all(name_key(name) in keys for keys in loose_keys)]
+    is_exact = any(table_roles.label_match == "exact" for table_roles in every)
     roles = replace(roles, loose=loose, label_match="exact" if is_exact else roles.label_match)
     recipe = replace(first.recipe, roles=roles, classes=classes)
     return Dataset(name, first.kind, batches, columns, recipe)
@@ -43,9 +42,9 @@ def joint_name(first: Dataset, count: int) -> str:
 
 
 def checked(other: Dataset, first: Dataset) -> Dataset:
-    for own, usual in zip(other.recipe.steps, first.recipe.steps, strict=False):
-        if own.kind == usual.kind == "tokenize" and own != usual:
-            settings = own.__getstate__()
+    for step, usual in zip(other.recipe.steps, first.recipe.steps, strict=False):
+        if step.kind == usual.kind == "tokenize" and step != usual:
+            settings = step.__getstate__()
             names = [name for name, value in settings.items() if value != getattr(usual, name)]
             raise DataError(
                 f"{other.name}: it cannot join {first.name}: they were tokenised with different "
@@ -60,14 +59,14 @@ def checked(other: Dataset, first: Dataset) -> Dataset:
 
 
 def _has_numbered_columns(table: Dataset) -> bool:
-    """As from svmlight, where a file is only as wide as its largest index."""
+    """Tell whether a table may be from svmlight, where a file is as wide as its largest index."""
     columns = table.columns
     numbered = all(name.isdecimal() and len(name) < 9 for name in columns.names)
     return table.kind == "sparse" and numbered and not columns.levels
 
 
 def _shared_columns(tables: list[Dataset]) -> Columns:
-    """The first table's columns, with the levels of all."""
+    """Return the first table's columns, with the levels of all the tables."""
     first = tables[0]
     levels: dict[str, list[list[str]]] = {name: [] for name in first.columns.levels}
     for table in tables:
@@ -78,10 +77,10 @@ def _shared_columns(tables: list[Dataset]) -> Columns:
         for name, at in pairs:
             if at is not None and (known := first.columns.names[at]) in levels:
                 levels[known].append(table.columns.levels.get(name, []))
-    return Columns(first.columns.names, {name: _merged(own) for name, own in levels.items()})
+    return Columns(first.columns.names, {name: _merged(lists) for name, lists in levels.items()})
 
 
 def _merged(lists: list[list[str]]) -> list[str]:
-    """The first list, which may be in a declared order, unless the others add to it."""
-    every = {item for own in lists for item in own}
+    """Return the sorted union, or the first list, whose order may be declared, if it has all."""
+    every = set(chain.from_iterable(lists))
     return lists[0] if len(every) == len(lists[0]) else sorted(every)

@@ -1,4 +1,4 @@
-"""JSON Lines and JSON arrays.
+"""Read JSON Lines and JSON arrays, and write JSON Lines.
 
 Arrow parses a block if it can do so faithfully. The standard library takes the rest: fields of
 mixed type, NaN, lone surrogates, and broken text, whose place only it can name.
@@ -36,7 +36,7 @@ from textfss.runtime.errors import DataError, UsageError
 from textfss.runtime.parallel import ordered_map
 
 _QUOTE, _BACKSLASH, _COMMA, _OPEN_LIST, _CLOSE_LIST, _OPEN_OBJECT, _CLOSE_OBJECT = b'"\\,[]{}'
-_INFINITIES = {word: word for word in ("Infinity", "-Infinity")}  # NaN is a gap, but these are not
+_INFINITIES = {word: word for word in ("Infinity", "-Infinity")}  # unlike NaN, not missing values
 # Before 27, pyarrow crashes on deep nesting and takes `null` for a record.
 _ARROW_IS_FRAGILE, _DEEPEST = int(pa.__version__.partition(".")[0]) < 27, 100
 _SPACES = re.compile(r"[\s\ufeff]*")
@@ -49,7 +49,7 @@ def read_lines(source: Source, options: ReadOptions) -> Sheet[ArrowChunk]:
 
 
 def read_array(source: Source, options: ReadOptions) -> Sheet[ArrowChunk]:
-    """With the outer brackets and commas blanked, an array is a run of records like any other."""
+    """Blank an array's outer brackets and commas, which leaves a plain sequence of records."""
     reader = TextBlocks(source, options.encoding, whole_lines=False)
 
     def blocks() -> Iterator[Block]:
@@ -105,7 +105,7 @@ def _read(source: Source, blocks: Iterator[Block], options: ReadOptions) -> Shee
 
 
 def _is_whole_file(schema: pa.Schema, known: set[str]) -> bool:
-    """Whether a lone object wraps a list of records, or has columns keyed by row as pandas' has."""
+    """Tell whether a lone object wraps a list of records, or has pandas' columns keyed by row."""
     lists = {field.name for field in schema if pa.types.is_list(field.type)}
     plain = [name for name in schema.names if name not in lists]
     if any("." in name for name in lists) and known.isdisjoint(map(name_key, plain)):
@@ -179,7 +179,7 @@ def _arrow_table(data: Array, schema: pa.Schema | None) -> pa.Table:
 
 
 def _is_faithful(column: pa.ChunkedArray) -> bool:
-    """Arrow turns date-like strings into timestamps, and huge whole numbers into floats."""
+    """Check that Arrow made no timestamps of strings, nor floats of huge whole numbers."""
     if pa.types.is_floating(column.type):
         return (pc.max(pc.abs(column)).as_py() or 0) < 2**53
     return not pa.types.is_timestamp(getattr(column.type, "value_type", column.type))
@@ -218,7 +218,7 @@ def _as_text(value: Any) -> str | None:
 
 
 def _valid(text: str) -> str:
-    """Without lone surrogates, which a text cut in the middle of an emoji has."""
+    """Replace lone surrogates, which a text cut in the middle of an emoji has."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
@@ -231,7 +231,7 @@ def _closing_quote(data: Array, at: int) -> int:
 
 @kernel
 def _suits_arrow(data: Array) -> int:
-    """Whether every record is an object, and none is nested very deeply."""
+    """Tell whether every record is an object, and none is nested very deeply."""
     at = depth = 0
     while at < len(data):
         byte = data[at]
@@ -247,7 +247,7 @@ def _suits_arrow(data: Array) -> int:
 
 @kernel
 def _blank_array(data: Array, in_array: Array) -> int:
-    """Blank the outer array's punctuation. Returns the end of the last whole record."""
+    """Blank the outer array's punctuation, and return the end of the last whole record."""
     at = used = depth = 0
     while at < len(data):
         byte = data[at]

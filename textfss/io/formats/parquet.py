@@ -1,4 +1,4 @@
-"""Parquet, in and out."""
+"""Read and write Parquet."""
 
 import os
 from collections.abc import Iterator
@@ -65,7 +65,7 @@ def read(source: Source, options: ReadOptions) -> Sheet[ArrowChunk]:
 
 
 def _native(source: Source) -> Any:
-    """Arrow reads a file of its own without copies and without the GIL."""
+    """Let Arrow open the file if it can, since it then reads without copies or the GIL."""
     file = source.seekable_file()
     # Only the input itself can be opened by name. On Windows a temporary copy has a name too.
     return pa.OSFile(os.fsencode(source.path)) if file.name == source.path else file
@@ -89,7 +89,7 @@ def write(dataset: Dataset, target: Target) -> None:
             cells = [pa.array(values, from_pandas=True) for values in by_column]
             for position, name in enumerate(columns.names):
                 if name in levels:
-                    # Without levels, even a sparse row's zero is a gap.
+                    # Without levels, even a sparse row's zero is a missing value.
                     codes = cells[position] if len(levels[name]) else pa.nulls(len(batch))
                     codes = codes.cast(pa.int32())
                     cells[position] = pa.DictionaryArray.from_arrays(codes, levels[name])

@@ -1,4 +1,4 @@
-"""Plain text: a document in a file or on each line. In fastText's, a line has labels too."""
+"""Read plain text, with a document in each file or line. A line for fastText has labels too."""
 
 import codecs
 import os
@@ -51,7 +51,7 @@ def read_fasttext(source: Source, options: ReadOptions) -> Dataset:
 
 
 def _take_labels(batch: Batch) -> Batch:
-    """As in fastText, any word that starts with `__label__` is a label, wherever it stands."""
+    """Take each word that starts with `__label__` for a label, anywhere, as fastText does."""
     lines = pc.binary_join_element_wise(" ", batch.cells, "")
     pieces = pc.split_pattern_regex(lines, r"\s__label__")
     bounds = pieces.offsets.to_numpy()
@@ -66,7 +66,7 @@ def _take_labels(batch: Batch) -> Batch:
 
 
 def _read_up_to(path: str, limit: int) -> bytes:
-    """For a small file, `open` would make twice as many system calls."""
+    """Read at most `limit` bytes, with half the system calls that `open` makes for a small file."""
     descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
         parts = []

@@ -1,4 +1,4 @@
-"""Any input, or several at once, as one dataset."""
+"""Read any input, or several at once, as one dataset."""
 
 import codecs
 import os
@@ -33,7 +33,7 @@ _HEADER = rb"""(?i)(?:[^\r\n]*[,;\t|])?\s*"?_?(?:text|labels?|class|id)"?[ ]*[,;
 def read(
     paths: Sequence[str], options: ReadOptions, opener: Callable[[str], Source] = open_source
 ) -> Dataset:
-    """No paths, or "-", is standard input. A corpus streams; a table is loaded at once."""
+    """Read the paths, or standard input for none or "-". A corpus streams; a table is loaded."""
     paths, sizes = sized(paths or [STDIN])
     prefixes = dict(zip(paths, id_prefixes(paths), strict=True))
     sources: list[Source] = []
@@ -72,7 +72,7 @@ def read(
 
 
 def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
-    """What needs all the inputs. New data is left to take its spellings from the recipe."""
+    """Do what needs all the inputs. New data is left to take its spellings from the recipe."""
     if options.no_label:
         dataset = _without_labels(dataset)
     is_raw_table = not (dataset.is_text or dataset.recipe.steps or options.fitted)
@@ -80,7 +80,7 @@ def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
 
 
 def sized(paths: Sequence[str]) -> tuple[list[str], list[int]]:
-    """The paths and their sizes, with each URL replaced by the files that it matches."""
+    """Return the paths and their sizes, with each URL replaced by the files that it matches."""
     found: list[tuple[str, int]] = []
     for path in paths:
         if is_url(path):
@@ -92,7 +92,7 @@ def sized(paths: Sequence[str]) -> tuple[list[str], list[int]]:
 
 
 def id_prefixes(paths: list[str]) -> list[str]:
-    """What the rows of each file are named after: its name, or its path if names repeat."""
+    """Return what each file's rows are named after: its name, or its path if names repeat."""
     names = ["stdin" if path == STDIN else uncompressed(path).name for path in paths]
     return paths if len(set(names)) < len(names) else names
 
@@ -106,7 +106,7 @@ def _without_labels(dataset: Dataset) -> Dataset:
 
 
 def _opened(source: Source, options: ReadOptions) -> Dataset | Sheet[View]:
-    """A reader gives a sheet, whose columns have yet to get their roles, or else a dataset."""
+    """Call the format's reader. It gives a dataset, or a sheet whose columns have no roles yet."""
     options = _with_fitted_encoding(source, options)
     format = options.format or _format_of(source, options)
     if format not in READERS:
@@ -147,7 +147,7 @@ def _closing(items: Iterable[Item], source: Source) -> Iterator[Item]:
 
 
 def _with_fitted_encoding(source: Source, options: ReadOptions) -> ReadOptions:
-    """A new file that is not UTF-8 has the encoding that was given for the fitted one."""
+    """Give a new file that is not UTF-8 the encoding that was named for the fitted one."""
     fitted = options.fitted.dialect.encoding if options.fitted else options.encoding
     if is_utf8(options.encoding) and not is_utf8(fitted):
         try:
@@ -182,7 +182,7 @@ def _format_of(source: Source, options: ReadOptions) -> str:
     had_columns = was_delimited or fitted.delimiter or fitted.header is not None
     # Prose has commas too, but seldom another delimiter on every line.
     lines = head.splitlines()[:-1] or [head]
-    is_delimited = any(all(mark in line for line in lines if line) for mark in b"\t;|")
+    is_delimited = any(all(byte in line for line in lines if line) for byte in b"\t;|")
     if had_columns and (is_delimited or not is_txt):
         return "csv"
     if is_txt:

@@ -1,4 +1,4 @@
-"""Writes a report: TSV, CSV, JSON Lines, or aligned for a terminal."""
+"""Write a report as TSV, CSV or JSON Lines, or aligned for a terminal."""
 
 import math
 import unicodedata
@@ -20,7 +20,7 @@ def render_report(report: Report, format: str, header: bool = True) -> bytes:
     if format == "aligned":
         return _aligned(report).encode()
     if format == "jsonl":
-        rows = zip(*(map(_rounded, cells_of(own)) for own in report.values()), strict=True)
+        rows = zip(*(map(_rounded, cells_of(cells)) for cells in report.values()), strict=True)
         return b"".join(orjson.dumps(dict(zip(report, row, strict=True))) + b"\n" for row in rows)
     delimiter = "," if format == "csv" else "\t"
     lines = text_lines([_strings(cells) for cells in report.values()], delimiter)
@@ -28,7 +28,7 @@ def render_report(report: Report, format: str, header: bool = True) -> bytes:
 
 
 def _strings(cells: Any) -> pa.Array:
-    """Each distinct number is formatted once."""
+    """Turn a column into strings, formatting each distinct number once."""
     if isinstance(cells, pa.DictionaryArray):
         return pa.DictionaryArray.from_arrays(cells.indices, _strings(cells.dictionary.to_pylist()))
     if isinstance(cells, pa.StringArray):
@@ -41,9 +41,8 @@ def _strings(cells: Any) -> pa.Array:
 
 
 def _rounded(cell: Cell) -> Cell:
-    return (
-        float(_text(cell, JSON_DIGITS)) if isinstance(cell, float) and math.isfinite(cell) else cell
-    )
+    is_finite = isinstance(cell, float) and math.isfinite(cell)
+    return float(_text(cell, JSON_DIGITS)) if is_finite else cell
 
 
 def _text(cell: Cell, digits: int = DIGITS) -> str:
@@ -55,8 +54,8 @@ def _text(cell: Cell, digits: int = DIGITS) -> str:
 def _screen_width(text: str) -> int:
     if text.isascii():
         return len(text)
-    marks = sum(unicodedata.category(c) in ("Mn", "Me") for c in text)
-    return len(text) - marks + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    combining = sum(unicodedata.category(c) in ("Mn", "Me") for c in text)
+    return len(text) - combining + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
 
 
 def _aligned(report: Report) -> str:

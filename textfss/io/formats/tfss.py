@@ -1,4 +1,4 @@
-"""The `.tfss` stream: Arrow IPC with a recipe, chained checksums and a closing record.
+"""Read and write `.tfss`, which is Arrow IPC with a recipe, chained checksums and a closing record.
 
 docs/tfss-format.md is its specification.
 """
@@ -124,7 +124,7 @@ def read(source: Source, options: ReadOptions) -> Dataset:
 
 
 class _Record(io.RawIOBase):
-    """The bytes that pass to or from Arrow for one record, kept for their checksum."""
+    """This stream keeps the bytes that pass to or from Arrow for one record, for their checksum."""
 
     def __init__(self, source: Source | None = None) -> None:
         self._source = source
@@ -155,7 +155,7 @@ class _Record(io.RawIOBase):
         self._parts[at] = bytes(self._parts[at]).replace(old, new, 1)
 
     def _is_header(self, at: int) -> bool:
-        """Arrow passes a message's marker, its header's length and that header one by one."""
+        """Know a header by the two parts before it: Arrow's continuation marker and a length."""
         marker, length = self._parts[at - 2 : at]
         return len(marker) == len(length) == 4 and bytes(marker) == _MARKER and any(bytes(length))
 
@@ -171,7 +171,7 @@ class _Record(io.RawIOBase):
 
 
 def _records(source: Source) -> Iterator[pa.RecordBatch]:
-    """Each record, once its checksum holds; the closing one too."""
+    """Yield each record, including the closing one, once its checksum holds."""
     record = _Record(source)
     if not _MARKER.startswith(source.peek(4)):
         raise DataError(f"{source.name}: not a .tfss file")
@@ -185,12 +185,12 @@ def _records(source: Source) -> Iterator[pa.RecordBatch]:
         checksum = xxhash.xxh3_128_hexdigest(metadata[_HEADER_KEY]).encode()
         closed = False
         while not closed:
-            batch, marks = stream.read_next_batch_with_custom_metadata()
-            record.swap(marks[_CHECKSUM_KEY], checksum)
-            if (checksum := record.digest()) != marks[_CHECKSUM_KEY]:
+            batch, record_metadata = stream.read_next_batch_with_custom_metadata()
+            record.swap(record_metadata[_CHECKSUM_KEY], checksum)
+            if (checksum := record.digest()) != record_metadata[_CHECKSUM_KEY]:
                 raise ValueError("a checksum fails")
             record.drain()
-            if closed := _CLOSING_KEY in marks:
+            if closed := _CLOSING_KEY in record_metadata:
                 ending = source.read(len(_END_OF_STREAM) + 1)
                 record.ran_dry = len(ending) < len(_END_OF_STREAM)
                 if ending != _END_OF_STREAM:
@@ -229,7 +229,7 @@ def _to_arrays(batch: Batch, names: pa.Array) -> list[pa.Array]:
 
 
 def _to_batch(record: pa.RecordBatch, header: _Header, level_counts: Array) -> Batch:
-    """Checks what kernels rely on: a checksum only shows that the writer meant these bytes."""
+    """Check what kernels rely on, since a checksum only shows that the writer meant these bytes."""
     ids, labels, *rest = record.columns
     _require(not any(array.null_count for array in (*record.columns, labels.values)))
     if header.kind == "corpus":

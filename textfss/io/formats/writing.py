@@ -1,6 +1,4 @@
-"""Any dataset, in any format."""
-
-from pathlib import PurePath
+"""Choose an output's format, and write a dataset in it."""
 
 from textfss.data.dataset import Dataset
 from textfss.data.spelling import merge_as_they_come
@@ -31,11 +29,11 @@ def write(dataset: Dataset, target: Target, format: str) -> None:
 
 
 def _by_ending(path: str, formats: tuple[str, ...], what: str) -> str | None:
-    """A file must not get an ending that promises another format."""
+    """Return the format that the ending promises, if any. Refuse one that is not in `formats`."""
     format = format_of(path)
     if format is None or format in formats:
         return format
-    ending = PurePath(uncompressed(path)).suffix
+    ending = uncompressed(path).suffix
     raise UsageError(
         f"{path}: {what} cannot be written as {ending}; use one of {', '.join(formats)}"
     )

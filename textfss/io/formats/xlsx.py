@@ -1,4 +1,4 @@
-"""Reads Excel workbooks."""
+"""Read Excel workbooks."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -50,7 +50,7 @@ def read(source: Source, options: ReadOptions) -> Sheet[GridChunk]:
 
 
 def _fill_merged(rows: list[list[Any]], start: Cell, merged: list[tuple[Cell, Cell]]) -> None:
-    """A merged cell's value holds for each of its rows, unless that row has nothing of its own."""
+    """Copy a merged cell's value into each of its rows, unless that row is otherwise empty."""
     is_used = cache(lambda row: any(cell != "" for cell in rows[row]))
     for (top, column), (bottom, _) in merged:
         top, bottom, column = top - start[0], bottom - start[0], column - start[1]
@@ -60,7 +60,7 @@ def _fill_merged(rows: list[list[Any]], start: Cell, merged: list[tuple[Cell, Ce
 
 
 def _choose_sheet(name: str, book: Any, wanted: str | None, visible: Any) -> Any:
-    """The named one, or else the first visible one that holds data, or at least anything."""
+    """Load the named sheet, else the first visible one that holds data, or at least anything."""
     load = partial(book.get_sheet_by_name, load_merged_cells=True)
     if wanted:
         try:
@@ -82,14 +82,14 @@ def _choose_sheet(name: str, book: Any, wanted: str | None, visible: Any) -> Any
 
 
 def _holds_data(sheet: Any) -> bool:
-    """Rather than notes, which fill one column."""
+    """Tell a sheet of data from a sheet of notes, which fill one column."""
     if sheet.width == 1:
         return name_key(str(sheet.to_python(nrows=1)[0][0])) in ROLE_NAMES
     return sheet.width > 1 and sheet.height > 1
 
 
 def _as_rows(rows: list[list[Any]], first_number: int) -> Rows:
-    """As the cells would be saved in CSV, so that the same rules serve both."""
+    """Spell the cells as they would be saved in CSV, so that the same rules serve both formats."""
     flat, width = list(chain.from_iterable(rows)), len(rows[0])
     words = string_array([None if type(cell) is float else _as_text(cell) for cell in flat])
     figures = number_strings(np.array([cell for cell in flat if type(cell) is float]))

@@ -1,1 +1,1 @@
-"""Turns cells into typed columns. All guessing of headers, roles and types is here."""
+"""Turn cells into typed columns. All guessing of headers, roles and types is here."""

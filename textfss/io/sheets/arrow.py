@@ -1,4 +1,4 @@
-"""Arrow tables as sheets: what JSON, Parquet and data frames share."""
+"""Present Arrow tables as sheets, for JSON, Parquet and data frames."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -38,12 +38,12 @@ def one_array(column: Any) -> pa.Array:
 
 
 def with_items(lists: pa.Array, items: pa.Array) -> pa.Array:
-    """Lists as long as those given, of other items."""
+    """Group `items` into lists that are as long as those in `lists`."""
     return label_lists(offsets_of(pc.list_value_length(lists).fill_null(0).to_numpy()), items)
 
 
 def flattened(table: pa.Table) -> pa.Table:
-    """With a column `outer.inner` for each field of a struct, or of a list of structs."""
+    """Make a column `outer.inner` for each field of a struct, or of a list of structs."""
     if not any(map(_has_fields, table.schema.types)):
         return table
     pairs = zip(table.column_names, table.columns, strict=True)
@@ -63,14 +63,14 @@ def _leaves(name: str, column: Any) -> Iterator[tuple[str, Any]]:
             yield from _leaves(f"{name}.{field.name}", inner)
     else:
         lists = one_array(column)
-        fields = {own: with_items(lists, items) for own, items in _leaves(name, lists.flatten())}
+        fields = {leaf: with_items(lists, items) for leaf, items in _leaves(name, lists.flatten())}
         if f"{name}.name" in fields:  # a list of named objects stands for their names
             yield name, fields[f"{name}.name"]
         yield from fields.items()
 
 
 class ArrowChunk:
-    """Typed columns. One that the chunk lacks is all gaps."""
+    """This chunk has typed columns. A column that it lacks reads as all missing values."""
 
     def __init__(self, table: pa.Table, source: str, first_row: int) -> None:
         self.names: list[str] = table.column_names
@@ -130,15 +130,15 @@ def typed_sheet(
     tables: Callable[[list[int]], Iterator[pa.Table]],
     options: ReadOptions,
 ) -> Sheet[ArrowChunk]:
-    """For a source that declares its columns. `tables` gives those at some positions, in parts."""
+    """Make a sheet of declared columns. `tables(positions)` yields those columns, in parts."""
     leaves = [
         (leaf, kind, position)
         for position, field in enumerate(schema)
         for leaf, kind in _leaf_types(field)
     ]
     names, unnamed, repeated = name_columns([leaf for leaf, _, _ in leaves])
-    types = {own: kind for own, (_, kind, _) in zip(names, leaves, strict=True)}
-    stored_in = {own: position for own, (_, _, position) in zip(names, leaves, strict=True)}
+    types = {column: kind for column, (_, kind, _) in zip(names, leaves, strict=True)}
+    stored_in = {column: position for column, (_, _, position) in zip(names, leaves, strict=True)}
     index = _Index(_metadata(schema, b"pandas"), names, rows)
     class_names = {
         column: classes
@@ -156,9 +156,8 @@ def typed_sheet(
             for column in class_names.keys() & table.column_names:
                 decoded = _decoded(name, column, one_array(table[column]), class_names[column])
                 table = table.set_column(table.column_names.index(column), column, decoded)
-            yield ArrowChunk(
-                index.added_to(table, name, done) if is_made else table, name, done + 1
-            )
+            table = index.added_to(table, name, done) if is_made else table
+            yield ArrowChunk(table, name, done + 1)
             done += len(table)
 
     nominal = [column for column, kind in types.items() if pa.types.is_dictionary(kind)]
@@ -190,7 +189,7 @@ def _metadata(schema: pa.Schema, writer: bytes) -> dict[str, Any]:
 
 
 class _Index:
-    """What pandas says of the rows' names, and of its categorical columns."""
+    """This holds what pandas' metadata says of the rows' names and the categorical columns."""
 
     def __init__(self, described: dict[str, Any], names: list[str], rows: int) -> None:
         entries = described.get("index_columns", [])
@@ -211,8 +210,8 @@ class _Index:
 
     def added_to(self, table: pa.Table, source: str, rows_before: int) -> pa.Table:
         if self._range:
-            own = self._range[rows_before : rows_before + len(table)]
-            ids = pa.array(np.arange(own.start, own.stop, own.step))
+            part = self._range[rows_before : rows_before + len(table)]
+            ids = pa.array(np.arange(part.start, part.stop, part.step))
         else:
             parts = map(ArrowChunk(table, source, rows_before + 1).strings, self.levels)
             ids = pc.binary_join_element_wise(*parts, ", ", null_handling="replace")
@@ -220,7 +219,7 @@ class _Index:
 
 
 def _class_names(schema: pa.Schema) -> Iterator[tuple[str, list[str]]]:
-    """Hugging Face stores a class as a number, and lists the names in the metadata."""
+    """Yield each column that Hugging Face stores as class numbers, with the classes' names."""
 
     def within(feature: Any, column: str) -> Iterator[tuple[str, list[str]]]:
         if isinstance(feature, list):
@@ -243,7 +242,7 @@ def _holds_codes(kind: pa.DataType) -> bool:
 
 
 def _as_numbers(column: str, options: ReadOptions) -> bool:
-    """Whether the user asks for a column's codes, or a recipe was fitted on them."""
+    """Tell whether the user asks for a column's codes, or a recipe was fitted on them."""
     fitted = options.fitted or Roles()
     numeric = [name for entry in options.numeric for name in entry.split(",")] + fitted.numeric
     if fitted.label and fitted.label_match == "exact" and fitted.label not in fitted.nominal:
@@ -252,7 +251,7 @@ def _as_numbers(column: str, options: ReadOptions) -> bool:
 
 
 def _decoded(source: str, column: str, codes: pa.Array, names: list[str]) -> pa.Array:
-    """A code below 0 is no class."""
+    """Replace class numbers by their names. A number below 0 is a missing value."""
     if is_list_type(codes.type):
         return with_items(codes, _decoded(source, column, codes.flatten(), names))
     if (highest := pc.max(codes).as_py() or 0) >= len(names):

@@ -1,4 +1,4 @@
-"""Text in a cell: how labels are spelled there, and how it is kept from running as a formula."""
+"""Read and write the labels in a cell, and keep a cell's text from running as a formula."""
 
 import ast
 import json
@@ -23,14 +23,14 @@ from textfss.io.sheets.quoting import csv_strings
 
 MISSING_TEXTS = ("", "?")
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
-# A bare ? would read back as a gap, and leading apostrophes must survive the guard's removal.
+# A bare ? would read back as missing, and leading apostrophes must survive the guard's removal.
 _GUARDED = r"'*([\t\r]|\s*[=+@-]|\?$)"
 _STRING = r"""("([^"\\]|\\.)*"|'([^'\\]|\\.)*')"""
 _LIST = re.compile(rf"\[\s*+({_STRING}\s*+(,?\s*+{_STRING}\s*+)*+)?\]")
 
 
 def guard(texts: pa.Array) -> pa.Array:
-    """Put an apostrophe, the spreadsheets' own mark for text, before what might be a formula."""
+    """Put an apostrophe, which tells a spreadsheet that text follows, before a possible formula."""
     if not _some_start_with(texts, b"'\t\n\f\r =+@-?"):
         return texts
     risky = pc.match_substring_regex(texts, f"^{_GUARDED}")
@@ -59,9 +59,12 @@ def delimit(texts: pa.Array, delimiter: str) -> pa.Array:
 
 
 def read_labels(
-    cells: pa.Array, marks_gaps: bool = True, separator: str | None = None, is_export: bool = False
+    cells: pa.Array,
+    finds_missing: bool = True,
+    separator: str | None = None,
+    is_export: bool = False,
 ) -> pa.Array:
-    """Labels from lists of strings, or from strings that hold one label or a written list.
+    """Read labels from lists of strings, or from strings that hold one label or a written list.
 
     In an export of ours, an empty list is a row that has none of the classes.
     """
@@ -72,20 +75,19 @@ def read_labels(
     else:
         encoded = cells.fill_null("").dictionary_encode()
         written = encoded.dictionary.to_pylist()
-        distinct = [_labels_in(cell.strip(), marks_gaps, separator) for cell in written]
+        distinct = [_labels_in(cell.strip(), finds_missing, separator) for cell in written]
         labels = take_labels(_tidied(pa.array(distinct, LABELS_TYPE)), encoded.indices.to_numpy())
     if not is_export:
         return labels
     is_list = pa.types.is_list(cells.type)
     is_empty = pc.equal(cells.value_lengths(), 0) if is_list else pc.equal(cells, "[]")
     no_class = pa.scalar([NO_CLASS], LABELS_TYPE)
-    return (
-        pc.if_else(is_empty.fill_null(False), no_class, labels) if is_empty.true_count else labels
-    )
+    is_empty = is_empty.fill_null(False)
+    return pc.if_else(is_empty, no_class, labels) if is_empty.true_count else labels
 
 
 def write_labels(labels: pa.Array) -> pa.Array:
-    """One string for each row, or null. Several labels, or one that would mislead, make a list."""
+    """Return a string or null for each row. Several labels, or a misleading one, make a list."""
     cells, as_list = first_labels(labels), needs_list(labels)
     if not as_list.true_count:
         return cells
@@ -95,12 +97,12 @@ def write_labels(labels: pa.Array) -> pa.Array:
 
 
 def class_lists(labels: pa.Array) -> pa.Array:
-    """Each row's classes, which for `NO_CLASS` is an empty list."""
+    """Return each row's classes, which for `NO_CLASS` is an empty list."""
     return rename_labels(labels, lambda name: name or None)
 
 
 def needs_list(labels: pa.Array) -> pa.Array:
-    """For each row, whether a plain string would read back as other labels."""
+    """Tell for each row whether a plain string would read back as other labels."""
     several, names = pa.array(labels_per_row(labels) > 1), labels.flatten()
     if not _some_start_with(names, b"[?") and np.diff(buffers(names)[1]).all():
         return several
@@ -109,13 +111,13 @@ def needs_list(labels: pa.Array) -> pa.Array:
 
 
 def _some_start_with(texts: pa.Array, first_bytes: bytes) -> bool:
-    """A quick look that spares most columns a regex."""
+    """Look only at each text's first byte, which spares most columns a regex."""
     data, offsets = buffers(texts)
     firsts = data[offsets[:-1][offsets[:-1] < offsets[1:]]]
     return bool(np.bincount(firsts, minlength=256)[list(first_bytes)].any())
 
 
-def _labels_in(cell: str, marks_gaps: bool, separator: str | None) -> list[str]:
+def _labels_in(cell: str, finds_missing: bool, separator: str | None) -> list[str]:
     if _LIST.fullmatch(cell):  # as JSON, pandas or numpy writes a list
         cell = "[" + ",".join(item[0] for item in re.finditer(_STRING, cell)) + "]"
         for parse in json.loads, ast.literal_eval:
@@ -124,12 +126,9 @@ def _labels_in(cell: str, marks_gaps: bool, separator: str | None) -> list[str]:
                     return [name.encode(errors="replace").decode() for name in parse(cell)]
             except (ValueError, SyntaxError):
                 continue
-    if marks_gaps and cell in MISSING_TEXTS:
+    if finds_missing and cell in MISSING_TEXTS:
         return []
-    if separator and cell[:1] + cell[-1:] in (
-        "[]",
-        "{}",
-    ):  # a list of numbers, a set or SQL's array
+    if separator and cell[:1] + cell[-1:] in ("[]", "{}"):  # numbers, a set or SQL's array
         return [name.strip().strip("'\"") for name in cell[1:-1].split(separator)]
     return cell.split(separator) if separator else [cell]
 

@@ -1,4 +1,4 @@
-"""Rows of text cells, from CSV or a spreadsheet, become a sheet: all rows as wide as its header."""
+"""Turn rows of text cells, from CSV or a spreadsheet, into a sheet as wide as its header."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -27,12 +27,12 @@ _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
 
 @dataclass(frozen=True)
 class Rows:
-    """Row i is `cells[offsets[i]:offsets[i + 1]]`, and starts on `lines[i]`. None is blank."""
+    """Row i is `cells[offsets[i]:offsets[i + 1]]`, and starts on `lines[i]`. No row is blank."""
 
     cells: pa.Array
     offsets: Array
     lines: Array
-    # The line and the width of each blank row that was left out.
+    # This (blank rows, 2) array has the line and the width of each blank row that was left out.
     blanks: Array = field(default_factory=lambda: np.zeros((0, 2), np.int64))
 
     def __len__(self) -> int:
@@ -43,7 +43,7 @@ class Rows:
         return np.diff(self.offsets)
 
     def sample(self, count: int = SAMPLE_ROWS) -> list[list[str]]:
-        """The first rows, but fewer of them if they are very wide."""
+        """Return the first rows, but fewer of them if they are very wide."""
         count = min(count, max(int(np.searchsorted(self.offsets, 50_000)), 3))
         return pa.ListArray.from_arrays(self.offsets[: count + 1], self.cells).to_pylist()
 
@@ -83,8 +83,8 @@ class GridChunk:
         return f"{self._where} {self._lines[row]}"
 
     def strings(self, name: str) -> pa.Array:
-        own = np.arange(self._position[name], len(self._cells), len(self.names))
-        return take_strings(self._cells, own)
+        in_column = np.arange(self._position[name], len(self._cells), len(self.names))
+        return take_strings(self._cells, in_column)
 
     def numbers(self, names: list[str]) -> Numbers:
         return parse_numbers(self._cells, len(self.names), [self._position[n] for n in names])
@@ -97,7 +97,7 @@ def grid_sheet(
     unit: str,
     better_quote: Callable[[], str | None] = lambda: None,
 ) -> Sheet[GridChunk]:
-    """`unit` is what the user calls a place in this file: a line or a row.
+    """Find the header and make a sheet. `unit`, "line" or "row", names a place in messages.
 
     `better_quote` gives the option that would make the latest rows equally wide, if there is one.
     """
@@ -132,7 +132,7 @@ def grid_sheet(
         if totals:
             notes.notice(f"{where} {totals}: this looks like a row of totals; remove it if so")
         if short:
-            notes.notice(f"{source.name}: padded {counted(short, 'short row')} with gaps")
+            notes.notice(f"{source.name}: padded {counted(short, 'short row')} with missing values")
         if repeats:
             notes.notice(f"{source.name}: skipped {counted(repeats, 'repeated header')}")
 
@@ -144,12 +144,10 @@ def grid_sheet(
 
 
 def _is_totals(row: pa.Array) -> bool:
-    """The word, then sums, with gaps where nothing adds up."""
+    """Tell whether a row is a word like "Total", then sums, and empty cells where none applies."""
     word, *sums = filled(pc.utf8_slice_codeunits(row, 0, 40).to_pylist()) or [""]
-    has_missing = len(sums) + 1 < len(row)
-    return bool(
-        _TOTAL.fullmatch(word) and has_missing and sums and all(map(NUMBER.fullmatch, sums))
-    )
+    has_some_sums = 0 < len(sums) < len(row) - 1
+    return bool(_TOTAL.fullmatch(word) and has_some_sums and all(map(NUMBER.fullmatch, sums)))
 
 
 def _rectangular(
@@ -182,7 +180,7 @@ def _rectangular(
 
 
 def _copies_of(header: list[str], cells: pa.Array) -> Array:
-    """The rows that repeat the header, as they do in files joined with `cat`."""
+    """Find the rows that repeat the header, as they do in files joined with `cat`."""
     width, offsets = len(header), buffers(cells)[1]
     size = len("".join(header).encode())
     rows = np.flatnonzero(np.diff(offsets[::width]) == size) if width > 1 else np.zeros(0, int)

@@ -1,4 +1,4 @@
-"""Finds the header among the first rows of a CSV file or a spreadsheet."""
+"""Find the header among the first rows of a CSV file or a spreadsheet."""
 
 import re
 from collections import Counter
@@ -20,7 +20,7 @@ _SURVEY_NAMES = {"startdate", "recordeddate", "responseid"}
 def find_header(
     rows: list[list[str]], options: ReadOptions, place: Callable[[int], str]
 ) -> tuple[list[str], int]:
-    """The header's cells, and how many rows come before the data."""
+    """Return the header's cells, and how many rows come before the data."""
     if rows[0][0].startswith("```") and len(rows[0]) == 1:
         raise DataError(f"{place(0)}: remove the Markdown code fence around the data")
     if options.header is False:
@@ -45,7 +45,7 @@ def find_header(
 
 
 def known_names(options: ReadOptions) -> set[str]:
-    """The keys of names that give a header away."""
+    """Return the keys of the column names that show a row to be a header."""
     return {name_key(name) for name in (*ROLE_NAMES, *options.named_columns())}
 
 
@@ -55,7 +55,7 @@ def commonest_width(rows: list[list[str]]) -> int:
 
 
 def _count_survey_rows(header: list[str], below: list[list[str]]) -> int:
-    """Under the names, Qualtrics writes the questions, and then, except in xlsx, their ids."""
+    """Count the rows that Qualtrics puts under the names: questions, and, except in xlsx, ids."""
     for count, row in enumerate(below[:2], 1):
         if any(map(_IMPORT_ID.match, filled(row))):
             return count
@@ -68,7 +68,7 @@ def filled(row: list[str]) -> list[str]:
 
 
 def _count_titles(rows: list[list[str]], known: set[str]) -> int:
-    """The rows above the header: narrow ones, followed by a wider row of names."""
+    """Count the titles above the header, which are narrow rows before a wider row of names."""
     titles = widest = 0
     for position, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
         cells = filled(row)
@@ -85,12 +85,12 @@ def _count_titles(rows: list[list[str]], known: set[str]) -> int:
 
 
 def _recurs(row: list[str], later: list[list[str]]) -> bool:
-    """Whether some cell comes again further down its column, as no name would."""
+    """Tell whether some cell comes again further down its column, as no name would."""
     return any(a == b for other in later for a, b in zip(row, other, strict=False) if a)
 
 
 def _looks_like_data(header: list[str], rows: list[list[str]], known: set[str]) -> bool:
-    """Whether each cell could be a value of its column, and one of them surely could."""
+    """Tell whether each cell could be a value of its column, and one of them surely could."""
     cells = filled(header)
     if not known.isdisjoint(map(name_key, cells)) or not header[0].strip():
         return False

@@ -1,4 +1,4 @@
-"""A sheet becomes a corpus or a table."""
+"""Turn a sheet into a corpus or a table."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -52,7 +52,7 @@ def read_corpus(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Datas
         if empty:
             notes.notice(f"{sheet.name}: {counted(empty, 'row')} with no text, kept as empty")
 
-    used = {own for name in wanted for own in sheet.repeated.get(name, [name])}
+    used = {column for name in wanted for column in sheet.repeated.get(name, [name])}
     unused = [name for name in sheet.names if name not in used]
     nominal = [name for name in roles.nominal if name == roles.label]
     recipe = declared_recipe(sheet, replace(roles, numeric=[], nominal=nominal, unused=unused))
@@ -62,14 +62,14 @@ def read_corpus(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Datas
 def even_batches(batch: Batch) -> Iterator[Batch]:
     """Cut a batch of much more than a block of text, so that threads share the work."""
     offsets = buffers(batch.cells)[1]
-    marks = np.arange(offsets[0], offsets[-1] - BLOCK_BYTES // 2, BLOCK_BYTES)
-    cuts = np.unique([0, *np.searchsorted(offsets[:-1], marks), len(batch)]).tolist()
+    block_starts = np.arange(offsets[0], offsets[-1] - BLOCK_BYTES // 2, BLOCK_BYTES)
+    cuts = np.unique([0, *np.searchsorted(offsets[:-1], block_starts), len(batch)]).tolist()
     for start, end in pairwise(cuts):
         yield batch[start:end]
 
 
 def _nothing(name: str, options: ReadOptions) -> Dataset:
-    """No rows is an error for training, and a valid input for a fitted recipe."""
+    """Refuse an empty input for fitting. For a fitted recipe, return a dataset without rows."""
     fitted = options.fitted
     if fitted is None:
         raise DataError(f"{name}: it is empty")

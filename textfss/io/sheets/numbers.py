@@ -1,4 +1,4 @@
-"""Reads numbers as people write them, and says how each cell was written."""
+"""Read numbers as people write them, and say how each cell was written."""
 
 from dataclasses import dataclass
 
@@ -10,10 +10,10 @@ from textfss.arrays.strings import buffers, read_word
 from textfss.native import Array, kernel
 from textfss.native.primitives import signed, trailing_zeros
 
-# The kinds of cell. In `1.234` and `1,234` the mark may be decimal or group thousands.
+# These are the kinds of cell. `1.234` and `1,234` may have a decimal mark or group thousands.
 WHOLE, POINT, COMMA, POINT_OR_GROUP, COMMA_OR_GROUP, MISSING, WORD = range(7)
 KINDS = 7
-_GROUPED = 7  # digits and several marks, which a regex decides
+_GROUPED = 7  # digits and several separators, which a regex decides
 _INEXACT = 8  # added to a kind: the digits do not fit a float exactly, so Arrow rounds them
 
 _POWERS = 10.0 ** np.arange(23)  # the exact ones
@@ -31,18 +31,18 @@ _GROUPINGS = (
 
 @dataclass(frozen=True)
 class Numbers:
-    values: Array  # NaN for a gap or a word; a doubtful mark is read as decimal
-    kinds: Array
+    values: Array  # (rows, columns); NaN if missing or a word; `1,234` and `1.234` are both 1.234
+    kinds: Array  # (rows, columns)
 
     def tally(self) -> Array:
-        """How many cells of each kind each column has."""
+        """Count the cells of each kind in each column, as (columns, KINDS)."""
         counts = np.zeros((self.kinds.shape[1], KINDS), np.int64)
         _tally(self.kinds, counts)
         return counts
 
 
 def parse_numbers(cells: pa.Array, width: int = 1, columns: list[int] | None = None) -> Numbers:
-    """Parse the given columns of cells that are laid out row by row. A null must be empty."""
+    """Parse some columns of (rows * width,) cells, laid out row by row. A null must be empty."""
     chosen = np.arange(width) if columns is None else np.array(columns, np.int64)
     shape = len(cells) // width, len(chosen)
     values, kinds = np.empty(shape), np.empty(shape, np.uint8)
@@ -56,7 +56,7 @@ def parse_numbers(cells: pa.Array, width: int = 1, columns: list[int] | None = N
 
 
 def decimal_mark(counts: Array) -> str | None:
-    """The one that a tally of the kinds shows, if it shows just one."""
+    """Return the decimal mark that a (KINDS,) tally shows, if it shows just one."""
     point, comma = counts[POINT], counts[COMMA]
     return "." if point and not comma else "," if comma and not point else None
 
@@ -66,10 +66,10 @@ def _finish(texts: pa.Array, kinds: Array) -> tuple[Array, Array]:
     kinds = np.where(grouped, WORD, kinds - _INEXACT)
     if grouped.any():
         texts = pc.ascii_trim_whitespace(texts)
-        for kind, pattern, marks in _GROUPINGS:
+        for kind, pattern, separators in _GROUPINGS:
             fits = pc.match_substring_regex(texts, f"^[+-]?{pattern}$")
             kinds[fits.to_numpy(zero_copy_only=False)] = kind
-            texts = pc.if_else(fits, pc.replace_substring_regex(texts, marks, ""), texts)
+            texts = pc.if_else(fits, pc.replace_substring_regex(texts, separators, ""), texts)
         texts = pc.if_else(kinds == WORD, "nan", texts)
     try:
         values = texts.cast(pa.float64()).to_numpy()
@@ -93,15 +93,15 @@ def _kind_of_word(data: Array, start: int, end: int) -> int:
         word = (read_word(data, start) | np.uint64(0x20202020)) & mask  # lower case
         if word in (_NA, _NAN, _N_A, _NULL, _EXCEL_NA):
             return MISSING
-    marked = length >= 5 and _is_digit(data[start + 1 if data[start] < 48 else start])
-    for at in range(start + 1, end if marked else 0):
+    is_grouped = length >= 5 and _is_digit(data[start + 1 if data[start] < 48 else start])
+    for at in range(start + 1, end if is_grouped else 0):
         byte = data[at]
-        marked = marked and (_is_digit(byte) or byte in (32, 39, 44, 46) or byte >= 128)
-    return _GROUPED if marked else WORD
+        is_grouped = is_grouped and (_is_digit(byte) or byte in (32, 39, 44, 46) or byte >= 128)
+    return _GROUPED if is_grouped else WORD
 
 
 def _parse_short(data: Array, start: int, end: int, powers: Array) -> tuple[float, int]:
-    """Most cells: up to eight digits or a point, read as one word with no branch. Else WORD."""
+    """Read the usual cell, of up to eight digits or a point, with no branch. Else give WORD."""
     negative = read_word(data, start) & _BYTE == 45
     word, length = read_word(data, start + negative), end - start - negative
     figures = (word ^ _ZEROS) << np.uint64(8 * (8 - length) & 63)  # the last is the highest byte
@@ -122,7 +122,7 @@ def _parse_short(data: Array, start: int, end: int, powers: Array) -> tuple[floa
 
 
 def _parse_number(data: Array, start: int, end: int, powers: Array) -> tuple[float, int]:
-    """Digits and a power of ten that are both exact floats give a correctly rounded result."""
+    """Read any cell. Digits and a power of ten that are both exact floats round correctly."""
     while start < end and data[start] in (9, 32):
         start += 1
     while start < end and data[end - 1] in (9, 32):
@@ -170,7 +170,7 @@ def _parse(
     values: Array,
     kinds: Array,
 ) -> int:
-    """Returns the number of cells that are left for `_finish`."""
+    """Fill the (rows, columns) `values` and `kinds`. Return how many cells `_finish` must read."""
     left = 0
     for row in range(len(values)):
         for position in range(len(columns)):

@@ -1,4 +1,4 @@
-"""How to read an input."""
+"""These options say how to read an input."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -28,7 +28,7 @@ class ReadOptions(Dialect):
         return Dialect(**{field.name: getattr(self, field.name) for field in fields(Dialect)})
 
     def named_columns(self) -> list[str]:
-        """Every column that the user or the recipe has named, rather than numbered."""
+        """List every column that the user or the recipe has named, rather than numbered."""
         fitted = self.fitted or Roles()
         given = [self.label, self.id, *self.text, *self.ignore, *self.nominal, *self.numeric]
         names = [name for entry in given if entry for name in entry.split(",")]

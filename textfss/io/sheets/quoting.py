@@ -1,4 +1,4 @@
-"""Strings in quotes, with the escapes of CSV, ARFF or JSON."""
+"""Put strings in quotes, with the escapes of CSV, ARFF or JSON."""
 
 import json
 
@@ -16,7 +16,7 @@ _LONGEST_ESCAPE = 8
 
 
 class Quoting:
-    """`escapes` may be for the quote mark, the backslash and control characters."""
+    """Call this to quote strings. It can escape the quote, backslash and control characters."""
 
     def __init__(self, quote: str, escapes: dict[str, str]) -> None:
         self._quote = ord(quote)
@@ -26,7 +26,7 @@ class Quoting:
         self._lengths = np.array([len(text) for text in written], np.int64)
 
     def __call__(self, texts: pa.Array, where: pa.Array | None = None) -> pa.Array:
-        """Quote every string, or those that `where` marks. Nulls stay."""
+        """Quote every string, or those for which `where` is true. Nulls stay."""
         data, offsets = buffers(texts)
         chosen = np.ones(len(texts), bool)
         if where is not None:
@@ -48,7 +48,7 @@ json_strings = Quoting('"', {c: json.dumps(c)[1:-1] for c in map(chr, (*range(32
 
 
 def _below(word: np.uint64, limit: int) -> np.uint64:
-    """Its lowest set bit is in the first byte that is less than `limit`."""
+    """Return a mask whose lowest set bit is in the word's first byte that is less than `limit`."""
     return (word - _ONES * np.uint64(limit)) & ~word & _HIGH_BITS
 
 
@@ -68,7 +68,7 @@ def _quote(
     out: Array,
     bounds: Array,
 ) -> int:
-    """Returns whether `out` had room."""
+    """Copy the strings into `out`, quoting the (rows,) `chosen`. Return whether there was room."""
     size = 0
     for row in range(len(chosen)):
         at, end, quoted = signed(offsets[row]), signed(offsets[row + 1]), chosen[row]

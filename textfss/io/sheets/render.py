@@ -1,4 +1,4 @@
-"""Matrices as lines of text. orjson spells the numbers, and kernels weave them into rows."""
+"""Write matrices as lines of text. orjson spells the numbers, and kernels weave them into rows."""
 
 from dataclasses import dataclass
 
@@ -18,16 +18,16 @@ _COMMA, _CLOSE, _POINT, _ZERO = b",].0"
 
 @dataclass(frozen=True)
 class Spelling:
-    """How cells are written: as numbers, except for gaps and the given columns' levels."""
+    """A spelling has the words for cells that are not numbers: missing values and levels."""
 
-    words: pa.Array  # the gap's text, then every level
-    first_word: Array  # for each column: where its levels start in `words`, or -1
+    words: pa.Array  # the text for a missing value, then every level
+    first_word: Array  # (columns,) where each column's levels start in `words`, or -1
 
     @classmethod
-    def of(cls, gap: str, levels: pa.Array, level_counts: Array) -> "Spelling":
+    def of(cls, missing: str, levels: pa.Array, level_counts: Array) -> "Spelling":
         starts = 1 + offsets_of(np.maximum(level_counts, 0))[:-1]
         starts[level_counts == 0] = 0  # a sparse row's zero has no level to stand for
-        words = pa.concat_arrays([string_array([gap]), levels])
+        words = pa.concat_arrays([string_array([missing]), levels])
         return cls(words, np.where(level_counts < 0, -1, starts).astype(np.int64))
 
     @classmethod
@@ -35,7 +35,7 @@ class Spelling:
         return cls.of("nan", string_array([]), np.full(width, -1))
 
     def extra_bytes(self, values: Array, columns: Array | slice) -> int:
-        """At most this much is written for levels, on top of the numbers."""
+        """Return the most bytes that levels can take, on top of the numbers."""
         if len(self.words) == 1:
             return 0
         first = self.first_word[columns]
@@ -44,7 +44,7 @@ class Spelling:
 
 
 def number_strings(values: Array) -> pa.Array:
-    """The shortest text that reads back exactly. Whole numbers have no decimals."""
+    """Spell each number in the shortest text that reads back exactly. Whole ones have no ".0"."""
     text = _as_json(values)
     out, offsets = np.empty(len(text) + SLACK, np.uint8), np.zeros(len(values) + 1, np.int32)
     _strings(text, out, offsets)
@@ -54,7 +54,7 @@ def number_strings(values: Array) -> pa.Array:
 def dense_lines(
     values: Array, spelling: Spelling, delimiter: str, before: pa.Array, after: pa.Array
 ) -> Array:
-    """Each row's cells with `delimiter` between, and that row's `before` and `after` around."""
+    """Write the bytes of (rows, columns) `values`, each row between its `before` and `after`."""
     values = np.ascontiguousarray(values, float)
     text = _as_json(values)
     size = len(text) + spelling.extra_bytes(values, slice(None)) + _bytes(before) + _bytes(after)
@@ -72,7 +72,10 @@ def sparse_lines(
     before: pa.Array,
     after: pa.Array,
 ) -> Array:
-    """For each row: `before`, then `between`, column key and value for each cell, then `after`."""
+    """Write each row as its `before`, its `between` + key + value for each cell, and its `after`.
+
+    `values` is (rows, columns), `keys` is (columns,), and the other three arrays are (rows,).
+    """
     data = np.ascontiguousarray(values.data, float)
     text = _as_json(data)
     size = len(text) + spelling.extra_bytes(data, values.indices) + _bytes(before) + _bytes(after)
@@ -89,12 +92,12 @@ def repeated(text: str, count: int) -> pa.Array:
 
 
 def concat(*parts: pa.Array | str) -> pa.Array:
-    """The parts end to end, row by row."""
+    """Join the parts end to end, row by row."""
     return pc.binary_join_element_wise(*parts, "")
 
 
 def joined(strings: pa.Array) -> Array:
-    """The bytes of all the strings, end to end."""
+    """Return the bytes of all the strings, end to end."""
     data, offsets = buffers(strings)
     return data[offsets[0] : offsets[-1]]
 
@@ -104,13 +107,13 @@ def _bytes(strings: pa.Array) -> int:
 
 
 def _as_json(values: Array) -> Array:
-    """A flat JSON list: each number is followed by one byte, and a gap is `null`."""
+    """Spell the values as a flat JSON list, in which one byte follows each and NaN is `null`."""
     flat = np.ascontiguousarray(values, float).reshape(-1)
     return np.frombuffer(orjson.dumps(flat, option=orjson.OPT_SERIALIZE_NUMPY), np.uint8)[1:]
 
 
 def _next_number(text: Array, start: int) -> tuple[int, int]:
-    """The length of the number at `start`, without a closing ".0", and where the next starts."""
+    """Return the length of the number at `start`, less any ".0", and where the next one starts."""
     end = find_any(text, start, _COMMA, _CLOSE, _CLOSE)
     whole = text[end - 2] == _POINT and text[end - 1] == _ZERO
     return end - start - 2 * whole, end + 1

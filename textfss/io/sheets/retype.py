@@ -1,4 +1,4 @@
-"""Changes to a table that has been read: `--nominal`, `--numeric`, `--ignore`, and spellings."""
+"""Apply `--nominal`, `--numeric` and `--ignore` to a table once read, and merge its spellings."""
 
 from dataclasses import replace
 
@@ -28,16 +28,16 @@ def typed_roles(roles: Roles, columns: Columns) -> Roles:
 
 
 def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
-    """For a format whose ids and labels are not among its columns."""
+    """Apply the column options to a format whose ids and labels are not among its columns."""
     roles, names = dataset.recipe.roles, dataset.columns.names
     label = roles.label or LABEL
-    for option, given, own in (
+    for option, given, fixed in (
         ("--label", [options.label], [label, LABEL]),
         (options.id_option, [options.id], [roles.id, ID]),
         ("--text", options.text, roles.text),
         ("--label-separator", [options.label_separator], [roles.label_separator]),
     ):
-        if not {name_key(name) for name in given if name} <= {name_key(n) for n in own if n}:
+        if not {name_key(name) for name in given if name} <= {name_key(n) for n in fixed if n}:
             raise UsageError(
                 f"{option} does not apply to {dataset.name}: its roles are fixed; "
                 "pass data that has that column, such as the original file"
@@ -99,7 +99,7 @@ def retype(dataset: Dataset, nominal: list[str], numeric: list[str]) -> Dataset:
 
 
 def merge_table(table: Dataset) -> Dataset:
-    """With one spelling for each class, and for each value of the columns that do not list them."""
+    """Give one spelling to each class, and to each value of a column that declares no values."""
     recipe, names, levels = table.recipe, table.columns.names, dict(table.columns.levels)
     if look_alikes(recipe.classes, label_key(recipe.roles)):
         table = with_classes(table)

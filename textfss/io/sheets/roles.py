@@ -1,4 +1,4 @@
-"""Which columns are the text, the label and the id."""
+"""Decide which columns are the text, the label and the id."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ ROLE_NAMES = (*LABEL_NAMES, *ID_NAMES, TEXT, "text")
 YES, NO = "(?i:t|true|y|yes)", "(?i:f|false|n|no)"
 MIN_ROWS_FOR_ID = 4
 MAX_SCALE = 12  # values in a column such as 2, 3, 4, more
-# What pandas calls an index that had no name, after it has become a column.
+# pandas gives these names to an index that had none, once it has become a column.
 _PANDAS_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|__index_level_\d+__|__null_dask_index__")
 
 
@@ -45,25 +45,24 @@ def find_column(source: str, names: list[str], wanted: str, option: str) -> str:
 
 
 def find_columns(source: str, names: list[str], wanted: Sequence[str], option: str) -> list[str]:
-    """Each wanted entry is a column, or several with commas between."""
+    """Find the wanted columns. Each entry names one, or several with commas between."""
     found = []
     for entry in wanted:
         whole = positions(names, [entry])[0] is not None
-        found += [
-            find_column(source, names, n, option) for n in ([entry] if whole else entry.split(","))
-        ]
+        parts = [entry] if whole else entry.split(",")
+        found += [find_column(source, names, part, option) for part in parts]
     return list(dict.fromkeys(found))
 
 
 def usual_columns(names: list[str], usual: Sequence[str]) -> list[str]:
-    """The columns that have one of the usual names, in the order of those."""
+    """Return the columns that have one of the `usual` names, in the order of those."""
     keys = [name_key(name) for name in usual]
     found = [name for name in names if name_key(name) in keys]
     return sorted(found, key=lambda name: keys.index(name_key(name)))
 
 
 def are_ids(distinct: int, rows: int) -> bool:
-    """Names may have a few gaps and repeats, and would still pass for the best feature."""
+    """Spot ids even if a few are missing or repeated; they would pass for the best feature."""
     return distinct == rows >= MIN_ROWS_FOR_ID or distinct >= max(0.8 * rows, MAX_SCALE + 1)
 
 
@@ -73,13 +72,13 @@ def is_prose(distinct: list[str], filled: int) -> bool:
 
 
 def _words_in(text: str) -> int:
-    """Roughly. Bytes beyond ASCII count too, for scripts that are written without spaces."""
+    """Count words roughly. Bytes beyond ASCII count too, for scripts written without spaces."""
     spaced = sum(word.lower() != word.upper() or not word.isascii() for word in text.split())
     return spaced + (len(text.encode()) - len(text)) // 5
 
 
 def assign_roles(sheet: Sheet[View], options: ReadOptions) -> Roles:
-    """What the options, the recipe, the file or the names say. A table may lack its label yet."""
+    """Take roles from the options, recipe, file or names. A table's label may be guessed later."""
     roles, fitted = _given_roles(sheet, options), options.fitted or Roles()
     taken = {*_used(sheet, roles), *roles.unused, *fitted_features(fitted)}
     free = [name for name in sheet.names if name not in taken]
@@ -105,7 +104,7 @@ def assign_roles(sheet: Sheet[View], options: ReadOptions) -> Roles:
 
 
 def corpus_roles(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Roles:
-    """The only other column beside the text is the label, unless it looks like an id."""
+    """Make the only other column beside the text the label, unless it looks like an id."""
     taken = {*_used(sheet, roles), *roles.unused, *sheet.unnamed}
     others = [name for name in sheet.names if name not in taken]
     is_first = not (options.fitted or options.first_input)  # others follow its roles
@@ -113,8 +112,8 @@ def corpus_roles(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Role
         values = _first_cells(sheet, others[0]).to_pylist()
         values = [value for value in values if value.strip() not in MISSING_TEXTS]
         distinct = sorted(set(values))
-        is_own = are_ids(len(distinct), len(values)) or is_prose(distinct, len(values))
-        if others[0] in (*roles.nominal, *sheet.levels) or (len(values) > 1 and not is_own):
+        is_unique = are_ids(len(distinct), len(values)) or is_prose(distinct, len(values))
+        if others[0] in (*roles.nominal, *sheet.levels) or (len(values) > 1 and not is_unique):
             roles = guess_label(sheet, roles, others.pop(), "the only other column,")
     if others and is_first:
         # Where the file itself calls a column `text`, others beside it are no surprise.
@@ -129,7 +128,7 @@ def guess_label(sheet: Sheet[View], roles: Roles, guessed: str, which: str) -> R
 
 
 def fitted_features(fitted: Roles) -> list[str]:
-    """A label may be listed as nominal too."""
+    """List the fitted features, without the label, which may be listed as nominal too."""
     return fitted.numeric + [name for name in fitted.nominal if name != fitted.label]
 
 
@@ -150,9 +149,8 @@ def _given_roles(sheet: Sheet[View], options: ReadOptions) -> Roles:
     source, names = sheet.name, sheet.names
 
     def every(wanted: Sequence[str], option: str) -> list[str]:
-        return [
-            own for name in find_columns(source, names, wanted, option) for own in sheet.kin(name)
-        ]
+        found = find_columns(source, names, wanted, option)
+        return [column for name in found for column in sheet.columns_of(name)]
 
     text = find_columns(source, names, options.text, "--text")
     labels = find_columns(source, names, [options.label] if options.label else [], "--label")
@@ -174,13 +172,13 @@ def _with_label(roles: Roles, columns: list[str]) -> Roles:
 
 
 def _used(sheet: Sheet[View], roles: Roles) -> list[str]:
-    """The id, the text and the label, with the other columns that those names stand for."""
-    kin = [own for name in (*roles.text, *roles.label_columns) for own in sheet.kin(name)]
-    return [roles.id, *kin] if roles.id else kin
+    """List the id, the text and the label, with the other columns that those names stand for."""
+    columns = [c for name in (*roles.text, *roles.label_columns) for c in sheet.columns_of(name)]
+    return [roles.id, *columns] if roles.id else columns
 
 
 def _first_cells(sheet: Sheet[View], name: str) -> pa.Array:
-    """A column's cells in the first chunk. There are none if they are neither text nor numbers."""
+    """Return a column's cells in the first chunk, or none if they are neither text nor numbers."""
     if (chunk := next(sheet.chunks([name]), None)) is not None:
         try:
             return single_strings(chunk.cells(name)).fill_null("")
@@ -190,13 +188,13 @@ def _first_cells(sheet: Sheet[View], name: str) -> pa.Array:
 
 
 def _as_fitted(free: list[str], wanted: Sequence[str | None]) -> list[str]:
-    """The columns that the recipe names, if all of them are here."""
+    """Return the columns that the recipe names, if all of them are here."""
     found = positions(free, [name for name in wanted if name])
     return [] if None in found else [free[at] for at in found if at is not None]
 
 
 def _likely_ids(sheet: Sheet[View], free: list[str]) -> list[str]:
-    """Best first. An index with a name was chosen as the id, and one without just came along."""
+    """List likely ids, best first. A named index was chosen; one without a name just came along."""
     if is_our_export(sheet.names):
         return usual_columns(free, [ID])
     declared = [name for name in sheet.index if not usual_columns([name], [TEXT, "text"])]
@@ -212,8 +210,8 @@ def _with_usual_label(
 ) -> Roles:
     if known := _as_fitted(free, (options.fitted or options.first_input or Roles()).label_columns):
         return _with_label(roles, known)
-    is_own = is_our_export(sheet.names)
-    found = usual_columns(free, [LABEL] if is_own else LABEL_NAMES)
+    is_export = is_our_export(sheet.names)
+    found = usual_columns(free, [LABEL] if is_export else LABEL_NAMES)
     label = _only(sheet, found, "--label")
     if label and len(found) == 1 and label != LABEL and not options.fitted:
         if name_key(label) == "class":  # it may as well be a passenger's or a pupil's
@@ -236,7 +234,7 @@ def _find_text(sheet: Sheet[View], free: list[str], fitted: Roles, has_features:
 
 
 def _holds_no_words(cells: pa.Array) -> bool:
-    """Whether it has numbers, or yes and no. A few other words are slips, to be named later."""
+    """Tell whether cells are numbers, or yes and no. A few other words are slips, named later."""
     kinds = parse_numbers(cells).kinds[:, 0]
     words = cells.filter(pa.array(kinds == WORD))
     flags = pc.match_substring_regex(words, f"^ *({YES}|{NO}) *$").true_count

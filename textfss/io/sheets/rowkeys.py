@@ -1,4 +1,4 @@
-"""Each row's id and labels, from a chunk of a sheet."""
+"""Take each row's id and labels from a chunk of a sheet."""
 
 from dataclasses import replace
 
@@ -33,7 +33,7 @@ def row_ids(sheet: Sheet[View], chunk: View, roles: Roles) -> pa.Array:
 
 
 def declared_recipe(sheet: Sheet[View], roles: Roles) -> Recipe:
-    """The roles, and what the format itself says of the label: that it is nominal, and how."""
+    """Start a recipe from the roles, and from any classes that the format itself declares."""
     if roles.label and (roles.flags or roles.label in sheet.levels):
         listed = string_array(roles.flags or sheet.levels[roles.label] or [])
         classes = read_labels(listed, False, roles.label_separator).flatten().unique()
@@ -58,7 +58,7 @@ def row_labels(sheet: Sheet[View], chunk: View, roles: Roles) -> pa.Array:
 
 
 def _flagged(chunk: View, flags: list[str]) -> pa.Array:
-    """A row's labels are the names of its columns that say yes. One of gaps alone has no label."""
+    """Label a row with the names of its columns that say yes. If all are missing, it has none."""
     is_set, is_known = np.zeros((2, len(chunk), len(flags) + 1), bool)
     for position, name in enumerate(flags):
         encoded = single_strings(chunk.strings(name)).fill_null("").dictionary_encode()

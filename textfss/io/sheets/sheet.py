@@ -1,4 +1,4 @@
-"""What CSV, JSON, Parquet, xlsx and ARFF have in common: named columns, read in chunks."""
+"""A sheet is what CSV, JSON, Parquet, xlsx and ARFF share: named columns, read in chunks."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ ID, LABEL, TEXT = "_id", "_label", "_text"  # the names in our own exports
 
 
 class Chunk(Protocol):
-    """One whose column types are for us to work out also has `numbers(names)`."""
+    """A chunk holds some rows. If its column types are undeclared, it also has `numbers(names)`."""
 
     @property
     def names(self) -> list[str]: ...
@@ -23,10 +23,10 @@ class Chunk(Protocol):
     def __len__(self) -> int: ...
 
     def strings(self, name: str) -> pa.Array:
-        """A column as strings, or as lists of strings. Null is a gap."""
+        """Return a column as strings, or as lists of strings. Null is a missing value."""
 
     def place(self, row: int) -> str:
-        """Where a user would find this row."""
+        """Say where a user would find this row."""
 
 
 AnyChunk = TypeVar("AnyChunk", bound=Chunk, covariant=True)
@@ -44,7 +44,7 @@ class Sheet(Generic[AnyChunk]):
     guarded: bool = False  # it is a text export of ours: see `cells.guard`
     decimal: str | None = None  # what the delimiter suggests
     fitted_decimal: str | None = None  # what was given for a fitted file that is like this one
-    # What the format itself declares:
+    # The format itself declares the rest.
     fields_vary: bool = False  # it has no header, and any row may lack a field or bring one
     has_numbers: bool = False  # cells may be stored as numbers, whose point is always decimal
     levels: dict[str, list[str] | None] = field(default_factory=dict)  # nominal, perhaps listed
@@ -55,8 +55,8 @@ class Sheet(Generic[AnyChunk]):
     spare: list[str] = field(default_factory=list)  # used only where an option names them
     empty_is_missing: bool = False  # an empty list is no label, even in an export of ours
 
-    def kin(self, name: str) -> list[str]:
-        """The columns that a name stands for: all that have it, or all fields of its objects."""
+    def columns_of(self, name: str) -> list[str]:
+        """List the columns that a name stands for: all that have it, or its objects' fields."""
         root = name.removesuffix(".name")
         if root in self.names and f"{root}.name" in self.names:
             return [other for other in self.names if f"{other}.".startswith(f"{root}.")]
@@ -68,7 +68,7 @@ def is_our_export(names: list[str]) -> bool:
 
 
 def name_columns(header: list[str]) -> tuple[list[str], frozenset[str], dict[str, list[str]]]:
-    """Distinct names for a header's cells, then those that were empty and those that repeated."""
+    """Return distinct names for a header, then those that were empty and those that repeated."""
     cells = [tidy(cell.replace("\0", "")) for cell in header]  # Parquet ends a name at NUL
     names: dict[str, None] = {}
     taken = set(cells)
@@ -89,13 +89,13 @@ def name_columns(header: list[str]) -> tuple[list[str], frozenset[str], dict[str
 
 
 def restartable(chunks: Iterator[AnyChunk]) -> Callable[[list[str]], Iterator[AnyChunk]]:
-    """As `Sheet.chunks`, for a source that can be read only once."""
+    """Make `Sheet.chunks` for a source that can be read only once."""
     first = cache(lambda: list(islice(chunks, 1)))
     return lambda wanted: chain(first(), chunks)
 
 
 def single_strings(column: pa.Array) -> pa.Array:
-    """With one string in each cell: a list's items go on lines of their own."""
+    """Make each cell one string, by putting a list's items on separate lines."""
     if pa.types.is_list(column.type):
         items = column.values.fill_null("")
         return pc.binary_join(pa.ListArray.from_arrays(column.offsets, items), "\n")

@@ -1,4 +1,4 @@
-"""A sheet as a table of numeric and nominal columns. It is held in memory: types need every row."""
+"""Read a sheet as numeric and nominal columns. It is held in memory, since types need every row."""
 
 import re
 from collections.abc import Sequence
@@ -43,13 +43,13 @@ _AMOUNT = re.compile(r"-?[$€£¥]\s?-?\d[\d.,]*|-?\d[\d.,\s]*[%$€£¥]")
 @dataclass(frozen=True)
 class _Nominal:
     levels: list[str]  # sorted, so that row order does not matter
-    codes: Array  # NaN for a gap
+    codes: Array  # (rows,) positions in `levels`; NaN for a missing value
 
     def is_prose(self) -> bool:
         return is_prose(self.levels, int(np.count_nonzero(~np.isnan(self.codes))))
 
     def has_units(self) -> bool:
-        """Money, percentages, or more measures in one unit than a scale like 4 GB, 8 GB has."""
+        """Spot money, percentages, or more measures in one unit than a scale like 4 GB, 8 GB."""
         if len(self.levels) > MAX_SCALE and all(map(_MEASURE.fullmatch, self.levels)):
             return len({level.lstrip(_FIGURES).casefold() for level in self.levels}) == 1
         return bool(self.levels) and all(map(_AMOUNT.fullmatch, self.levels))
@@ -62,7 +62,7 @@ def read_table(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Datase
     roles = as_fitted(sheet, roles, options)
     table = _Table(sheet, roles)
     _refuse_stray_words(table, [name for name in roles.numeric if name in table.features])
-    # Our own exports and fitted columns need no guessing.
+    # Our part exports and fitted columns need no guessing.
     if not is_our_export(sheet.names) and options.fitted is None:
         roles = _guess_roles(sheet, table, roles, options.no_label)
     skipped = {roles.label, *roles.unused}
@@ -77,7 +77,7 @@ def read_table(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Datase
 
 
 def _guess_roles(sheet: Sheet[View], table: "_Table", roles: Roles, no_label: bool) -> Roles:
-    """A column of words that nobody declared may be prose, a slip, an id or the label."""
+    """Decide whether each undeclared column of words is prose, a slip, an id or the label."""
     declared = {*roles.nominal, *sheet.levels}
     words = [name for name in table.features if table.has_words(name) and name not in declared]
     _refuse_prose(sheet.name, [name for name in words if table.nominal(name).is_prose()])
@@ -119,7 +119,7 @@ def _refuse_stray_words(table: "_Table", numeric: list[str]) -> None:
 
 
 def as_fitted(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Roles:
-    """New data gets the fitted types, and its other columns are left out."""
+    """Give new data the fitted types, and leave its other columns out."""
     if (fitted := options.fitted) is None or not fitted_features(fitted):
         return roles
     numeric, nominal = (
@@ -161,7 +161,7 @@ def assemble(
 
 
 class _Table:
-    """The candidate features, parsed as numbers where they may be such."""
+    """This holds the candidate features, parsed as numbers where they may be such."""
 
     def __init__(self, sheet: Sheet[View], roles: Roles) -> None:
         self._sheet = sheet
@@ -192,12 +192,11 @@ class _Table:
         return name not in self._position or bool(self._tally[self._position[name], numbers.WORD])
 
     def numbers_rows(self, name: str) -> bool:
-        """Whether it counts the rows from 0 or 1, which in a sorted file gives the class away."""
+        """Tell whether a column counts rows from 0 or 1, which leaks a sorted file's classes."""
         if self.has_words(name):
             return False
-        values = np.concatenate(
-            [[], *(own.values[:, self._position[name]] for own in self._numbers)]
-        )
+        column = self._position[name]
+        values = np.concatenate([[], *(part.values[:, column] for part in self._numbers)])
         if len(values) < MIN_NUMBERED_ROWS:
             return False
         # Numbers in the file's order are still known as such after --where has left some out.
@@ -208,7 +207,7 @@ class _Table:
         return lowest in (0, 1) and np.array_equal(np.sort(values) - lowest, np.arange(len(values)))
 
     def is_categorical(self, name: str) -> bool:
-        """Words are the rule in it, or it is a short scale like 2, 3, 4, more. `$5` is no word."""
+        """Tell whether a column is mostly words (`$5` is none), or a scale like 2, 3, 4, more."""
         if name not in self._position:
             return True
         counts = self._tally[self._position[name]]
@@ -222,9 +221,9 @@ class _Table:
             encoded = parts.unify_dictionaries().combine_chunks()
             written = pc.utf8_trim_whitespace(encoded.dictionary)
             values = (unguard(written) if self._sheet.guarded else written).to_pylist()
-            gaps = ("",) if name in self._sheet.levels else MISSING_TEXTS
+            missing = ("",) if name in self._sheet.levels else MISSING_TEXTS
             pairs = zip(written.to_pylist(), values, strict=True)
-            tidied = [None if cell in gaps else tidy(value) for cell, value in pairs]
+            tidied = [None if cell in missing else tidy(value) for cell, value in pairs]
             levels = sorted({value for value in tidied if value})
             code_of: dict[str | None, int] = {level: code for code, level in enumerate(levels)}
             codes = np.array([code_of.get(value, np.nan) for value in tidied], float)
@@ -243,7 +242,7 @@ class _Table:
         self, features: list[str], nominal: dict[str, _Nominal], decimal: str | None
     ) -> list[Matrix]:
         numeric = [name for name in features if name not in nominal]
-        self._resolve_marks(numeric, decimal)
+        self._resolve_separators(numeric, decimal)
         sources = [self._position.get(name, 0) for name in features]
         as_parsed = sources == list(range(len(self._position)))
         cells: list[Matrix] = []
@@ -251,11 +250,8 @@ class _Table:
         for chunk, parsed in zip(self.chunks, self._numbers, strict=True):
             values = parsed.values
             if not as_parsed:
-                values = (
-                    values.take(sources, axis=1)
-                    if numeric
-                    else np.empty((len(chunk), len(features)))
-                )
+                shape = len(chunk), len(features)
+                values = values.take(sources, axis=1) if numeric else np.empty(shape)
             for position, name in enumerate(features):
                 if name in nominal:
                     values[:, position] = nominal[name].codes[start : start + len(chunk)]
@@ -263,7 +259,7 @@ class _Table:
             start += len(chunk)
         return cells
 
-    def _resolve_marks(self, names: list[str], decimal: str | None) -> None:
+    def _resolve_separators(self, names: list[str], decimal: str | None) -> None:
         """Decide whether `1,234` is about one or about a thousand: by its column, or the table."""
         tally = self._tally[[self._position[name] for name in names]]
         overall = tally.sum(axis=0)
@@ -273,16 +269,12 @@ class _Table:
                 overall += replace(chunk, rows=None).numbers(names).tally().sum(axis=0)
         if not decimal and numbers.decimal_mark(overall) in (None, self._sheet.fitted_decimal):
             decimal = self._sheet.fitted_decimal
-        usual = numbers.decimal_mark(overall) or (
-            None if overall[numbers.COMMA] else self._sheet.decimal
-        )
+        suggested = None if overall[numbers.COMMA] else self._sheet.decimal
+        usual = numbers.decimal_mark(overall) or suggested
         for row in np.flatnonzero(tally[:, numbers.COMMA : numbers.MISSING].any(axis=1)):
             name, counts = names[row], tally[row]
-            mark = (
-                decimal
-                or numbers.decimal_mark(counts)
-                or (None if counts[numbers.COMMA] else usual)
-            )
+            fallback = None if counts[numbers.COMMA] else usual
+            mark = decimal or numbers.decimal_mark(counts) or fallback
             has_commas = counts[numbers.COMMA] or counts[numbers.COMMA_OR_GROUP]
             # To take 1.234 for a thousand needs more than the delimiter's word.
             by_table = overall[numbers.COMMA] and not self._sheet.has_numbers
@@ -307,7 +299,7 @@ class _Table:
         return bool(counts.sum() == counts[numbers.MISSING])
 
     def first_cell(self, name: str, kind: int) -> tuple[str, str]:
-        """The place and text of the column's first cell of this kind."""
+        """Return the place and text of the column's first cell of this kind."""
         return next(
             (chunk.place(int(row)), single_strings(chunk.strings(name))[row].as_py())
             for chunk, parsed in zip(self.chunks, self._numbers, strict=True)

@@ -1,4 +1,4 @@
-"""A chunk's rows as they are used: numbered, with columns from their path, and perhaps fewer."""
+"""A view numbers a chunk's rows, adds the columns from its path, and may leave rows out."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -41,7 +41,7 @@ class View:
         return self.chunk.place(row if self.rows is None else int(self.rows[row]))
 
     def row_numbers(self) -> Array:
-        """In the file, from 1."""
+        """Return each row's number in its file, counted from 1."""
         return self.rows_before + 1 + (np.arange(len(self)) if self.rows is None else self.rows)
 
     def strings(self, name: str) -> pa.Array:
@@ -51,10 +51,10 @@ class View:
         return column if self.rows is None else column.take(self.rows)
 
     def cells(self, name: str) -> pa.Array:
-        """Like `strings`, but a name that several columns have gives lists of their values."""
+        """Return `strings`, or lists of their values for a name that several columns have."""
         if name not in self.repeated:
             return self.strings(name)
-        columns = [single_strings(self.strings(own)) for own in self.repeated[name]]
+        columns = [single_strings(self.strings(column)) for column in self.repeated[name]]
         values = pa.concat_arrays(columns)
         is_filled = pc.not_equal(values, "").fill_null(False).to_numpy(zero_copy_only=False)
         rows, places = np.nonzero(is_filled.reshape(len(columns), len(self)).T)
@@ -76,7 +76,7 @@ class View:
 
 
 def viewed(sheet: Sheet[Chunk], options: ReadOptions) -> Sheet[View]:
-    """A column that is given by its number stands alone, even if others have its name."""
+    """Wrap each chunk in a view. A column given by number stands alone, even if names repeat."""
     given = [options.label or "", options.id or "", *options.text, *options.ignore]
     numbers = {number for entry in given for number in entry.split(",")}
     repeated = {
@@ -87,7 +87,9 @@ def viewed(sheet: Sheet[Chunk], options: ReadOptions) -> Sheet[View]:
 
     def chunks(wanted: list[str]) -> Iterator[View]:
         rows = 0
-        for chunk in sheet.chunks([own for name in wanted for own in repeated.get(name, [name])]):
+        for chunk in sheet.chunks(
+            [column for name in wanted for column in repeated.get(name, [name])]
+        ):
             yield View(chunk, sheet.id_prefix, rows, repeated)
             rows += len(chunk)
 

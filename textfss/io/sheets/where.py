@@ -1,4 +1,4 @@
-"""`--where`: only the rows whose cells meet some conditions."""
+"""Keep only the rows whose cells meet the conditions of `--where`."""
 
 import operator
 import re
@@ -44,11 +44,11 @@ class _Condition:
     sign: str
     value: str
     is_nominal: bool  # then `=` never takes its cells for numbers
-    decimal: str | None  # the mark that was given
+    decimal: str | None  # the decimal mark that was given
     usual_decimal: str | None  # the one that the delimiter suggests
 
     def holds(self, cells: pa.Array, place: Callable[[int], str]) -> Array:
-        """For each row. Of a list, one item must match; for `!=`, none may."""
+        """Return a (rows,) mask. Of a list, one item must match; for `!=`, none may."""
         is_list = pa.types.is_list(cells.type)
         lengths = cells.value_lengths().fill_null(0).to_numpy() if is_list else np.ones(len(cells))
         bounds = offsets_of(lengths.astype(np.int32))
@@ -70,7 +70,7 @@ class _Condition:
         return {_key(value) for value in (self.value, *self.value.split(","))}
 
     def _among(self, cells: pa.Array, refusal: Refusal) -> Array:
-        """Numbers are equal by value, unless they are codes, such as those with a leading zero."""
+        """Test cells for `=`. Numbers are equal by value, unless they are codes, such as `007`."""
         wanted, parsed = self._wanted(), numbers.parse_numbers(cells)
         keys = [_key(cell) for cell in cells.to_pylist()]
         matches = np.array([key in wanted for key in keys], bool)
@@ -82,7 +82,7 @@ class _Condition:
         return matches | ((parsed.kinds[:, 0] == numbers.MISSING) & ("" in wanted))
 
     def _in_order(self, cells: pa.Array, refusal: Refusal) -> Array:
-        """A missing value is in no order."""
+        """Compare cells with the limit. A missing value fails every comparison."""
         compare, limit = _ORDERS[self.sign], _limit(self.value)
         parsed = numbers.parse_numbers(cells)
         if isinstance(limit, float):
@@ -98,7 +98,7 @@ class _Condition:
         return matches
 
     def _values(self, parsed: numbers.Numbers, refusal: Refusal) -> Array:
-        """`1,234` and `1.234` are read by the column's other numbers, as they are in a table."""
+        """Read `1,234` and `1.234` by the column's other numbers, as is done in a table."""
         values, kinds, counts = parsed.values[:, 0], parsed.kinds[:, 0], parsed.tally()[0]
         if counts[numbers.WORD]:
             raise refusal(int((kinds == numbers.WORD).argmax()), "is not a number")
@@ -120,7 +120,7 @@ def _moment(text: str) -> datetime:
 
 
 def _limit(text: str) -> Any:
-    """A number, a whole day or a moment."""
+    """Parse a comparison's limit as a number, a whole day or a moment."""
     for parse in float, date.fromisoformat, _moment:
         with suppress(ValueError):
             return parse(text)
@@ -130,7 +130,7 @@ def _limit(text: str) -> Any:
 def _conditions(
     source: str, names: list[str], roles: Roles, options: ReadOptions, usual_decimal: str | None
 ) -> list[_Condition]:
-    """Where no column has such a name, `id`, `label` and `text` mean those that have the role."""
+    """Parse the conditions. `id`, `label` and `text` mean roles if no column has such a name."""
     by_role = {"id": roles.id, "label": roles.label, "text": next(iter(roles.text), None)}
     conditions = []
     for text in options.where:
@@ -142,11 +142,8 @@ def _conditions(
         in_role = by_role.get(name_key(name.lstrip("_")))
         if not in_role or positions(names, [name])[0] is not None:
             in_role = find_column(source, names, name, "--where")
-        conditions.append(
-            _Condition(
-                in_role, sign, value, in_role in roles.nominal, options.decimal, usual_decimal
-            )
-        )
+        decimals = options.decimal, usual_decimal
+        conditions.append(_Condition(in_role, sign, value, in_role in roles.nominal, *decimals))
     return conditions
 
 
@@ -157,7 +154,7 @@ class _Filter:
         self._examples: list[str] = []
 
     def rows(self, cells_of: Callable[[str], pa.Array], place: Callable[[int], str]) -> Array:
-        """The positions of the rows that meet every condition."""
+        """Return the positions of the rows that meet every condition."""
         masks = []
         for condition in self._conditions:
             cells = cells_of(condition.column)
@@ -177,12 +174,12 @@ class _Filter:
 
 
 def filter_sheet(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Sheet[View]:
-    """Before any type is worked out, so that the rows that are left out have no say in it."""
+    """Filter a sheet before types are worked out, so that dropped rows have no say in them."""
     if not options.where:
         return sheet
     declared = replace(roles, nominal=[*roles.nominal, *sheet.levels])
     conditions = _conditions(sheet.name, sheet.names, declared, options, sheet.decimal)
-    tested = [own.column for own in conditions if own.column in sheet.names]
+    tested = [condition.column for condition in conditions if condition.column in sheet.names]
 
     def cells_of(chunk: View, name: str) -> pa.Array:
         if name == roles.label:
@@ -200,7 +197,7 @@ def filter_sheet(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Shee
 
 
 def filter_dataset(dataset: Dataset, options: ReadOptions) -> Dataset:
-    """For a source that is no sheet: by its ids, its labels, and its text or columns."""
+    """Filter a source that is no sheet by its ids, its labels, and its text or columns."""
     if not options.where:
         return dataset
     columns, roles = dataset.columns, dataset.recipe.roles

@@ -1,1 +1,1 @@
-"""Reads and writes Weka's ARFF."""
+"""Read and write Weka's ARFF."""

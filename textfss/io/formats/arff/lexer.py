@@ -1,4 +1,4 @@
-"""Splits ARFF lines into tokens, as Weka does: header and data alike."""
+"""Split ARFF lines into tokens as Weka does, in the header and the data alike."""
 
 from dataclasses import dataclass
 
@@ -22,16 +22,16 @@ _VALUE, _MISSING, _NOTHING = range(3)  # the kinds of cell; the last lies betwee
 
 @dataclass(frozen=True)
 class Tokens:
-    rows: Rows  # a gap, which is a bare ? or nothing between two commas, is null
-    braces: Array  # flags for each row
-    is_nothing: Array  # for each cell, whether it is such a nothing
+    rows: Rows  # a missing value, which is a bare ? or nothing between two commas, is null
+    braces: Array  # (rows,) flags such as OPENS_WITH_BRACE
+    is_nothing: Array  # (cells,) whether a cell is just the nothing between two commas
 
     def after(self, count: int) -> "Tokens":
         start = self.rows.offsets[count]
         return Tokens(self.rows.after(count), self.braces[count:], self.is_nothing[start:])
 
     def fitted_to(self, width: int) -> "Tokens":
-        """To Weka, several commas are one. Read a row so if that gives it `width` values."""
+        """Take several commas for one, as Weka does, in each row that then has `width` values."""
         rows = self.rows
         if not self.is_nothing.any():
             return self
@@ -62,7 +62,7 @@ def _ends_word(byte: int) -> bool:
 
 
 def _unquote(data: Array, at: int, end: int, text: Array, size: int) -> tuple[int, int]:
-    """Copy the quoted token at `at`. Returns the position past it, or -1, and the new size."""
+    """Copy the quoted token at `at`. Return the position past it, or -1, and the new size."""
     quote = data[at]
     at += 1
     while True:
@@ -76,7 +76,7 @@ def _unquote(data: Array, at: int, end: int, text: Array, size: int) -> tuple[in
 
 
 def _unescape(data: Array, at: int, end: int, text: Array, size: int) -> tuple[int, int]:
-    """Weka reads escapes as Java's StreamTokenizer does: a letter, or an octal code point."""
+    """Read an escape as Weka and Java's StreamTokenizer do: a letter, or an octal code point."""
     if not _ZERO <= data[at] <= _SEVEN:
         text[size] = _ESCAPED[data[at]]
         return at + 1, size + 1
@@ -100,7 +100,7 @@ def _lex(
     lines: Array,
     braces: Array,
 ) -> int:
-    """Returns the number of rows, or -1 minus the line, from 0, of an unclosed quote."""
+    """Fill the arrays. Return the row count, or -1 minus the line, from 0, of an unclosed quote."""
     at = size = cells = rows = line = 0
     while at < len(data):
         end = find_any(data, at, LF, CR, CR)
@@ -109,9 +109,8 @@ def _lex(
             byte, start = data[at], at
             at += 1
             if byte == _OPEN:
-                flags |= UNCLOSED_BRACE | (
-                    LATER_BRACE if cells > first or flags else OPENS_WITH_BRACE
-                )
+                flags |= LATER_BRACE if cells > first or flags else OPENS_WITH_BRACE
+                flags |= UNCLOSED_BRACE
             elif byte == _CLOSE:
                 flags &= ~UNCLOSED_BRACE
             elif byte == _COMMA and (flags or not after_comma):

@@ -1,4 +1,4 @@
-"""Reads ARFF, dense and sparse."""
+"""Read ARFF, dense and sparse."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -42,8 +42,8 @@ class _Header:
     def __post_init__(self) -> None:
         """Index the levels, so that all cells are looked up at once, by column and text."""
         self.words = StringTable()
-        numbers = self.words.add(string_array([word for own in self.levels for word in own]))
-        counts = np.array([len(own) for own in self.levels], np.int64)
+        numbers = self.words.add(string_array(list(chain.from_iterable(self.levels))))
+        counts = np.array([len(words) for words in self.levels], np.int64)
         keys = np.repeat(np.arange(len(counts)), counts) * len(self.words) + numbers
         order = np.argsort(keys, kind="stable")
         self.keys = np.append(keys[order], np.iinfo(np.int64).max)
@@ -65,10 +65,10 @@ def read(source: Source, options: ReadOptions) -> Dataset:
             if len(chunk):
                 yield chunk
         if short:
-            notes.notice(f"{name}: padded {counted(short, 'short row')} with gaps")
+            notes.notice(f"{name}: padded {counted(short, 'short row')} with missing values")
 
     typed = list(zip(names, header.types, header.levels, strict=True))
-    levels = {column: [tidy(w) for w in own] for column, kind, own in typed if kind == "nominal"}
+    levels = {column: list(map(tidy, words)) for column, kind, words in typed if kind == "nominal"}
     strings = [column for column, kind, _ in typed if kind == "string"]
     declared = Sheet(
         name, source.id_prefix, names, restartable(chunks()), levels=dict(levels), text=strings
@@ -118,19 +118,19 @@ def _read_header(name: str, parts: Iterator[Tokens]) -> tuple[_Header, Tokens]:
             if keyword == "@attribute" and len(words) > 1:
                 if kind not in ("numeric", "nominal", "string", "date"):
                     raise DataError(f"{place}: attributes of type {shown(kind)} are not supported")
-                own = words[2:] if kind == "nominal" else []
-                if part.braces[row] & UNCLOSED_BRACE or len(set(map(tidy, own))) < len(own):
+                values = words[2:] if kind == "nominal" else []
+                if part.braces[row] & UNCLOSED_BRACE or len(set(map(tidy, values))) < len(values):
                     raise DataError(f"{place}: list the values once each, in braces on one line")
                 names.append(words[1])
                 types.append(kind)
-                levels.append(own)
+                levels.append(values)
             elif keyword != "@relation":
                 raise DataError(f"{place}: expected @attribute, not {shown(' '.join(words))}")
     raise DataError(f"{name}: it has no @data line; is it ARFF?")
 
 
 class _ArffChunk:
-    """Dense and sparse rows alike, as CSR: each written cell has a column, a text and a value."""
+    """Dense and sparse rows alike are held as CSR: each cell has a column, a text and a value."""
 
     def __init__(self, source: str, header: _Header, tokens: Tokens) -> None:
         self.names = header.names
@@ -141,9 +141,8 @@ class _ArffChunk:
         self.is_sparse = bool(tokens.braces.any())
         rows, width = tokens.rows, len(self.names)
         sparse, counts = tokens.braces == OPENS_WITH_BRACE, rows.widths
-        self._refuse(
-            tokens.braces > OPENS_WITH_BRACE, "row weights and stray braces are not supported"
-        )
+        has_stray_brace = tokens.braces > OPENS_WITH_BRACE
+        self._refuse(has_stray_brace, "row weights and stray braces are not supported")
         self._refuse(sparse & (counts % 2 == 1), "a sparse row must hold pairs of index and value")
         too_many = f"more values than the {width} attributes; quote those that hold spaces"
         self._refuse(~sparse & (counts > width), too_many)
@@ -170,11 +169,8 @@ class _ArffChunk:
         written = np.full(len(self), len(cells))
         written[np.searchsorted(self._indptr, cells, "right") - 1] = np.arange(len(cells))
         # A sparse row leaves out zeros, which for a nominal column means its first value.
-        zero = (
-            "0"
-            if self._header.is_numeric[column]
-            else next(iter(self._header.levels[column]), None)
-        )
+        first_level = next(iter(self._header.levels[column]), None)
+        zero = "0" if self._header.is_numeric[column] else first_level
         return pa.concat_arrays([self._texts.take(cells), string_array([zero])]).take(written)
 
     def cells(self, chosen: list[int], sparse: bool) -> Matrix:
@@ -214,11 +210,8 @@ class _ArffChunk:
         if wrong.any():
             cell = int(wrong.argmax())
             column, row = self._columns[cell], np.searchsorted(self._indptr, cell, "right") - 1
-            allowed = (
-                "a number"
-                if header.is_numeric[column]
-                else f"one of {listed(header.levels[column], 5)}"
-            )
+            levels = listed(header.levels[column], 5)
+            allowed = "a number" if header.is_numeric[column] else f"one of {levels}"
             raise DataError(
                 f"{self.place(int(row))}: {shown(texts[cell].as_py())} in column "
                 f"{self.names[column]!r} is not {allowed}"

@@ -1,4 +1,4 @@
-"""Writes ARFF: sparse rows for sparse data."""
+"""Write ARFF, with sparse rows for sparse data."""
 
 import numpy as np
 import pyarrow as pa
@@ -21,13 +21,10 @@ def write(dataset: Dataset, target: Target) -> None:
     dataset = dataset.stored()
     columns = dataset.columns
     names = _quoted(string_array(export_names(dataset, dense=False))).to_pylist()
-    types = [
-        _listing(columns.levels[n]) if n in columns.levels else "numeric" for n in columns.names
-    ]
+    nominal = {name: _listing(levels) for name, levels in columns.levels.items()}
+    types = [nominal.get(name, "numeric") for name in columns.names]
     types = ["string", *(types if dataset.has_columns else ["string"]), _listing(_classes(dataset))]
-    attributes = "".join(
-        f"@attribute {name} {kind}\n" for name, kind in zip(names, types, strict=True)
-    )
+    attributes = "".join(map("@attribute {} {}\n".format, names, types))
     target.write(f"@relation textfss\n\n{attributes}\n@data\n".encode())
     spelling = Spelling.of("?", _quoted(string_array(columns.all_levels())), columns.level_counts())
     keys = numbered("", 1 + np.arange(len(columns)), " ")
@@ -48,7 +45,7 @@ def write(dataset: Dataset, target: Target) -> None:
 
 
 def _classes(dataset: Dataset) -> list[str]:
-    """The recipe's first, so that Weka finds the headers of train and test files alike."""
+    """List the recipe's classes first, so that Weka finds train and test headers alike."""
     known = write_labels(pa.array([[name] for name in dataset.recipe.classes], LABELS_TYPE))
     seen = {cell for b in dataset.batches for cell in write_labels(b.labels).unique().to_pylist()}
     return list(dict.fromkeys([*known.to_pylist(), *sorted(seen - {None})]))

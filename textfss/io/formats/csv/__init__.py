@@ -1,1 +1,1 @@
-"""Reads and writes CSV and TSV."""
+"""Read and write CSV and TSV."""

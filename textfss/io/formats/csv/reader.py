@@ -1,4 +1,4 @@
-"""Reads CSV and TSV."""
+"""Read CSV and TSV, working out the delimiter and the quote."""
 
 import re
 from collections.abc import Iterator
@@ -70,14 +70,14 @@ def open_sheet(source: Source, options: ReadOptions, usual_delimiter: str) -> Sh
             yield result.rows
 
     def better_quote() -> str | None:
-        """A mark that takes something away from the cells goes before none at all."""
+        """Name a --quote that makes the rows even. One that strips quotes beats `none`."""
         if _is_even(split(block, delimiter, '"' if quote is None else quote)):
             return None
-        readings = {mark: split(block, delimiter, mark) for mark in _QUOTE_OPTIONS}
-        sizes = {mark: buffers(own.rows.cells)[1][-1] for mark, own in readings.items()}
-        for mark, reading in readings.items():
-            if _is_even(reading) and (not mark or sizes[mark] < sizes[""]):
-                return _QUOTE_OPTIONS[mark]
+        readings = {other: split(block, delimiter, other) for other in _QUOTE_OPTIONS}
+        sizes = {other: buffers(reading.rows.cells)[1][-1] for other, reading in readings.items()}
+        for other, reading in readings.items():
+            if _is_even(reading) and (not other or sizes[other] < sizes[""]):
+                return _QUOTE_OPTIONS[other]
         return None
 
     sheet = grid_sheet(source, parts(), options, "line", better_quote)
@@ -85,7 +85,7 @@ def open_sheet(source: Source, options: ReadOptions, usual_delimiter: str) -> Sh
 
 
 def _is_even(result: Split) -> bool:
-    """Whether there is no fault, and the rows below any title are equally wide."""
+    """Tell whether there is no fault, and the rows below any title are equally wide."""
     widths = result.rows.widths
     if result.fault_line or not len(widths):
         return False
@@ -94,7 +94,7 @@ def _is_even(result: Split) -> bool:
 
 
 def _as_fitted(name: str, head: Block, usual_delimiter: str, options: ReadOptions) -> ReadOptions:
-    """With the options that the fitted file was read with, if they suit this one too."""
+    """Add the options that the fitted file was read with, if they suit this one too."""
     if (fitted := options.fitted) is None:
         return options
     names = "header", "delimiter", "quote", "decimal"
@@ -122,7 +122,7 @@ def _as_fitted(name: str, head: Block, usual_delimiter: str, options: ReadOption
 
 
 def _settle_quotes(name: str, block: Block, quoted: Split) -> tuple[Split, str | None]:
-    """In some TSV files a quote is just a character. Gives the reading, and the quote from now."""
+    """Decide if a TSV file's quotes are just text. Return the split, and the quote from now on."""
     literal = split(block, "\t", "")
     if _is_even(literal) and np.count_nonzero(literal.rows.widths > 1) > 1:
         if not quoted.fault_line:
@@ -137,13 +137,13 @@ def _settle_quotes(name: str, block: Block, quoted: Split) -> tuple[Split, str |
 
 
 def _find_delimiter(head: Block, usual: str, options: ReadOptions) -> str:
-    """The one that shows a known column name, else that splits the most rows like the header."""
+    """Pick the delimiter that shows a known name, else that splits most rows like the header."""
     known = known_names(options) if options.header is not False else set()
     return max(DELIMITERS, key=lambda d: (*_merit(head, d, options.quote, known), d == usual))
 
 
 def _merit(head: Block, delimiter: str, quote: str | None, known: set[str]) -> tuple[int, float]:
-    """How many known names the delimiter shows, and what share of the rows it fits."""
+    """Return how many known names the delimiter shows, and what share of the rows it fits."""
     result = split(head, delimiter, '"' if quote is None else quote)
     doubt = 2 if result.fault_line and delimiter != "\t" else 1
     if result.fault_line and (delimiter == "\t" or not len(result.rows)):
@@ -168,6 +168,6 @@ def _rows_that_fit(rows: list[list[str]]) -> float:
 
 
 def _has_names(rows: list[list[str]], width: int) -> bool:
-    """Whether the first row of this width could be a header under a title."""
+    """Tell whether the first row of this width could be a header under a title."""
     header = next(row for row in rows if len(row) == width)
     return all(len(cell) <= 80 and cell == cell.lstrip() for cell in header[1:2])

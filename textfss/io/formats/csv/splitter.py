@@ -1,4 +1,4 @@
-"""Splits delimited text into cells. Unlike the library parsers, it finds every unclosed quote."""
+"""Split delimited text into cells. Unlike the library parsers, this finds every unclosed quote."""
 
 from dataclasses import dataclass
 
@@ -33,27 +33,26 @@ class Split:
 
 
 def split(block: Block, delimiter: str, quote: str, backslash: bool = False) -> Split:
-    """Inside quotes, a quote is written twice, or with `backslash` after one of those."""
+    """Split a block. Inside quotes, a quote is doubled, or with `backslash` follows a backslash."""
     text = pooled(len(block.data) + SLACK)
     delimiters, breaks = (_count(block.data, *pair) for pair in ([ord(delimiter)] * 2, [LF, CR]))
     offsets = np.empty(delimiters + breaks + 3, np.int32)
     row_offsets, lines = np.empty(breaks + 3, np.int32), np.empty(breaks + 2, np.int64)
     blanks, state = np.empty((breaks + 2, 2), np.int64), np.zeros(5, np.int64)
-    mark = ord(quote) if quote else NO_QUOTE
-    marks = ord(delimiter), mark, ord("\\") if backslash else mark
+    quote_byte = ord(quote) if quote else NO_QUOTE
+    special = ord(delimiter), quote_byte, ord("\\") if backslash else quote_byte
     filled = text, offsets, row_offsets, lines, blanks, state
-    _split(block.data, *marks, block.line, block.is_last, *filled)
+    _split(block.data, *special, block.line, block.is_last, *filled)
     count, used, fault_line, spans_lines, skipped = state.tolist()
     cells = from_buffers(text, offsets[: row_offsets[count] + 1])
-    rows = Rows(
-        cells, row_offsets[: count + 1].copy(), lines[:count].copy(), blanks[:skipped].copy()
-    )
+    row_offsets = row_offsets[: count + 1].copy()
+    rows = Rows(cells, row_offsets, lines[:count].copy(), blanks[:skipped].copy())
     return Split(rows, used, fault_line, bool(spans_lines))
 
 
 @kernel
 def _count(data: Array, first: int, second: int) -> int:
-    """How many bytes are one of the two."""
+    """Count the bytes that equal `first` or `second`."""
     whole, count = len(data) - len(data) % 64, 0
     for at in range(0, whole, 64):
         count += count_ones(match_mask(data, at, first) | match_mask(data, at, second))
@@ -89,6 +88,7 @@ def _split(
     blanks: Array,
     state: Array,
 ) -> None:
+    """Fill `text` and the arrays after it, as `Rows` describes them; `state` gets the counts."""
     at = size = cells = rows = 0
     offsets[0] = row_offsets[0] = 0
     while at < len(data):

@@ -1,4 +1,4 @@
-"""Writes CSV and TSV."""
+"""Write CSV and TSV."""
 
 import pyarrow as pa
 

@@ -1,1 +1,1 @@
-"""Formats that hold only numbers, and the files beside them that hold names and labels."""
+"""These formats hold only numbers, so files beside them hold the names and labels."""

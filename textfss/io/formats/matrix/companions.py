@@ -1,4 +1,4 @@
-"""Names, ids and labels in files beside a matrix whose format has no room for them."""
+"""Keep names, ids and labels in files beside a matrix whose format has no room for them."""
 
 import json
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ def write_table(target: Target, columns: dict[str, pa.Array]) -> None:
 
 
 def with_companions(dataset: Dataset, target: Target) -> Iterator[Batch]:
-    """The dataset's batches, whose ids and labels are written as they pass."""
+    """Yield the dataset's batches, and write their ids and labels as they pass."""
     if target.is_stream:
         notes.notice(f"{target.name} has no room for column names, ids and labels; use -o FILE")
         yield from dataset.batches
@@ -49,9 +49,8 @@ def with_companions(dataset: Dataset, target: Target) -> Iterator[Batch]:
         table["docs"] = number_strings(np.array(terms.docs))
         table["tfidf"] = number_strings(np.array(terms.tfidf))
     if columns.levels:
-        levels = [columns.levels.get(name) for name in columns.names]
-        written = [None if own is None else json.dumps(own, ensure_ascii=False) for own in levels]
-        table["levels"] = string_array(written)
+        written = {n: json.dumps(words, ensure_ascii=False) for n, words in columns.levels.items()}
+        table["levels"] = string_array([written.get(name) for name in columns.names])
     write_table(target.companion(COLUMNS), table)
     rows = target.companion(ROWS)
     rows.write(header_line([ID, LABEL], "\t"))
@@ -79,7 +78,7 @@ def matrix_dataset(
     labels: pa.Array | None = None,
     first_number: int = 1,
 ) -> Dataset:
-    """Without companions, columns are named by number. Labels in one beat those in `labels`."""
+    """Name the (rows, columns) `cells` from the companions, whose labels win, or else by number."""
     fitted = fitted_features(options.fitted or Roles())
     states_width = labels is None  # svmlight, the one format that has labels, does not
     least = [] if states_width else fitted
@@ -104,7 +103,7 @@ def matrix_dataset(
 
 
 def _numbered_columns(first: int, width: int, fitted: list[str]) -> Columns:
-    """As many as the recipe has, if the last of them are all zeros here."""
+    """Name columns by number, adding the recipe's last columns if they are all zeros here."""
     numbers = [int(name) for name in fitted if name.isdecimal() and len(name) < 9]
     end = max(first + width, max(numbers, default=-1) + 1)
     return Columns([str(number) for number in range(first, end)])

@@ -1,4 +1,4 @@
-"""Matrix Market."""
+"""Read and write Matrix Market."""
 
 import codecs
 import io
@@ -35,7 +35,7 @@ def read(source: Source, options: ReadOptions) -> Dataset:
 
 
 def _parse(source: Source, text: bytes) -> Sparse:
-    """scipy's parser misreads some faults and crashes on others, so those are found first."""
+    """Parse with scipy, after finding the faults that it would misread or crash on."""
     from scipy.io import mminfo, mmread
 
     rows, width, entries, layout, field, symmetry = mminfo(io.BytesIO(text))

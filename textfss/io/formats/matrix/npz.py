@@ -1,4 +1,4 @@
-"""scipy's `.npz`: a zip of the arrays of a CSR matrix."""
+"""Read and write scipy's `.npz`, which is a zip of the arrays of a CSR matrix."""
 
 import zipfile
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""svmlight, also called libsvm: `label index:value ...`."""
+"""Read and write svmlight, also called libsvm, whose lines are `label index:value ...`."""
 
 import re
 
@@ -62,8 +62,8 @@ def write(dataset: Dataset, target: Target) -> None:
         position, batch = item
         values = as_sparse(dataset.values(batch))
         lists = class_lists(batch.labels) if facts.has_no_class else batch.labels
-        own = numbers.take(pc.index_in(lists.values, names))
-        labels = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, own), ",")
+        row_classes = numbers.take(pc.index_in(lists.values, names))
+        labels = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, row_classes), ",")
         labels = pc.if_else(pc.equal(labels, ""), unlabelled, labels)
         # Readers take the largest index for the width, and may skip a line that has only spaces.
         padded = (np.diff(values.indptr) == 0) & facts.multilabel
@@ -76,7 +76,7 @@ def write(dataset: Dataset, target: Target) -> None:
 
 
 def _class_numbers(classes: list[str]) -> list[str]:
-    """Classes that are distinct numbers already stay as they are."""
+    """Number the classes from 1, unless they are distinct numbers already."""
     numbers = {float(name) for name in classes if re.fullmatch(NUMBER, name, re.ASCII)}
     if len(numbers) == len(classes):
         return classes
@@ -123,7 +123,7 @@ def _split(
     indptr: Array,
     starts: Array,
 ) -> int:
-    """Returns the number of rows, or -1 minus the position of a broken pair."""
+    """Fill the arrays. Return the number of rows, or -1 minus the position of a broken pair."""
     at = rows = cells = 0
     while at < len(data):
         end = find_any(data, at, LF, CR, _HASH)

@@ -1,4 +1,4 @@
-"""Random tables for property tests, and the ways to hand one to the library."""
+"""Make random tables for property tests, and hand them to the library in several forms."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ LABELLED_SCORES = [name for name in SCORES if SCORES.entry(name).needs_labels]
 
 @dataclass
 class Table:
-    values: np.ndarray  # NaN for a gap
+    values: np.ndarray  # (rows, columns), with NaN for a missing value
     levels: list  # each column's number of nominal values, or 0
     y: np.ndarray
 
@@ -33,7 +33,7 @@ class Table:
         return Sparse.from_dense(self.values) if sparse else self.values
 
     def problem(self, sparse=False):
-        """With the rows in their own order."""
+        """Return the table as a problem, without shuffling its rows."""
         classes = [f"c{number}" for number in range(self.y.max() + 1)]
         features = Features(self.columns, self.cells(sparse))
         return Problem.of(features, self.y.astype(np.int32), classes)
@@ -52,10 +52,8 @@ def random_table(seed, rows, levels, classes=3, gaps=0.0, zeros=0.0, whole=False
     """Every class has a row, and every column leans a little on the class."""
     random = np.random.default_rng(seed)
     y = random.permutation(np.arange(rows) % classes)
-    values = (
-        random.normal(size=(rows, len(levels)))
-        + random.normal(size=(classes, len(levels)))[y] * 1.5
-    )
+    values = random.normal(size=(rows, len(levels)))
+    values += random.normal(size=(classes, len(levels)))[y] * 1.5
     values = values.round() if whole else values
     for column, count in enumerate(levels):
         if count:
@@ -65,7 +63,7 @@ def random_table(seed, rows, levels, classes=3, gaps=0.0, zeros=0.0, whole=False
     return Table(values + 0.0, list(levels), y)
 
 
-def tables(min_rows=6, max_rows=40, max_columns=6, gaps=(0, 0.15), nominal=True, ties=True):
+def tables(min_rows=6, max_rows=40, max_columns=6, missing=(0, 0.15), nominal=True, ties=True):
     """Without `ties` all numbers differ. With them, some tables are mostly zeros."""
     kinds = st.sampled_from([0, 0, 2, 3, 4] if nominal else [0])
     return st.builds(
@@ -74,7 +72,7 @@ def tables(min_rows=6, max_rows=40, max_columns=6, gaps=(0, 0.15), nominal=True,
         st.integers(min_rows, max_rows),
         st.lists(kinds, min_size=1, max_size=max_columns),
         st.integers(2, 3),
-        st.sampled_from(gaps),
+        st.sampled_from(missing),
         st.sampled_from([0, 0.5, 0.95] if ties else [0]),
         st.booleans() if ties else st.just(False),
     )

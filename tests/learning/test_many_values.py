@@ -1,4 +1,4 @@
-"""Columns with many values, and many classes: right answers, in memory that follows the rows."""
+"""Many values and many classes must give right answers, in memory proportional to the rows."""
 
 import tracemalloc
 
@@ -65,7 +65,7 @@ def test_scores_follow_their_definitions(data, sparse):
     expected = [naive.measures(column, list(data.y)) for column in naive.codes(data)]
     for by in MEASURES:
         scores = SCORES[by](data.problem(sparse), Method())
-        assert scores == approx([own[by] for own in expected], abs=1e-9)
+        assert scores == approx([measures[by] for measures in expected], abs=1e-9)
 
 
 @pytest.mark.parametrize("by", ["cfs", "mrmr", "consistency"])
@@ -80,7 +80,7 @@ def test_consistency_counts_the_clashing_pairs_that_a_feature_parts(data):
     alike = [np.equal.outer(*[np.array(column, object)] * 2) for column in naive.codes(data)]
     clashing = np.not_equal.outer(data.y, data.y) & alike[0]
     found = Consistency(data.problem(), Method()).promise((0,), np.arange(len(alike)))
-    assert found.tolist() == [(clashing & ~own).sum() for own in alike]
+    assert found.tolist() == [(clashing & ~same).sum() for same in alike]
 
 
 @given(scattered_tables)
@@ -93,7 +93,7 @@ def test_terms_score_as_their_presence_does(data):
     )
     expected = [naive.measures(list(column), list(data.y)) for column in present.T]
     for by, measure in MEASURES.items():
-        assert measure(tables) == approx([own[by] for own in expected], abs=1e-9)
+        assert measure(tables) == approx([measures[by] for measures in expected], abs=1e-9)
 
 
 @given(scattered_tables, st.booleans())
@@ -107,12 +107,12 @@ def test_dense_counts_and_best_ranges_follow_the_rows(data, sparse):
         counts = counts[:, :-1] if None in column else counts
         totals = np.broadcast_to(counts.sum(axis=1, keepdims=True), counts.shape)
         every = Likelihoods(counts, totals, counts.sum(0) - counts, totals.sum(0) - totals)
-        for by, own in best.items():
-            own.append(every.scores(by).max() if counts.shape[1] > 1 else 0)
+        for by, scores in best.items():
+            scores.append(every.scores(by).max() if counts.shape[1] > 1 else 0)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(contingency, "_BLOCK_CELLS", 7)
-        for by, own in best.items():
-            assert SCORES[by](problem, Method()) == approx(own)
+        for by, scores in best.items():
+            assert SCORES[by](problem, Method()) == approx(scores)
 
 
 def test_a_key_tells_all_of_as_many_classes():
@@ -123,10 +123,10 @@ def test_a_key_tells_all_of_as_many_classes():
 
 
 def test_kernels_that_pause_go_on_where_they_stopped(monkeypatch):
-    """They run as plain Python here, since machine code has its limits built in."""
+    """The kernels run as plain Python here, since machine code has its limits built in."""
     data = scattered(0, 120, [0, 7, 0], 12, 0.2)
     for module, name, limit in (
-        (cuts, "_cut", "_RUNS_PER_CALL"),
+        (cuts, "_cut", "_ENTRIES_PER_CALL"),
         (association, "_measure", "_WORK_PER_CALL"),
     ):
         monkeypatch.setattr(module, name, getattr(module, name).__wrapped__)
@@ -146,16 +146,12 @@ def test_naive_bayes_on_levels_without_a_slot(levels, monkeypatch):
     data = scattered(levels, 200, [levels, 0, 80], 5, 0.1, zeros=0.1)
     data.values[:, 0] = (levels - data.values[:, 0]) % levels
 
-    def predict(subset, train, test):
-        scores = naive.bayes(data, subset, train, test)
-        return np.argmax(scores >= scores.max(axis=1, keepdims=True) - 1e-9, axis=1)
-
     def accuracy(subset):
-        return naive.cross_validated(data, lambda *rows: predict(subset, *rows))
+        return naive.cross_validated(data, lambda *rows: naive.bayes(data, subset, *rows))
 
     problem, rows = data.problem(), np.arange(200)
     predicted = bayes.NaiveBayes(problem, Method()).predict(problem.features)
-    assert (predicted == predict(range(3), rows, rows)).all()
+    assert (predicted == naive.bayes(data, range(3), rows, rows)).all()
     check(data, Method("wrapper"), accuracy)
 
 
@@ -227,6 +223,6 @@ def test_the_page_offers_fewer_nomograms_of_many_ranges(monkeypatch):
 def test_values_that_no_row_has_do_not_move_the_principal_axes():
     data = random_table(0, 40, [0, 4, 3], gaps=0.1)
     spread = Table(data.values * [1, 1000, 1] + [0, 5, 0], [0, 4000, 3], data.y)
-    few, many = (principal_axes(own.problem().features) for own in (data, spread))
+    few, many = (principal_axes(each.problem().features) for each in (data, spread))
     for one, other in zip(few, many, strict=True):
         assert one.values == approx(other.values)

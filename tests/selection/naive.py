@@ -1,8 +1,8 @@
-"""The methods written straight from their definitions, with no thought for speed."""
+"""Compute the methods straight from their definitions, with no thought for speed."""
 
 import math
 from collections import Counter, defaultdict
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 
@@ -36,14 +36,14 @@ def mdl_cuts(values, y):
 
 
 def codes(table):
-    """Each column's nominal values or MDL ranges, with None for a gap."""
+    """Yield each column's nominal values or MDL ranges, with None for a missing value."""
     for values, levels in zip(table.values.T, table.levels, strict=True):
         cuts = np.arange(levels) + 0.5 if levels else mdl_cuts(values, table.y)
         yield [None if value != value else sum(cut < value for cut in cuts) for value in values]
 
 
 def joint(one, other):
-    """The contingency table, with each gap shared among the known values."""
+    """Return the contingency table, with each missing value shared among the known values."""
 
     def spreader(column):
         known = Counter(value for value in column if value is not None)
@@ -88,7 +88,7 @@ def scaled(table):
 
 
 def differences(table):
-    """ReliefF's, as rows by rows by columns."""
+    """Return ReliefF's differences, as (rows, rows, columns)."""
 
     def between(a, b, levels):
         known = [value for value in (a, b) if value == value]
@@ -144,12 +144,12 @@ def consistency(table, subset):
 
 
 def indicators(values, levels):
-    """Nominal columns as one column for each value, and gaps filled with the mean."""
+    """Give each nominal value a column of its own, and fill missing values with the mean."""
     parts = []
     for column, count in zip(values.T, levels, strict=True):
         part = (column[:, None] == np.arange(count)) * 1.0 if count else column[:, None].copy()
-        gaps = np.isnan(column)
-        part[gaps] = 0 if gaps.all() else part[~gaps].mean(axis=0)
+        missing = np.isnan(column)
+        part[missing] = 0 if missing.all() else part[~missing].mean(axis=0)
         parts.append(part)
     return np.hstack(parts)
 
@@ -175,7 +175,7 @@ def mahalanobis(table, subset):
 
 
 def spanning_edges(table, subset):
-    """Kruskal's method. Each edge is its length and its two rows."""
+    """Find the tree by Kruskal's method. Each edge is its length and its two rows."""
     rows, squares = scaled(table), 0
     for feature in subset:
         column = rows[:, feature]
@@ -185,10 +185,10 @@ def spanning_edges(table, subset):
         else:
             column = indicators(column[:, None], [0])
             squares += (column - column.T) ** 2
-    part, edges = list(range(len(rows))), []
-    for square, a, b in sorted((squares[a, b], a, b) for a, b in combinations(part, 2)):
-        if part[a] != part[b]:
-            part = [part[a] if own == part[b] else own for own in part]
+    component, edges = list(range(len(rows))), []
+    for square, a, b in sorted((squares[a, b], a, b) for a, b in combinations(component, 2)):
+        if component[a] != component[b]:
+            component = [component[a] if old == component[b] else old for old in component]
             edges.append((math.sqrt(square), a, b))
     return edges
 
@@ -213,7 +213,7 @@ def mst_weighted(table, subset):
 
 
 def bayes(table, subset, train, test):
-    """The log scores of the `test` rows. The floor of a deviation comes from all the rows."""
+    """Predict the `test` rows. The floor of a deviation comes from all the rows."""
     classes = range(table.y.max() + 1)
     with np.errstate(divide="ignore"):
         scores = np.tile(np.log([np.mean(table.y[train] == c) for c in classes]), (len(test), 1))
@@ -222,16 +222,16 @@ def bayes(table, subset, train, test):
         known = [row for row in train if column[row] == column[row]]
         distinct = len(set(column[~np.isnan(column)]))
         for label in classes:
-            own = column[[row for row in known if table.y[row] == label]]
+            seen = column[[row for row in known if table.y[row] == label]]
             if levels:
-                chance = [((own == v).sum() + 1) / (len(own) + levels) for v in column[test]]
+                chance = [((seen == v).sum() + 1) / (len(seen) + levels) for v in column[test]]
                 logs = np.log(chance)
             else:
-                own = own if len(own) else column[known] if known else np.zeros(1)
-                deviation = max(own.std(), 1 / max(distinct - 1, 1) / 6)
-                logs = -np.log(deviation) - ((column[test] - own.mean()) / deviation) ** 2 / 2
+                seen = seen if len(seen) else column[known] if known else np.zeros(1)
+                deviation = max(seen.std(), 1 / max(distinct - 1, 1) / 6)
+                logs = -np.log(deviation) - ((column[test] - seen.mean()) / deviation) ** 2 / 2
             scores[:, label] += np.where(np.isnan(column[test]), 0, logs)
-    return scores
+    return np.argmax(scores >= scores.max(axis=1, keepdims=True) - 1e-9, axis=1)
 
 
 def neighbours(table, subset, train, test, k=5, weighted=False):
@@ -246,13 +246,9 @@ def neighbours(table, subset, train, test, k=5, weighted=False):
 
 
 def cross_validated(table, predict):
-    """Five folds, dealt class by class."""
+    """Return the accuracy over five folds, which are dealt class by class."""
     dealt, right = np.argsort(table.y, kind="stable"), 0
     for fold in range(5):
         test = dealt[fold::5]
         right += (predict(np.setdiff1d(dealt, test), test) == table.y[test]).sum()
     return right / len(table.y)
-
-
-def is_rising(numbers):
-    return all(a < b for a, b in pairwise(numbers))

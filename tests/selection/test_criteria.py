@@ -47,7 +47,7 @@ def test_merits_follow_their_definitions(by, data, sparse):
 
 @pytest.mark.parametrize("by", ["friedman-rafsky", "mst", "mst-weighted"])
 @settings(max_examples=15)
-@given(tables(max_rows=20, gaps=[0], nominal=False, ties=False))
+@given(tables(max_rows=20, missing=[0], nominal=False, ties=False))
 def test_tree_merits_follow_their_definitions(by, data):
     expected = getattr(naive, by.replace("-", "_"))
     check(data, Method(by), lambda subset: expected(data, subset), abs=1e-8)
@@ -57,11 +57,7 @@ def test_tree_merits_follow_their_definitions(by, data):
 @given(tables(min_rows=10, max_columns=4), st.booleans())
 def test_the_bayes_wrapper_equals_refitting(data, sparse):
     def accuracy(subset):
-        def predict(train, test):
-            scores = naive.bayes(data, subset, train, test)
-            return np.argmax(scores >= scores.max(axis=1, keepdims=True) - 1e-9, axis=1)
-
-        return naive.cross_validated(data, predict)
+        return naive.cross_validated(data, partial(naive.bayes, data, subset))
 
     check(data, Method("wrapper"), accuracy, sparse)
 

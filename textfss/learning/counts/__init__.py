@@ -1,1 +1,1 @@
-"""Counts of feature values by class, and the cuts that turn numbers into values."""
+"""Count feature values by class, and cut numbers into ranges so that they can be counted."""

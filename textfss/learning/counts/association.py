@@ -1,4 +1,4 @@
-"""Mutual information and chi-squared, in time that follows the pairs that occur.
+"""Compute mutual information and chi-squared, in time proportional to the pairs that occur.
 
 Missing values are shared out as Weka does it. A row that lacks the feature goes to its values, as
 frequent as they are; one that lacks the class goes to the classes likewise; and one that lacks both
@@ -20,29 +20,29 @@ from textfss.native import Array, kernel
 
 _TRACE = 1e-15  # what the rounding of shared fractions leaves where a score is truly 0
 _WORK_PER_CALL = 1 << 24  # signals wait while a kernel runs
-_HELD, _MISSING, _POOL, _TOUCHED = range(4)  # the rows of `by_class`
+_EXPLICIT, _MISSING, _POOL, _TOUCHED = range(4)  # the rows of `by_class`
 
-# Of a feature: its rows, the weight of a complete row, and the unlabelled for each labelled one.
+# These are a feature's rows, the weight of a complete row, and its unlabelled per labelled row.
 Margins = tuple[float, float, float]
-# Of a value: its rows, its share of the known values, and its unlabelled for each labelled row.
+# These are a value's rows, its share of the known values, and its unlabelled per labelled row.
 Value = tuple[float, float, float]
 
 
 class Association(NamedTuple):
     score: Array
     class_entropy: Array  # for each feature, since its missing values may move the classes' shares
-    shares: Array  # for each value, of its feature's rows
+    shares: Array  # each value's share of its feature's rows
 
     def value_entropy(self, value_index: ValueIndex) -> Array:
-        return value_index.by_feature(_surprise(self.shares))
+        return value_index.by_feature(_entropy_terms(self.shares))
 
 
 def association(
     value_index: ValueIndex, explicit: Sparse, sizes: Array, unlabelled: Array | None, squared: bool
 ) -> Association:
-    """Each feature's mutual information in bits, or if `squared` its chi-squared. See `Tables`."""
+    """Score features by mutual information in bits, or by chi-squared. `Tables` has the shapes."""
     sizes, width = sizes.astype(np.int64), len(value_index.implicit)
-    entropy = _surprise(sizes / max(sizes.sum(), 1)).sum()
+    entropy = _entropy_terms(sizes / max(sizes.sum(), 1)).sum()
     found = Association(np.zeros(width), np.full(width, entropy), np.zeros(len(value_index)))
     labels, counts = _by_missing_share(value_index, explicit, sizes)
     if value_index.cuts is None and unlabelled is None:
@@ -50,15 +50,8 @@ def association(
         _measure_terms(squared, *cells, sizes, sizes.sum(), found.score, found.shares)
         return found
     unlabelled = np.zeros(len(value_index)) if unlabelled is None else unlabelled
-    given = (
-        squared,
-        value_index.starts,
-        value_index.implicit,
-        value_index.has_missing,
-        explicit.indptr,
-        labels,
-        counts,
-    )
+    layout = value_index.starts, value_index.implicit, value_index.has_missing
+    given = squared, *layout, explicit.indptr, labels, counts
     scratch = np.zeros((4, len(sizes)), np.int64), np.zeros((len(sizes) + 1, 4), np.int64)
     done = 0
     while done < width:
@@ -69,7 +62,7 @@ def association(
 def _by_missing_share(
     value_index: ValueIndex, explicit: Sparse, sizes: Array
 ) -> tuple[Array, Array]:
-    """The cells' classes and counts, with those that lack a feature equally often together."""
+    """Return the cells' classes and counts, grouped by how often the class lacks the feature."""
     labels, counts = explicit.indices, explicit.data
     if len(value_index.missing_values):
         firsts = explicit.indptr[value_index.missing_values]
@@ -80,7 +73,7 @@ def _by_missing_share(
     return labels, counts
 
 
-def _surprise(shares: Array) -> Array:
+def _entropy_terms(shares: Array) -> Array:
     return -shares * np.log2(np.where(shares > 0, shares, 1))
 
 
@@ -91,7 +84,7 @@ def _class_total(size: int, missing: int, margins: Margins) -> float:
 def _term(
     count: float, size: int, missing: int, value: Value, margins: Margins, squared: bool
 ) -> float:
-    """Of a cell whose class, or pool of classes, has `size` rows, of which some lack the feature.
+    """Return one cell's term. Its class, or pool, has `size` rows, and `missing` lack the feature.
 
     Both counts are times the rows, so that a feature without information scores exactly 0.
     """
@@ -110,9 +103,9 @@ def _score(terms: float, rows: float, squared: bool) -> float:
 def _pool(
     labels: Array, counts: Array, sizes: Array, labelled: int, by_class: Array, pools: Array
 ) -> int:
-    """Pool the classes by these counts of missing values. Pool 0 has the classes with none.
+    """Pool the classes that lack the feature equally often, and return the number of pools.
 
-    A pool has its rows and those that lack the feature; then room for two more such numbers.
+    A pool has its rows, those that lack the feature, and two scratch cells. In pool 0 none lack it.
     """
     last, share = 0, 0.0
     pools[0, 0] = labelled
@@ -127,7 +120,7 @@ def _pool(
     return last + 1
 
 
-def _marked_terms(
+def _explicit_terms(
     labels: Array,
     counts: Array,
     sizes: Array,
@@ -137,7 +130,7 @@ def _marked_terms(
     margins: Margins,
     squared: bool,
 ) -> float:
-    """Of the classes that have a value, and then of what each pool has left."""
+    """Sum an explicit value's terms: the classes that have it, then the rest of each pool."""
     terms = 0.0
     for at, label in enumerate(labels):
         missing, pool = by_class[_MISSING, label], by_class[_POOL, label]
@@ -151,7 +144,7 @@ def _marked_terms(
     return terms
 
 
-def _unmarked_terms(
+def _implicit_terms(
     touched: int,
     sizes: Array,
     labelled: int,
@@ -160,12 +153,12 @@ def _unmarked_terms(
     margins: Margins,
     squared: bool,
 ) -> float:
-    """The classes that mark nothing of the feature have only this value, and are pooled."""
+    """Sum the implicit value's terms. The classes that have no other value form one pool."""
     terms, rest = 0.0, labelled
     for at in range(touched):
         label = by_class[_TOUCHED, at]
-        size, held, missing = sizes[label], by_class[_HELD, label], by_class[_MISSING, label]
-        terms += _term(float(size - held), size, missing, value, margins, squared)
+        size, stored, missing = sizes[label], by_class[_EXPLICIT, label], by_class[_MISSING, label]
+        terms += _term(float(size - stored), size, missing, value, margins, squared)
         rest -= size
     return terms + _term(float(rest), rest, 0, value, margins, squared)
 
@@ -197,51 +190,53 @@ def _measure(
     class_entropy: Array,
     shares: Array,
 ) -> int:
-    """The features from `start` on, for a short while. Returns the first that is not done."""
+    """Score the features from `start` on, for a short while. Return the first that is not done."""
     work = 0
     for feature in range(start, len(implicit)):
         if work > _WORK_PER_CALL:
             return feature
         first, end = starts[feature], starts[feature + 1]
-        values, gaps = range(first, end - has_missing[feature]), indptr[end - has_missing[feature]]
-        touched, indicators, lacking, others = 0, 0.0, 0.0, 0.0
+        known_end = end - has_missing[feature]
+        values, first_missing = range(first, known_end), indptr[known_end]
+        touched, stored, lacking, others = 0, 0.0, 0.0, 0.0
         for cell in range(indptr[first], indptr[end]):
-            if not by_class[_HELD, labels[cell]]:
+            if not by_class[_EXPLICIT, labels[cell]]:
                 by_class[_TOUCHED, touched] = labels[cell]
                 touched += 1
-            by_class[_HELD, labels[cell]] += counts[cell]
-            indicators, lacking = indicators + counts[cell], lacking + counts[cell] * (cell >= gaps)
+            by_class[_EXPLICIT, labels[cell]] += counts[cell]
+            stored += counts[cell]
+            lacking += counts[cell] * (cell >= first_missing)
         for number in values:
             others += unlabelled[number]
-        own = slice(gaps, indptr[end])
-        used = _pool(labels[own], counts[own], sizes, labelled, by_class, pools)
+        span = slice(first_missing, indptr[end])
+        used = _pool(labels[span], counts[span], sizes, labelled, by_class, pools)
         complete = labelled - lacking
         neither = unlabelled[end - 1] if has_missing[feature] and complete else 0.0
         if labelled and complete + others:
             rows, terms = labelled + others + neither, 0.0
             margins = rows, 1 + neither / max(complete, 1), others / labelled
             for number in values:
-                own = slice(indptr[number], indptr[number + 1])
-                count = labelled - indicators if number == implicit[feature] else 0.0
+                span = slice(indptr[number], indptr[number + 1])
+                count = labelled - stored if number == implicit[feature] else 0.0
                 for cell in range(indptr[number], indptr[number + 1]):
                     count += counts[cell]
                 share = (count + unlabelled[number]) / (complete + others)
                 total = count * margins[1] + lacking * share + unlabelled[number]
                 value, shares[number] = (total, share, unlabelled[number] / labelled), total / rows
                 if number == implicit[feature]:
-                    terms += _unmarked_terms(
+                    terms += _implicit_terms(
                         touched, sizes, labelled, by_class, value, margins, squared
                     )
                 elif total:
-                    cells = labels[own], counts[own], sizes, by_class, pools[:used]
-                    terms += _marked_terms(*cells, value, margins, squared)
+                    cells = labels[span], counts[span], sizes, by_class, pools[:used]
+                    terms += _explicit_terms(*cells, value, margins, squared)
             scores[feature] = _score(terms, rows, squared)
             if neither:
                 class_entropy[feature] = _class_entropy(sizes, by_class, margins)
                 work += len(sizes)
         for at in range(touched):
             label = by_class[_TOUCHED, at]
-            by_class[_HELD, label] = by_class[_MISSING, label] = by_class[_POOL, label] = 0
+            by_class[_EXPLICIT, label] = by_class[_MISSING, label] = by_class[_POOL, label] = 0
         work += indptr[end] - indptr[first] + (end - first) * used
     return len(implicit)
 
@@ -257,7 +252,7 @@ def _measure_terms(
     scores: Array,
     shares: Array,
 ) -> None:
-    """As `_measure`, and twice as quick, where each feature is absent or present."""
+    """Do what `_measure` does, twice as fast, for features that are just absent or present."""
     rows = float(labelled)
     margins = rows, 1.0, 0.0
     for feature in range(len(scores)):

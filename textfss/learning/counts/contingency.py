@@ -1,4 +1,4 @@
-"""Counts of feature values by class. Only the pairs of a value and a class that occur are held."""
+"""Count feature values by class, and hold only the pairs of a value and a class that occur."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _BLOCK_CELLS = 1 << 18
 
 
 class Cells(NamedTuple):
-    """Some pairs of a class and a value, by class."""
+    """Each position holds a pair of a class and a value that occurs, and its number of rows."""
 
     labels: Array
     values: Array
@@ -28,99 +28,96 @@ class Cells(NamedTuple):
 
 @dataclass(frozen=True)
 class Tables:
-    """Every feature's contingency table, side by side.
+    """This holds every feature's contingency table, side by side.
 
-    `marked` is values by classes, and counts rows. It has nothing for a feature's unmarked value,
-    which the rest of a class's rows have. Where the "classes" are another feature's values, some
-    rows may lack one: those are in neither `marked` nor `sizes`, and `unlabelled` counts them.
+    `explicit` is (values, classes), and counts rows. It omits each feature's implicit value, which
+    the rest of a class's rows have. Where the "classes" are another feature's values, some rows may
+    lack one: those are in neither `explicit` nor `sizes`, and `unlabelled` counts them.
     """
 
-    coding: ValueIndex
+    coding: ValueIndex  # plug-ins know it by this name
     explicit: Sparse
     sizes: Array  # the rows in each class
-    unlabelled: Array | None = None  # for each value
+    unlabelled: Array | None = None  # the rows without a class that have each value
 
     @classmethod
-    def from_explicit(cls, coding: ValueIndex, explicit: Array, sizes: Array) -> "Tables":
-        """From dense counts of marks, classes by values."""
-        return cls(coding, Sparse.from_dense(np.asarray(explicit, float)).transposed(), sizes)
+    def from_explicit(cls, index: ValueIndex, explicit: Array, sizes: Array) -> "Tables":
+        """Build the tables from dense counts of the explicit values, (classes, values)."""
+        return cls(index, Sparse.from_dense(np.asarray(explicit, float)).transposed(), sizes)
 
     @classmethod
-    def of_sorted(
-        cls, sorted_columns: SortedColumns, level_counts: Array, coding: ValueIndex
-    ) -> "Tables":
-        assert coding.cuts
-        layout = level_counts, coding.starts, coding.implicit
-        cuts, classes = (coding.cuts.offsets, coding.cuts.points), len(sorted_columns.sizes)
+    def of_sorted(cls, columns: SortedColumns, level_counts: Array, index: ValueIndex) -> "Tables":
+        assert index.cuts
+        layout = level_counts, index.starts, index.implicit
+        cuts, classes = (index.cuts.offsets, index.cuts.points), len(columns.sizes)
 
         def count(block: Block) -> Sparse:
-            values = int(coding.starts[block.columns.stop] - coding.starts[block.columns.start])
+            values = int(index.starts[block.columns.stop] - index.starts[block.columns.start])
             room = min(len(block.values), values * classes)
             cells = np.zeros(values + 1, np.int32), np.empty(room, np.int32), np.zeros(room)
-            given = block.columns.start, *block.arrays, sorted_columns.class_of, *layout, *cuts
-            stored = _add_runs(*given, np.full(classes, -1), *cells)
+            given = block.columns.start, *block.arrays, columns.class_of, *layout, *cuts
+            stored = _count_entries(*given, np.full(classes, -1), *cells)
             indptr = np.maximum.accumulate(cells[0])
             return Sparse(indptr, cells[1][:stored], cells[2][:stored], classes)
 
-        return cls(
-            coding, Sparse.stack(map_all(count, sorted_columns.blocks)), sorted_columns.sizes
-        )
+        return cls(index, Sparse.stack(map_all(count, columns.blocks)), columns.sizes)
 
     @classmethod
-    def count(cls, coding: ValueIndex, indicators: Sparse, y: Array, classes: int) -> "Tables":
+    def count(cls, index: ValueIndex, indicators: Sparse, y: Array, classes: int) -> "Tables":
+        """Count the tables from (rows, values) indicators, and each row's class in `y`."""
         rows, labels = np.arange(len(y) + 1, dtype=np.int32), np.asarray(y, np.int32)
         membership = Sparse(rows, labels, np.ones(len(y), bool), classes)
         explicit = count_pairs(membership.transposed(), indicators).transposed()
-        return cls(coding, explicit, np.bincount(y, minlength=classes))
+        return cls(index, explicit, np.bincount(y, minlength=classes))
 
     def against_rest(self, number: int) -> "Tables":
-        """The class is number 1, and the rest 0."""
-        own, size = self._by_class[number : number + 1].dense()[0], self.sizes[number]
-        explicit = np.stack([self._all_classes - own, own])
-        return Tables.from_explicit(
-            self.coding, explicit, np.array([self.sizes.sum() - size, size])
-        )
+        """Return the tables for two classes: this one as class 1, and all the rest as class 0."""
+        in_class, size = self._by_class[number : number + 1].dense()[0], self.sizes[number]
+        explicit = np.stack([self._all_classes - in_class, in_class])
+        sizes = np.array([self.sizes.sum() - size, size])
+        return Tables.from_explicit(self.coding, explicit, sizes)
 
     @cached_property
     def counts(self) -> Array:
-        """`counts[class, value]` counts rows. It is dense, so it is large if both are many."""
+        """Count the rows in a dense (classes, values) array, which is large if both are many."""
         return self.coding.with_implicit(self._by_class.dense(), self.sizes)
 
     @cached_property
     def totals(self) -> Array:
-        """The rows that have each value."""
+        """Count the rows that have each value."""
         return self.coding.with_implicit(self._all_classes, self.sizes.sum())
 
     def cells(self) -> Iterator[Cells]:
-        """The pairs that occur, missing values aside, for a few classes at a time."""
-        coding, width = self.coding, len(self.coding.implicit)
+        """Yield the pairs that occur, missing values aside, for a few classes at a time."""
+        index, width = self.coding, len(self.coding.implicit)
         for part in slices(len(self.sizes), _BLOCK_CELLS // width):
-            own, sizes = self._by_class[part], self.sizes[part].repeat(width)
-            places = own.row_of_cells() * width + coding.feature_of[own.indices]
-            is_known = ~np.isin(own.indices, coding.missing_values)
-            known = sizes - np.bincount(places[~is_known], own.data[~is_known], len(sizes))
-            rest = sizes - np.bincount(places, own.data, len(sizes))
-            explicit = places[is_known], own.indices[is_known], own.data[is_known]
+            stored, sizes = self._by_class[part], self.sizes[part].repeat(width)
+            places = stored.row_of_cells() * width + index.feature_of[stored.indices]
+            is_known = ~np.isin(stored.indices, index.missing_values)
+            known = sizes - np.bincount(places[~is_known], stored.data[~is_known], len(sizes))
+            rest = sizes - np.bincount(places, stored.data, len(sizes))
+            explicit = places[is_known], stored.indices[is_known], stored.data[is_known]
             places = np.flatnonzero(rest)
-            for at, values, counts in (
-                explicit,
-                (places, coding.implicit[places % width], rest[places]),
-            ):
+            implicit = places, index.implicit[places % width], rest[places]
+            for at, values, counts in explicit, implicit:
                 yield Cells(part.start + at // width, values, counts, known[at])
 
     def information(self) -> Array:
-        """H(class) - H(class | feature), in bits."""
+        """Return each feature's information gain, H(class) - H(class | feature), in bits."""
         return self._association().score
 
     def gain_ratio(self) -> Array:
+        """Return each feature's information gain divided by H(feature)."""
         found = self._association()
         return _ratio(found.score, found.value_entropy(self.coding))
 
     def symmetric_uncertainty(self) -> Array:
+        """Return twice each feature's information gain divided by H(feature) + H(class)."""
         found = self._association()
         return _ratio(2 * found.score, found.value_entropy(self.coding) + found.class_entropy)
 
     def chi_squared(self) -> Array:
+        """Return each feature's sum of (observed - expected)^2 / expected over its table."""
         return self._association(squared=True).score
 
     def _association(self, squared: bool = False) -> Association:
@@ -136,18 +133,18 @@ class Tables:
 
 
 def count_pairs(groups: Sparse, indicators: Sparse) -> Sparse:
-    """Groups by values: how many rows of each mark each. `groups` is groups by rows."""
+    """Multiply (groups, rows) by (rows, values), which counts each group's rows by value."""
     counts = indicators.summed(groups.indices, groups.indptr)
     return counts.with_data(counts.data.astype(float))
 
 
 def _ratio(top: Array, bottom: Array) -> Array:
-    """0 where `bottom` is 0."""
+    """Divide, with 0 as the result where `bottom` is 0."""
     return np.divide(top, bottom, out=np.zeros(top.shape), where=bottom > 0)
 
 
 @kernel
-def _add_runs(
+def _count_entries(
     first: int,
     indptr: Array,
     values: Array,
@@ -164,21 +161,22 @@ def _add_runs(
     classes: Array,
     counts: Array,
 ) -> int:
-    """Runs come by value, so `latest`, each class's last cell, tells if a pair has one yet.
+    """Add a block's entries into sparse (values, classes) cells, and return how many are used.
 
+    Entries come by value, so `latest`, each class's last cell, tells whether a pair has one yet.
     `ends` is left as it is for a value that has no cell.
     """
     stored, opened, current = 0, 0, -1
     for column in range(first, first + len(indptr) - 1):
         cuts, code = points[offsets[column] : offsets[column + 1]], 0
-        for run in range(indptr[column - first], indptr[column - first + 1]):
-            if values[run] == MISSING:
+        for entry in range(indptr[column - first], indptr[column - first + 1]):
+            if values[entry] == MISSING:
                 code = starts[column + 1] - starts[column] - 1
             elif level_counts[column] >= 0:
-                code = int(values[run])
-            while code < len(cuts) and values[run] > cuts[code]:
+                code = int(values[entry])
+            while code < len(cuts) and values[entry] > cuts[code]:
                 code += 1
-            value, label = starts[column] + code, class_of[labels[run]]
+            value, label = starts[column] + code, class_of[labels[entry]]
             if value == implicit[column]:
                 continue
             if value != current:
@@ -187,5 +185,5 @@ def _add_runs(
                 latest[label], classes[stored] = stored, label
                 stored += 1
                 ends[value - starts[first] + 1] = stored
-            counts[latest[label]] += weights[run]
+            counts[latest[label]] += weights[entry]
     return stored

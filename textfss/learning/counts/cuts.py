@@ -1,4 +1,4 @@
-"""Where to cut numeric columns into ranges. A value equal to a cut belongs to the range below."""
+"""Find where to cut numeric columns into ranges. A value on a cut belongs to the range below."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +15,7 @@ from textfss.runtime.parallel import map_all
 _TIE = 1e-11  # bits per row; closer entropies differ by rounding alone
 _DIGITS = 14
 _ROWS_AT_ONCE = 128
-_RUNS_PER_CALL = 1 << 24  # signals wait while a kernel runs
+_ENTRIES_PER_CALL = 1 << 24  # signals wait while a kernel runs
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Cuts:
         return self.points[self.offsets[column] : self.offsets[column + 1]].tolist()
 
     def ranges_of(self, values: Matrix, level_counts: Array) -> Any:
-        """Each stored number's range, from 0, stored likewise. Nominals and gaps stay so."""
+        """Replace each stored number by its range, from 0. Nominal and missing values stay."""
         cells, columns = cells_and_columns(values)
         codes, scratch = np.empty_like(cells), np.empty((2, _ROWS_AT_ONCE))
         _bin(cells, columns, level_counts, self.offsets, self.points, scratch, codes)
@@ -45,12 +45,12 @@ class Cuts:
 
 
 def by_entropy(sorted_columns: SortedColumns, level_counts: Array) -> Cuts:
-    """Fayyad and Irani's (1993) recursive cuts, stopped by minimum description length."""
+    """Cut recursively until minimum description length says stop (Fayyad and Irani 1993)."""
     return _between_neighbours(sorted_columns, level_counts, 0)
 
 
 def by_frequency(sorted_columns: SortedColumns, level_counts: Array, bins: int) -> Cuts:
-    """Ranges with about equal numbers of rows. Equal values are never parted."""
+    """Cut into ranges with about equal numbers of rows, and never between equal values."""
     return _between_neighbours(sorted_columns, level_counts, bins)
 
 
@@ -75,12 +75,8 @@ def _between_neighbours(sorted_columns: SortedColumns, level_counts: Array, bins
         room = int(np.diff(block.indptr).max(initial=0)) + classes + 1
         scratch = np.empty(room), np.empty((5, room), np.int32), np.empty((2, classes), int)
         found, sides = np.zeros(len(block.indptr) - 1, int), np.empty((len(block.values) + 1, 2))
-        given = (
-            *block.arrays,
-            level_counts[block.columns] < 0,
-            sorted_columns.class_of,
-            sorted_columns.sizes,
-        )
+        numeric = level_counts[block.columns] < 0
+        given = *block.arrays, numeric, sorted_columns.class_of, sorted_columns.sizes
         state, total = np.zeros(3, int), 0
         while state[0] < len(found):
             total = _cut(*given, bins, xlogx, *scratch, state, total, found, sides)
@@ -94,7 +90,7 @@ def _between_neighbours(sorted_columns: SortedColumns, level_counts: Array, bins
 
 
 def _tidied(points: Array, spacing: Array) -> Array:
-    """Without the rounding noise that would print 0.15 as 0.15000000000000002."""
+    """Remove the rounding noise that would print 0.15 as 0.15000000000000002."""
     with np.errstate(all="ignore"):
         scale = 10 ** (_DIGITS - 1 - np.floor(np.log10(np.maximum(np.abs(points), spacing))))
         rounded = np.round(points * scale) / scale
@@ -107,63 +103,65 @@ def _gather(
     sizes: Array,
     zeros: Array,
     values: Array,
-    items: Array,
+    entries: Array,
 ) -> int:
-    """List a column's known runs as values, classes and weights, with the zeros that it omits."""
+    """Copy out a column's known entries, with those of the zeros that it omits. Count them."""
     data, labels, weights = column
     for label in range(len(sizes)):
         zeros[label] = sizes[label]
-    for run in range(len(data)):
-        zeros[class_of[labels[run]]] -= weights[run]
+    for at in range(len(data)):
+        zeros[class_of[labels[at]]] -= weights[at]
     count, pending = 0, True
-    for run in range(len(data) + 1):
-        if pending and (run == len(data) or data[run] >= 0):
+    for at in range(len(data) + 1):
+        if pending and (at == len(data) or data[at] >= 0):
             pending = False
             for label in range(len(sizes)):
                 if zeros[label]:
-                    values[count], items[0, count], items[1, count] = 0.0, label, zeros[label]
+                    values[count], entries[0, count], entries[1, count] = 0.0, label, zeros[label]
                     count += 1
-        if run == len(data) or data[run] == MISSING:
+        if at == len(data) or data[at] == MISSING:
             break
-        values[count] = data[run]
-        items[0, count], items[1, count] = class_of[labels[run]], weights[run]
+        values[count] = data[at]
+        entries[0, count], entries[1, count] = class_of[labels[at]], weights[at]
         count += 1
     return count
 
 
 def _count_classes(
-    items: Array, start: int, end: int, spare: Array, counts: Array, xlogx: Array
+    entries: Array, start: int, end: int, spare: Array, counts: Array, xlogx: Array
 ) -> tuple[int, int, float]:
-    """The rows, the classes present, and the rows times their class entropy.
+    """Return the entries' rows, their number of classes, and the rows times the class entropy.
 
     Only the `counts` of the classes present are sure to be set. `spare` ends as 0 for those.
     """
-    is_short = end - start < len(counts)  # then the items are a quicker way to the classes
+    is_short = end - start < len(counts)  # then the entries are a quicker way to the classes
     visits = end - start if is_short else len(counts)
     for at in range(visits):
-        label = items[0, start + at] if is_short else at
+        label = entries[0, start + at] if is_short else at
         spare[label] = counts[label] = 0
     for at in range(start, end):
-        spare[items[0, at]] += items[1, at]
+        spare[entries[0, at]] += entries[1, at]
     rows, present, terms = 0, 0, 0.0
     for at in range(visits):
-        label = items[0, start + at] if is_short else at
+        label = entries[0, start + at] if is_short else at
         count, spare[label] = spare[label], 0
         counts[label] += count
         rows, present, terms = rows + count, present + (count > 0), terms + xlogx[count]
     return rows, present, xlogx[rows] - terms
 
 
-def _best_cut(values: Array, items: Array, start: int, end: int, sides: Array, xlogx: Array) -> int:
-    """The first item above the accepted cut, or 0."""
+def _best_cut(
+    values: Array, entries: Array, start: int, end: int, sides: Array, xlogx: Array
+) -> int:
+    """Return the first entry above the best cut, or 0 if the MDL test refuses that cut."""
     left, right = sides[0], sides[1]
-    rows, classes, whole = _count_classes(items, start, end, left, right, xlogx)
+    rows, classes, whole = _count_classes(entries, start, end, left, right, xlogx)
     if classes < 2:
         return 0
     terms, moved, candidates = xlogx[rows] - whole, 0, 0
     best, least = 0, np.inf
     for at in range(start, end - 1):
-        label, weight = items[0, at], items[1, at]
+        label, weight = entries[0, at], entries[1, at]
         below, above = left[label], right[label]
         terms += xlogx[below + weight] - xlogx[below] + (xlogx[above - weight] - xlogx[above])
         left[label], right[label], moved = below + weight, above - weight, moved + weight
@@ -174,22 +172,22 @@ def _best_cut(values: Array, items: Array, start: int, end: int, sides: Array, x
                 best, least = at + 1, entropy
     if not best:
         return 0
-    rows_1, classes_1, part_1 = _count_classes(items, start, best, left, right, xlogx)
-    rows_2, classes_2, part_2 = _count_classes(items, best, end, left, right, xlogx)
+    rows_1, classes_1, part_1 = _count_classes(entries, start, best, left, right, xlogx)
+    rows_2, classes_2, part_2 = _count_classes(entries, best, end, left, right, xlogx)
     cost = np.log2(candidates) + classes * np.log2(3.0) + np.log2(1 - 2 / 3.0 ** float(classes))
     cost += classes_1 * part_1 / rows_1 + classes_2 * part_2 / rows_2 - classes * whole / rows
     return best if whole - part_1 - part_2 > cost else 0
 
 
-def _mark_by_entropy(
-    values: Array, items: Array, pending: int, sides: Array, xlogx: Array, allowed: int
+def _cut_by_entropy(
+    values: Array, entries: Array, pending: int, sides: Array, xlogx: Array, allowed: int
 ) -> tuple[int, int]:
-    """Cut the stretches on a stack. Returns how many are left, and how much work is allowed."""
-    is_cut, starts, ends = items[2], items[3], items[4]
+    """Cut the stretches on the stack. Return how many are left, and the work still allowed."""
+    is_cut, starts, ends = entries[2], entries[3], entries[4]
     while pending and allowed > 0:
         pending -= 1
         start, end = starts[pending], ends[pending]
-        at, allowed = _best_cut(values, items, start, end, sides, xlogx), allowed - (end - start)
+        at, allowed = _best_cut(values, entries, start, end, sides, xlogx), allowed - (end - start)
         if at:
             is_cut[at], ends[pending] = True, at
             starts[pending + 1], ends[pending + 1] = at, end
@@ -197,18 +195,18 @@ def _mark_by_entropy(
     return pending, allowed
 
 
-def _mark_by_frequency(values: Array, items: Array, count: int, bins: int) -> None:
+def _cut_by_frequency(values: Array, entries: Array, count: int, bins: int) -> None:
     """Close a range where it comes nearest to an equal share of the rows that remain."""
     remaining = held = at = 0
-    for item in range(count):
-        remaining += items[1, item]
+    for entry in range(count):
+        remaining += entries[1, entry]
     while at < count and bins > 1:
         end, equal = at, 0
         while end < count and values[end] == values[at]:
-            equal += items[1, end]
+            equal += entries[1, end]
             end += 1
         if held and (2 * held + equal) * bins > 2 * remaining:
-            items[2, at], remaining, held, bins = True, remaining - held, 0, bins - 1
+            entries[2, at], remaining, held, bins = True, remaining - held, 0, bins - 1
         held, at = held + equal, end
 
 
@@ -224,36 +222,37 @@ def _cut(
     bins: int,
     xlogx: Array,
     values: Array,
-    items: Array,
+    entries: Array,
     sides: Array,
     state: Array,
     total: int,
     found: Array,
     neighbours: Array,
 ) -> int:
-    """Write the values on either side of each cut, after `total` others. Returns the new total.
+    """Write the values on either side of each cut, after `total` others. Return the new total.
 
-    No `bins` means by entropy. It stops after a short while, and `state` says where: the column,
-    its number of items, and the number of stretches on its stack.
+    `bins` is 0 to cut by entropy. `entries` is (5, room): each entry's class, its weight and
+    whether a cut lies below it, then the starts and ends of a stack of stretches. The kernel pauses
+    after a while, and `state` says where: the column, its entries, and the height of its stack.
     """
-    column, count, pending, allowed = state[0], state[1], state[2], _RUNS_PER_CALL
+    column, count, pending, allowed = state[0], state[1], state[2], _ENTRIES_PER_CALL
     while column < len(found) and allowed > 0:
         if numeric[column]:
             if not pending:
-                own = slice(indptr[column], indptr[column + 1])
-                sorted_columns = data[own], labels[own], weights[own]
-                count = _gather(sorted_columns, class_of, sizes, sides[0], values, items)
+                span = slice(indptr[column], indptr[column + 1])
+                stored = data[span], labels[span], weights[span]
+                count = _gather(stored, class_of, sizes, sides[0], values, entries)
                 for at in range(count):
-                    items[2, at] = False
-                items[3, 0], items[4, 0], pending = 0, count, 0 if bins else 1
+                    entries[2, at] = False
+                entries[3, 0], entries[4, 0], pending = 0, count, 0 if bins else 1
                 allowed -= count
             if bins:
-                _mark_by_frequency(values, items, count, bins)
-            pending, allowed = _mark_by_entropy(values, items, pending, sides, xlogx, allowed)
+                _cut_by_frequency(values, entries, count, bins)
+            pending, allowed = _cut_by_entropy(values, entries, pending, sides, xlogx, allowed)
             if pending:
                 break
             for at in range(1, count):
-                if items[2, at]:
+                if entries[2, at]:
                     neighbours[total, 0], neighbours[total, 1] = values[at - 1], values[at]
                     found[column] += 1
                     total += 1
@@ -272,27 +271,30 @@ def _bin(
     scratch: Array,
     codes: Array,
 ) -> None:
-    """Comparing a few rows with every cut vectorises, and beats a search unless cuts are many."""
+    """Write each cell's range to `codes`, which is (rows, columns) like `cells`.
+
+    Comparing a few rows with every cut vectorises, and beats a search unless the cuts are many.
+    """
     for start in range(0, len(cells), _ROWS_AT_ONCE):
         rows, found = cells[start : start + _ROWS_AT_ONCE], codes[start:]
         values, ranges = scratch[0, : len(rows)], scratch[1, : len(rows)]
         for at, column in enumerate(columns):
-            own = points[offsets[column] : offsets[column + 1]]
-            compared = own if len(own) <= 2 * len(rows) else own[:0]
+            cuts = points[offsets[column] : offsets[column + 1]]
+            compared = cuts if len(cuts) <= 2 * len(rows) else cuts[:0]
             for row in range(len(rows)):
                 values[row], ranges[row] = rows[row, at], 0
             for point in compared:
                 for row in range(len(rows)):
                     ranges[row] += 1.0 if values[row] > point else 0.0
-            for row in range(len(rows) if len(compared) < len(own) else 0):
-                ranges[row] = count_below(own, values[row])
+            for row in range(len(rows) if len(compared) < len(cuts) else 0):
+                ranges[row] = count_below(cuts, values[row])
             for row, value in enumerate(values):
                 is_cut = (level_counts[column] < 0) & (value == value)
                 found[row, at] = ranges[row] if is_cut else value
 
 
 def count_below(points: Array, value: float) -> int:
-    """For kernels: how many of the rising points are less than `value`."""
+    """Count the rising `points` that are less than `value`. Kernels may call this."""
     low, high = 0, len(points)
     while low < high:
         middle = (low + high) >> 1

@@ -1,4 +1,4 @@
-"""Columns sorted by value, which is all that cuts and count-based scores need of a table."""
+"""Sort each column by value, which is all that cuts and count-based scores need of a table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,17 +14,17 @@ from textfss.native.primitives import prefetch
 from textfss.runtime.locks import cached_property
 from textfss.runtime.parallel import map_all, slices
 
-MISSING = np.inf  # it sorts last, and numpy sorts several times faster where there is no NaN
-_BLOCK_CELLS = 1 << 14  # sorted together, inside the cache
-_LONG_CLASS = 256  # rows
+MISSING = np.inf  # sorts last; numpy sorts several times faster where there is no NaN
+_BLOCK_CELLS = 1 << 14  # cells sorted together, few enough to stay in the cache
+_LONG_CLASS = 256  # rows; classes this long on average are sorted one by one
 
 
 @dataclass(frozen=True)
 class Block:
-    """Some columns. A run is a value, a class, and a weight: how many rows have both."""
+    """A block holds some columns as entries: a value, a class, and how many rows have both."""
 
     columns: slice
-    indptr: Array  # where each column's runs start
+    indptr: Array  # where each column's entries start in the three arrays below
     values: Array
     labels: Array
     weights: Array
@@ -36,17 +36,17 @@ class Block:
 
 @dataclass(frozen=True)
 class SortedColumns:
-    """The rows that a column's runs leave out have a 0 there."""
+    """Each column's entries rise by value. A row that no entry counts has a 0 in that column."""
 
     blocks: list[Block]
-    class_of: Array  # for each of the blocks' labels
+    class_of: Array  # the class that each of the blocks' labels stands for
     sizes: Array  # the rows in each class
 
     @classmethod
     def of(
         cls, parts: Sequence[Matrix], y: Array | None = None, classes: int = 1
     ) -> "SortedColumns":
-        """`y` has each row's class, or -1 to leave the row out."""
+        """Sort the columns of these batches. `y` has each row's class, or -1 to omit the row."""
         y = np.zeros(sum(map(len, parts)), np.int32) if y is None else y
         sizes = np.bincount(y + 1, minlength=classes + 1)[1:]
         dense = [part for part in parts if not isinstance(part, Sparse)]
@@ -55,16 +55,15 @@ class SortedColumns:
 
     def against_rest(self, number: int) -> "SortedColumns":
         size = self.sizes[number]
-        is_own = (self.class_of == number).astype(np.int32)
-        return replace(self, class_of=is_own, sizes=np.array([self.sizes.sum() - size, size]))
+        is_target = (self.class_of == number).astype(np.int32)
+        return replace(self, class_of=is_target, sizes=np.array([self.sizes.sum() - size, size]))
 
     def take_columns(self, chosen: list[int]) -> "SortedColumns | None":
-        """None if columns share blocks, as they do only where sorting them again is quick."""
+        """Return these columns, or None if they share blocks: then sorting again is quick."""
         if len(self.blocks) < self.blocks[-1].columns.stop:
             return None
-        blocks = [
-            replace(self.blocks[own], columns=slice(at, at + 1)) for at, own in enumerate(chosen)
-        ]
+        taken = [self.blocks[column] for column in chosen]
+        blocks = [replace(block, columns=slice(at, at + 1)) for at, block in enumerate(taken)]
         return replace(self, blocks=blocks)
 
     def values_of(self, column: int) -> Array:
@@ -73,50 +72,49 @@ class SortedColumns:
 
     @cached_property
     def has_missing(self) -> Array:
-        return np.concatenate(
-            [_count_in(block, block.values == MISSING) > 0 for block in self.blocks]
-        )
+        missing = [_column_sums(block, block.values == MISSING) for block in self.blocks]
+        return np.concatenate(missing) > 0
 
     @cached_property
     def distinct(self) -> Array:
-        """How many known values each column has."""
+        """Count the distinct known values of each column."""
 
         def count(block: Block) -> Array:
             is_new = np.append(True, block.values[1:] != block.values[:-1])
             is_new[block.indptr[:-1][np.diff(block.indptr) > 0]] = True
             is_new = is_new[: len(block.values)] & (block.values != 0) & (block.values != MISSING)
-            nonzero = _count_in(block, block.weights * (block.values != 0))
-            return _count_in(block, is_new) + (nonzero < self.sizes.sum())
+            nonzero = _column_sums(block, block.weights * (block.values != 0))
+            return _column_sums(block, is_new) + (nonzero < self.sizes.sum())
 
         return np.concatenate(map_all(count, self.blocks))
 
 
-def _count_in(block: Block, amounts: Array) -> Array:
+def _column_sums(block: Block, amounts: Array) -> Array:
     return np.diff(offsets_of(amounts)[block.indptr])
 
 
 def _of_dense(parts: Sequence[Array], y: Array, sizes: Array) -> list[Block]:
-    """Where classes are long, each is sorted by itself: that needs no positions, and is quicker."""
+    """Sort dense columns. A long class is first sorted by itself, which spares a slow argsort."""
     bounds, width = offsets_of(sizes), parts[0].shape[1]
     places = np.where(y < 0, -1, bounds[y] + rank_in_class(y + 1))
     columns = np.empty((width, bounds[-1]))
     pieces = [
-        (np.ascontiguousarray(part[rows]), own[rows])
-        for part, own in zip(parts, split_like(places, parts), strict=True)
+        (np.ascontiguousarray(part[rows]), part_places[rows])
+        for part, part_places in zip(parts, split_like(places, parts), strict=True)
         for rows in slices(len(part), max(16 * _BLOCK_CELLS // width, 64))
     ]
-    map_all(lambda piece: _spread(*piece, columns), pieces)
+    map_all(lambda piece: _transpose(*piece, columns), pieces)
     by_class = bounds[-1] >= _LONG_CLASS * len(sizes)
 
     def sort(part: slice) -> Block:
-        own = columns[part]
+        cells = columns[part]
         for start, end in pairwise(bounds.tolist()) if by_class else ():
-            own[:, start:end].sort(axis=1)
-        indptr, (labels, weights) = np.zeros(len(own) + 1, np.int32), np.empty((2, own.size), "i4")
-        values = own.reshape(-1)
+            cells[:, start:end].sort(axis=1)
+        values, indptr = cells.reshape(-1), np.zeros(len(cells) + 1, np.int32)
+        labels, weights = np.empty((2, cells.size), np.int32)
         count = _join_equals(values, bounds, indptr, labels, weights)
         block = Block(part, indptr, values[:count], labels[:count], weights[:count])
-        return _sorted(block, merging=by_class and len(own) == 1 and len(sizes) <= 16)
+        return _sorted(block, merging=by_class and len(cells) == 1 and len(sizes) <= 16)
 
     return map_all(sort, slices(width, _BLOCK_CELLS // max(bounds[-1], 1)))
 
@@ -124,29 +122,29 @@ def _of_dense(parts: Sequence[Array], y: Array, sizes: Array) -> list[Block]:
 def _of_sparse(parts: Sequence[Matrix], y: Array) -> list[Block]:
     rows = Sparse.from_matrix(stack(parts))
     columns, y = (rows if y.min(initial=0) >= 0 else rows[y >= 0]).transposed(), y[y >= 0]
-    indicators = np.searchsorted(columns.indptr, np.arange(0, len(columns.data) + 1, _BLOCK_CELLS))
+    firsts = np.searchsorted(columns.indptr, np.arange(0, len(columns.data) + 1, _BLOCK_CELLS))
 
     def sort(part: slice) -> Block:
-        own = columns[part]
-        values, ones = np.fmin(own.data, MISSING, dtype=float), np.ones_like(own.indices)
-        return _sorted(Block(part, own.indptr, values, y[own.indices], ones), merging=False)
+        cells = columns[part]
+        values, ones = np.fmin(cells.data, MISSING, dtype=float), np.ones_like(cells.indices)
+        return _sorted(Block(part, cells.indptr, values, y[cells.indices], ones), merging=False)
 
-    bounds = np.unique([0, *indicators, len(columns)]).tolist()
+    bounds = np.unique([0, *firsts, len(columns)]).tolist()
     return map_all(sort, [slice(*pair) for pair in pairwise(bounds)])
 
 
 def _sorted(block: Block, merging: bool) -> Block:
-    """numpy's stable sort is the faster one only on a few sorted stretches."""
+    """Sort each column. numpy's stable sort is faster only for `merging` a few sorted stretches."""
     order = np.argsort(block.values, kind="stable" if merging else None)
-    owners = np.repeat(np.arange(len(block.indptr) - 1, dtype=np.int32), np.diff(block.indptr))
+    column_of = np.repeat(np.arange(len(block.indptr) - 1, dtype=np.int32), np.diff(block.indptr))
     result = Block(block.columns, block.indptr, *map(np.empty_like, block.arrays[1:]))
-    _deal(order, owners, *block.arrays[1:], block.indptr.copy(), *result.arrays[1:])
+    _order_in_columns(order, column_of, *block.arrays[1:], block.indptr.copy(), *result.arrays[1:])
     return result
 
 
 @kernel
-def _spread(rows: Array, places: Array, columns: Array) -> None:
-    """Transpose, a few rows at a time so that they stay in the cache."""
+def _transpose(rows: Array, places: Array, columns: Array) -> None:
+    """Copy row r to `columns[:, places[r]]`, a few rows at a time so that they stay cached."""
     for start in range(0, len(rows), 64):
         for column in range(rows.shape[1]):
             for row in range(np.uint64(start), np.uint64(min(start + 64, len(rows)))):
@@ -157,7 +155,7 @@ def _spread(rows: Array, places: Array, columns: Array) -> None:
 
 @kernel
 def _join_equals(values: Array, bounds: Array, indptr: Array, labels: Array, weights: Array) -> int:
-    """In place. Each column has its classes one after another, between `bounds`."""
+    """Merge equal neighbours into entries, in place. A column's classes lie between `bounds`."""
     count, one = np.uint64(0), np.uint64(1)
     for column in range(len(indptr) - 1):
         first = column * bounds[len(bounds) - 1]
@@ -174,9 +172,9 @@ def _join_equals(values: Array, bounds: Array, indptr: Array, labels: Array, wei
 
 
 @kernel
-def _deal(
+def _order_in_columns(
     order: Array,
-    owners: Array,
+    column_of: Array,
     values: Array,
     labels: Array,
     weights: Array,
@@ -185,10 +183,11 @@ def _deal(
     new_labels: Array,
     new_weights: Array,
 ) -> None:
-    for position, run in enumerate(order):
+    for position, entry in enumerate(order):
         ahead = order[min(position + 16, len(order) - 1)]
         prefetch(values, ahead)
         prefetch(labels, ahead)
-        at = cursor[owners[run]]
-        cursor[owners[run]] = at + 1
-        new_values[at], new_labels[at], new_weights[at] = values[run], labels[run], weights[run]
+        at = cursor[column_of[entry]]
+        cursor[column_of[entry]] = at + 1
+        value, label, weight = values[entry], labels[entry], weights[entry]
+        new_values[at], new_labels[at], new_weights[at] = value, label, weight

@@ -1,4 +1,4 @@
-"""Terms, nominal values and numeric ranges in one form: each row marks the values that it has."""
+"""Give terms, nominal values and numeric ranges one numbering, so that methods treat all alike."""
 
 from dataclasses import dataclass
 
@@ -15,14 +15,14 @@ from textfss.runtime.parallel import map_all
 
 @dataclass(frozen=True)
 class ValueIndex:
-    """Numbers the values of all features in one run. A feature's gap, if any, is its last value.
+    """The values of all features are numbered in turn. "Missing" is its feature's last value.
 
-    The value that a 0 falls in is never marked, which keeps sparse data sparse. For a term that
-    is "absent", so a matrix of term counts is its own marks.
+    The value that a 0 falls in is implicit: it is never stored, which keeps sparse data sparse. The
+    others are explicit. A term's implicit value is "absent", so each stored count is an indicator.
     """
 
     starts: Array  # feature f has the values from `starts[f]` up to `starts[f + 1]`
-    implicit: Array  # for each feature, the value of a row that has no mark for it
+    implicit: Array  # for each feature, the value of a row that has no indicator for it
     has_missing: Array
     cuts: Cuts | None  # None for terms, whose values are absent and present
 
@@ -42,7 +42,7 @@ class ValueIndex:
 
     @cached_property
     def feature_of(self) -> Array:
-        """For each value."""
+        """Return the feature that each value belongs to."""
         return np.repeat(np.arange(len(self.implicit), dtype=np.int32), np.diff(self.starts))
 
     @cached_property
@@ -50,13 +50,13 @@ class ValueIndex:
         return self.starts[1:][self.has_missing] - 1
 
     def by_feature(self, amounts: Array) -> Array:
-        """Sums over each feature's values, which are the last axis."""
+        """Sum over each feature's values, from (..., values) to (..., features)."""
         if self.cuts is None:
             return amounts[..., ::2] + amounts[..., 1::2]
         return np.add.reduceat(amounts, self.starts[:-1], axis=-1)
 
     def with_implicit(self, explicit: Array, rows: Array) -> Array:
-        """Counts of all values, from those of the marks among so many rows."""
+        """Complete counts of explicit values, (..., values), given how many `rows` there are."""
         counts = explicit.astype(float)
         counts[..., self.implicit] = rows[..., None] - self.by_feature(counts)
         return counts
@@ -65,7 +65,7 @@ class ValueIndex:
         return self.cuts[feature] if self.cuts else []
 
     def reportable(self, absent: bool) -> Array:
-        """The values that say something: no gap, no feature's only range, and absence if asked."""
+        """Mask the values to report: no missing one, no sole range, and absence if asked."""
         wanted = (np.diff(self.starts) - self.has_missing > 1)[self.feature_of]
         wanted[self.missing_values] = False
         if self.cuts is None and not absent:
@@ -73,33 +73,34 @@ class ValueIndex:
         return wanted
 
     def indicators(self, features: Features) -> Sparse:
-        """Rows by values. A gap in a feature that had none when it was coded is not marked."""
+        """Return (rows, values) indicators. A missing value that the index lacks gets none."""
         if (cuts := self.cuts) is None:
-            return _flags(features.by_row.indptr, 2 * features.by_row.indices + 1, len(self))
-        gap = np.where(self.has_missing, self.starts[1:] - 1, self.implicit)
+            terms = features.by_row
+            return _as_indicators(terms.indptr, 2 * terms.indices + 1, len(self))
+        if_missing = np.where(self.has_missing, self.starts[1:] - 1, self.implicit)
 
-        def mark(rows: slice) -> Sparse:
+        def encode(rows: slice) -> Sparse:
             cells = Sparse.over(cuts.ranges_of(features.values[rows], features.level_counts))
             indptr, explicit = np.zeros_like(cells.indptr), np.empty(len(cells.data) + 1, np.int32)
-            layout = self.starts, self.implicit, gap
-            count = _mark(cells.indptr, cells.indices, cells.data, *layout, indptr, explicit)
-            return _flags(indptr, explicit[:count], len(self))
+            layout = self.starts, self.implicit, if_missing
+            count = _indicate(cells.indptr, cells.indices, cells.data, *layout, indptr, explicit)
+            return _as_indicators(indptr, explicit[:count], len(self))
 
-        return Sparse.stack(map_all(mark, features.parts()))
+        return Sparse.stack(map_all(encode, features.parts()))
 
 
-def _flags(indptr: Array, indices: Array, width: int) -> Sparse:
+def _as_indicators(indptr: Array, indices: Array, width: int) -> Sparse:
     return Sparse(indptr, indices, np.ones(len(indices), bool), width)
 
 
 @kernel
-def _mark(
+def _indicate(
     indptr: Array,
     columns: Array,
     codes: Array,
     starts: Array,
     implicit: Array,
-    gap: Array,
+    if_missing: Array,
     new_indptr: Array,
     explicit: Array,
 ) -> int:
@@ -107,7 +108,7 @@ def _mark(
     for row in range(len(indptr) - 1):
         for cell in range(indptr[row], indptr[row + 1]):
             column, code = columns[cell], codes[cell]
-            value = gap[column] if np.isnan(code) else starts[column] + int(code)
+            value = if_missing[column] if np.isnan(code) else starts[column] + int(code)
             explicit[count] = value
             count += value != implicit[column]
         new_indptr[row + 1] = count

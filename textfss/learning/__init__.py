@@ -1,1 +1,1 @@
-"""What the methods that use labels stand on: problems, folds, counts and classifiers."""
+"""Provide what the methods that use labels stand on: problems, folds, counts and classifiers."""

@@ -1,4 +1,4 @@
-"""Turns a numeric label into two classes: the best rows, and the rest."""
+"""Turn a numeric label into two classes: the best rows, and the rest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class BestAndRest(Step):
     kind = "best"
 
     is_high: bool
-    threshold: float  # the worst of the best
+    threshold: float  # the worst label that still counts as best
 
     def describe(self) -> str:
         return f"{BEST} is {'>=' if self.is_high else '<='} {number_text(self.threshold)}"
@@ -42,7 +42,7 @@ class BestAndRest(Step):
 
 
 def best_and_rest(dataset: Dataset, is_high: bool, share: Fraction | None = None) -> Dataset:
-    """Equal numbers stay together, on the side that comes nearer to the share."""
+    """Label about a `share` of the rows best: as near to it as keeps equal numbers together."""
     dataset = dataset.stored()
     classes = Classes.of(batch.labels for batch in dataset.batches)
     parsed = parse_numbers(string_array(classes.names))
@@ -63,6 +63,6 @@ def best_and_rest(dataset: Dataset, is_high: bool, share: Fraction | None = None
 
 
 def targets(dataset: Dataset, named: Sequence[str]) -> Sequence[str]:
-    """The classes of interest: those named, else the best where labels were split so."""
+    """Return the classes of interest: those named, else "best" if the labels were split so."""
     is_split = any(isinstance(step, BestAndRest) for step in dataset.recipe.steps)
     return named or ([BEST] if is_split else [])

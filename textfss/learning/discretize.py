@@ -1,4 +1,4 @@
-"""The stage that turns numbers into ranges."""
+"""Turn numeric columns into nominal columns of ranges."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -23,7 +23,7 @@ class Discretize(Step):
     kind = "discretize"
 
     by: str
-    columns: Columns  # those that it takes
+    columns: Columns  # the input columns
     cuts: list[list[float]]  # for each column; none for a nominal one
     sparse: bool  # then the range that holds 0 is a column's first level, which is not stored
 
@@ -43,8 +43,8 @@ class Discretize(Step):
         zero = points.range_of_zero()
         first = zero if self.sparse else np.zeros_like(zero)
         levels = {}
-        for name, own, moved in zip(self.columns.names, self.cuts, first.tolist(), strict=True):
-            ranges = range_names(own)
+        for name, edges, moved in zip(self.columns.names, self.cuts, first.tolist(), strict=True):
+            ranges = range_names(edges)
             ranges.insert(0, ranges.pop(moved))
             levels[name] = self.columns.levels.get(name, ranges)
 
@@ -89,7 +89,7 @@ def discretize(dataset: Dataset, by: str, bins: int | None, seed: int) -> Datase
 
 
 def number_text(number: float) -> str:
-    """The shortest text that reads back exactly."""
+    """Return the shortest text that reads back as exactly this number."""
     return repr(number).removesuffix(".0")
 
 
@@ -99,7 +99,7 @@ def range_names(points: list[float]) -> list[str]:
 
 
 def check_cuts(columns: Columns, lists: list[list[float]]) -> None:
-    """For a step that is read from a file."""
+    """Raise unless each column has a list of rising cuts, as a step from a file may not."""
     rising = all(a < b for points in lists for a, b in pairwise([-np.inf, *points, np.inf]))
     if len(lists) != len(columns) or not rising:
         raise ValueError("the cuts do not fit the columns")

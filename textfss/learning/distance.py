@@ -1,4 +1,4 @@
-"""ReliefF's distance: the sum of the columns' differences, each from 0 to 1."""
+"""Compute ReliefF's distance, which sums the columns' differences, each from 0 to 1."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ Rule = tuple[float, float, float, float, float]
 
 
 class Distance:
-    """From any rows to the reference rows. Dense and sparse data each have their own loop."""
+    """This measures distances to the reference rows, with separate dense and sparse loops."""
 
     def __init__(self, reference: Features, dtype: type = np.float64, dense: bool = False) -> None:
         self.scaling = reference.scaling
@@ -23,7 +23,7 @@ class Distance:
         self._dtype = dtype
         levels = reference.level_counts
         nominal, unknown = levels >= 0, 1 - 1 / np.maximum(levels, 1)
-        # What `difference` needs to know of each column.
+        # Each column has a row here, with the five numbers that `difference` needs.
         self.rules = np.column_stack(
             [
                 np.where(nominal, 1, np.inf),
@@ -33,7 +33,7 @@ class Distance:
                 np.where(nominal, unknown, 1),
             ]
         )
-        self._is_plain = (levels <= 2) & ~reference.has_missing
+        self._is_plain = (levels <= 2) & ~reference.has_missing  # the difference is just |a - b|
         if isinstance(self.rows, Sparse):
             self._columns = self.rows.transposed()
             self._norms = self._from_zero(self.rows)
@@ -44,26 +44,25 @@ class Distance:
         return self.scaling.apply(features.by_row if self.is_sparse else as_dense(features.values))
 
     def blocks(self, count: int) -> list[slice]:
-        """Parts of `count` query rows whose distances fit a fixed budget."""
+        """Split `count` query rows into slices whose distances fit a fixed budget of memory."""
         return slices(count, min(_BLOCK_CELLS // max(len(self.rows), 1), 48))
 
     def to_all(self, queries: Matrix, columns: Array | None = None) -> Array:
-        """From scaled rows; over the given columns alone, if the data is dense."""
+        """Return (queries, rows) distances from scaled rows. Dense data can pick `columns`."""
         result: Array = np.zeros((len(queries), len(self.rows)), self._dtype)
         if isinstance(queries, Sparse):
             result += self._norms + self._from_zero(queries)[:, None]
-            own = queries.indptr, queries.indices, queries.data
+            cells = queries.indptr, queries.indices, queries.data
             others = self._columns.indptr, self._columns.indices.view(np.uint32), self._columns.data
-            _correct_shared(*own, *others, self._is_plain, self.rules, result)
+            _correct_shared(*cells, *others, self._is_plain, self.rules, result)
             return result
         queries = np.ascontiguousarray(queries, self._dtype)
         columns = np.arange(queries.shape[1]) if columns is None else columns
         plain = (self._is_plain & ~np.isnan(queries).any(axis=0))[columns]
         eights = np.flatnonzero(plain)[: np.count_nonzero(plain) // 8 * 8]
         rules: Array = self.rules.astype(self._dtype)
-        _add_dense(
-            queries, self.columns, columns[eights], np.delete(columns, eights), rules, result
-        )
+        grouped, single = columns[eights], np.delete(columns, eights)
+        _add_dense(queries, self.columns, grouped, single, rules, result)
         return result
 
     def _from_zero(self, rows: Sparse) -> Array:
@@ -73,23 +72,24 @@ class Distance:
 
 
 def rule_of(rules: Array, column: int) -> Rule:
-    own = rules[column]
-    return own[CAP], own[ONE_MISSING], own[SLOPE], own[MIDDLE], own[BOTH_MISSING]
+    rule = rules[column]
+    return rule[CAP], rule[ONE_MISSING], rule[SLOPE], rule[MIDDLE], rule[BOTH_MISSING]
 
 
 def difference(one: float, other: float, rule: Rule) -> float:
-    """For kernels. Against a gap, a number v differs by max(v, 1 - v), which is 1/2 + |v - 1/2|."""
+    """Compare two values, in a kernel. A number v is max(v, 1 - v) away from a missing value."""
     cap, one_missing, slope, middle, both_missing = rule
     apart = abs(one - other)
     known = other if one != one else one
+    # For v from 0 to 1, max(v, 1 - v) is 1/2 + |v - 1/2|.
     unknown = one_missing + slope * abs(known - middle) if known == known else both_missing
     return (apart if apart < cap else cap) if apart == apart else unknown
 
 
-def _add_eight(own: Array, columns: Array, chosen: Array, tile: slice, sums: Array) -> None:
+def _add_eight(query: Array, columns: Array, chosen: Array, tile: slice, sums: Array) -> None:
     a, b, c, d = chosen[0], chosen[1], chosen[2], chosen[3]
     e, f, g, h = chosen[4], chosen[5], chosen[6], chosen[7]
-    v = own[a], own[b], own[c], own[d], own[e], own[f], own[g], own[h]
+    v = query[a], query[b], query[c], query[d], query[e], query[f], query[g], query[h]
     xa, xb, xc, xd = columns[a, tile], columns[b, tile], columns[c, tile], columns[d, tile]
     xe, xf, xg, xh = columns[e, tile], columns[f, tile], columns[g, tile], columns[h, tile]
     for at in range(len(sums)):
@@ -102,7 +102,7 @@ def _add_eight(own: Array, columns: Array, chosen: Array, tile: slice, sums: Arr
 def _add_dense(
     queries: Array, columns: Array, plain: Array, others: Array, rules: Array, result: Array
 ) -> None:
-    """Plain columns go eight at a time, so that the sums are seldom loaded and stored."""
+    """Add to `result`, (queries, rows). Plain columns go by eights, to spare loads and stores."""
     for start in range(0, columns.shape[1], _TILE):
         tile = slice(start, start + _TILE)
         for group in range(0, len(plain), 8):
@@ -111,9 +111,9 @@ def _add_dense(
         for column in others:
             rule, values = rule_of(rules, column), columns[column, tile]
             for query in range(len(queries)):
-                own, sums = queries[query, column], result[query, tile]
+                value, sums = queries[query, column], result[query, tile]
                 for at in range(len(sums)):
-                    sums[at] += difference(own, values[at], rule)
+                    sums[at] += difference(value, values[at], rule)
 
 
 @kernel
@@ -135,19 +135,19 @@ def _correct_shared(
     rules: Array,
     result: Array,
 ) -> None:
-    """Two rows are as far apart as their distances from zero, but for the columns they share."""
+    """Correct `result`, the sums of two rows' distances from zero, for the columns they share."""
     for query in range(len(result)):
         sums = result[query]
         for cell in range(indptr[query], indptr[query + 1]):
-            column, own = indices[cell], data[cell]
+            column, value = indices[cell], data[cell]
             rule = rule_of(rules, column)
-            size = difference(own, 0.0, rule)
+            size = difference(value, 0.0, rule)
             cells = range(np.uint64(column_starts[column]), np.uint64(column_starts[column + 1]))
-            if is_plain[column] and own == own:
+            if is_plain[column] and value == value:
                 for at in cells:
-                    sums[rows[at]] += abs(own - values[at]) - abs(values[at]) - size
+                    sums[rows[at]] += abs(value - values[at]) - abs(values[at]) - size
             else:
                 for at in cells:
                     other = values[at]
-                    apart = difference(own, other, rule) - difference(other, 0.0, rule)
+                    apart = difference(value, other, rule) - difference(other, 0.0, rule)
                     sums[rows[at]] += apart - size

@@ -1,4 +1,4 @@
-"""A dataset's values in memory, in the forms that methods ask for. Each is made once."""
+"""Hold a dataset's values in memory, in the forms that methods ask for. Each is made once."""
 
 from dataclasses import dataclass
 
@@ -12,18 +12,18 @@ from textfss.runtime.locks import cached_property
 from textfss.runtime.parallel import slices
 
 _PART_CELLS = 1 << 18
-_THIN = 0.08
+_THIN = 0.08  # the share of non-zero cells below which sparse loops win
 
 
 def is_thin(values: Matrix) -> bool:
-    """Whether sparse loops would beat dense ones, however the cells are stored."""
+    """Tell whether so few cells are non-zero that sparse loops win, however they are stored."""
     cells = values.data if isinstance(values, Sparse) else values
     return bool(np.count_nonzero(cells) < _THIN * len(values) * values.shape[1])
 
 
 @dataclass(frozen=True)
 class Scaling:
-    """Gives each numeric column a range of 1. A 0 in that range stays 0, and so stays unstored."""
+    """This gives each numeric column a range of 1. A 0 in that range stays 0, and so unstored."""
 
     anchors: Array
     spans: Array
@@ -42,7 +42,7 @@ class Scaling:
 
 @dataclass(frozen=True)
 class Features:
-    """`values` has NaN for a gap. A term is present wherever a cell is stored, even a 0."""
+    """`values` is (rows, columns), NaN if missing. A term is present where stored, even as 0."""
 
     columns: Columns
     values: Matrix
@@ -57,12 +57,13 @@ class Features:
         return Features(self.columns.take(chosen), take_columns(self.values, chosen))
 
     def parts(self) -> list[slice]:
-        """Of the rows, for threads to share. There is always one."""
+        """Split the rows into slices for threads to share. There is always at least one."""
         cells = len(self.values.data) if isinstance(self.values, Sparse) else self.values.size
         return slices(len(self), _PART_CELLS * len(self) // max(cells, 1)) or [slice(0)]
 
     @cached_property
     def level_counts(self) -> Array:
+        """Return each column's number of levels, or -1 if it is not nominal."""
         return self.columns.level_counts()
 
     @cached_property
@@ -100,13 +101,13 @@ class Features:
 
     @cached_property
     def extremes(self) -> tuple[Array, Array]:
-        """With zeros for a column that has no known value."""
+        """Return each column's least and greatest value, or zeros if it has no known value."""
         low, high = np.nan_to_num(extremes(self.values))
         return low, high
 
 
 def extremes(values: Matrix) -> Array:
-    """Each column's least known value, and its greatest. NaN where it has none."""
+    """Return each column's least and greatest known value as (2, columns), or NaN if none."""
     bounds = np.array([[np.inf], [-np.inf]]).repeat(values.shape[1], axis=1)
     if isinstance(values, Sparse):
         bounds[:, np.bincount(values.indices, minlength=values.width) < len(values)] = 0

@@ -1,4 +1,4 @@
-"""Samples and folds that keep each class's share. They take rows in the shared order."""
+"""Draw samples and folds that keep each class's share, from rows that `row_order` has shuffled."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from textfss.runtime import notes
 
 
 class Limit(NamedTuple):
-    """What a method takes whole by default, and how much of a larger input it takes."""
+    """By default a method takes all of an input up to size `whole`, and `part` of a larger one."""
 
     whole: int
     part: int
@@ -20,19 +20,19 @@ class Limit(NamedTuple):
 
 
 def rank_in_class(y: Array) -> Array:
-    """How many earlier rows have the same class."""
+    """Count, for each row, the earlier rows that have the same class."""
     ranks = np.empty(len(y), np.int32)
     _rank(np.ascontiguousarray(y, np.int32), np.zeros(y.max(initial=0) + 1, np.int32), ranks)
     return ranks
 
 
 def stratified_folds(y: Array, count: int) -> Array:
-    """Each row's fold. Rows are dealt class by class, so that the folds differ by one at most."""
+    """Return each row's fold. Rows are dealt class by class, so sizes differ by one at most."""
     return (offsets_of(np.bincount(y))[y] + rank_in_class(y)) % count
 
 
 def stratified_sample(y: Array, size: int) -> Array:
-    """The positions of `size` rows. Each class has one before any has two."""
+    """Return the positions of `size` rows. Each class has one before any has two."""
     if size >= len(y):
         return np.arange(len(y))
     ranks = rank_in_class(y)
@@ -44,7 +44,7 @@ def stratified_sample(y: Array, size: int) -> Array:
 
 
 def working_rows(y: Array, wanted: int | None, limit: Limit | None, what: str) -> Array | None:
-    """The sample that a costly method works on, or None for all the rows."""
+    """Return the positions of the rows that a costly method samples, or None for all."""
     size = wanted or (limit.of(len(y)) if limit else len(y))
     classes = int(np.count_nonzero(np.bincount(y)))
     size = max(size, 2 * classes)  # a lone row tells nothing of a class

@@ -1,4 +1,4 @@
-"""A dataset's labelled rows, and the problems that they pose."""
+"""Gather a dataset's labelled rows, and pose them as classification problems."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ _MANY_CLASSES = 20
 
 
 class Labelled:
-    """A dataset's labelled rows, which may have several classes each.
+    """This holds a dataset's labelled rows, which may have several classes each.
 
     Making one takes a single streaming pass, which for terms also counts all that the count-based
     measures need. Classes are numbered by name.
@@ -58,7 +58,7 @@ class Labelled:
         notes.tally(rows_without_a_label=classes.unlabelled)
 
     def require_classes(self, otherwise: str = "") -> None:
-        """Raise unless there is something to tell apart. `otherwise` would need no labels."""
+        """Raise unless classes can be told apart. The option `otherwise` needs no labels."""
         name, roles = self.dataset.name, self.dataset.recipe.roles
         if not self.classes:
             if roles.label or not self._classes.rows:
@@ -99,16 +99,16 @@ class Labelled:
         return number
 
     def class_numbers(self, names: Sequence[str]) -> list[int]:
-        """Those named, or all."""
+        """Return the numbers of the named classes, or of all if none is named."""
         return list(dict.fromkeys(map(self.class_number, names))) or list(range(len(self.classes)))
 
     def rest_of(self, number: int) -> str:
-        """A name for the rows that lack a class."""
+        """Return a name for the rows that lack this class."""
         is_binary = len(self.classes) == 2 and not self.multilabel
         return self.classes[1 - number] if is_binary else f"not {self.classes[number]}"
 
     def is_quantity(self) -> bool:
-        """Whether undeclared labels are fractions, or numbers most of which hardly recur."""
+        """Tell whether undeclared labels are fractions, or numbers that mostly hardly recur."""
         roles = self.dataset.recipe.roles
         numbers = [_number(name) for name in self.classes if name != "NA"]
         if roles.label in roles.nominal or None in numbers:
@@ -118,13 +118,13 @@ class Labelled:
         return bool(fractions or are_rare or len(numbers) > max(self.rows / 2, 5))
 
     def problems(self, targets: Sequence[str] = ()) -> list[Problem]:
-        """The one problem; or each target, or each of many labels, against the rest."""
+        """Pose one problem, or one against the rest for each target or multi-label class."""
         if self.multilabel or targets:
             return [self.against_rest(number) for number in self.class_numbers(targets)]
         return [self.single()]
 
     def one_problem(self, targets: Sequence[str]) -> Problem:
-        """All the classes, or the one target against the rest."""
+        """Pose the problem of all the classes, or of the one target against the rest."""
         if len(targets) > 1:
             raise UsageError("this takes one --target, or none for every class")
         if self.multilabel and not targets:
@@ -142,15 +142,11 @@ class Labelled:
             return self._present.take_columns(terms).dense(), self.sizes
 
         return self._problem(
-            self.classes,
-            lambda: self.membership.indices,
-            present,
-            lambda: self._sorted_columns,
-            False,
+            self.classes, lambda: self.membership.indices, present, lambda: self._sorted, False
         )
 
     def against_rest(self, number: int) -> Problem:
-        """The class is number 1, and the rest 0."""
+        """Pose a problem of two classes: this one as class 1, and all the rest as class 0."""
 
         def y() -> Array:
             has_class = np.zeros(self.rows, np.int32)
@@ -158,18 +154,16 @@ class Labelled:
             return has_class
 
         def present(terms: Array) -> tuple[Array, Array]:
-            own, size = self._present[number : number + 1].dense()[0, terms], self.sizes[number]
-            return np.stack([self._anywhere[terms] - own, own]), np.array([self.rows - size, size])
+            in_class = self._present[number : number + 1].dense()[0, terms]
+            sizes = np.array([self.rows - self.sizes[number], self.sizes[number]])
+            return np.stack([self._anywhere[terms] - in_class, in_class]), sizes
 
-        sorted_columns = (
-            None if self.multilabel else lambda: self._sorted_columns.against_rest(number)
-        )
-        return self._problem(
-            [self.rest_of(number), self.classes[number]], y, present, sorted_columns, True
-        )
+        sorted_columns = None if self.multilabel else lambda: self._sorted.against_rest(number)
+        classes = [self.rest_of(number), self.classes[number]]
+        return self._problem(classes, y, present, sorted_columns, True)
 
     def favoured_classes(self, terms: Array) -> list[str | None]:
-        """For each term, the class with the largest P(term | class) - P(term | the rest)."""
+        """Return for each term the class with the largest P(term | class) - P(term | rest)."""
         if not self.classes:
             return [None] * len(terms)
         sizes, rest = self.sizes[:, None], np.maximum(self.rows - self.sizes[:, None], 1)
@@ -186,7 +180,7 @@ class Labelled:
 
     @property
     def membership(self) -> Sparse:
-        """Rows by classes."""
+        """Return which classes each row has, as (rows, classes) indicators."""
         return self._loaded[1]
 
     @cached_property
@@ -199,18 +193,17 @@ class Labelled:
         return Features(self.columns, self.columns.values(cells)), membership
 
     @cached_property
-    def _sorted_columns(self) -> SortedColumns:
-        """Counts need no order among the rows, so these come straight from the batches."""
+    def _sorted(self) -> SortedColumns:
+        """Sort the columns straight from the batches, since counts need no order of rows."""
         batches = self.dataset.loaded()
         membership = self._membership_in(batches)
         y = np.full(len(membership), -1, np.int32)
         y[np.diff(membership.indptr) > 0] = membership.indices
-        return SortedColumns.of(
-            [self.dataset.values(batch) for batch in batches], y, len(self.classes)
-        )
+        parts = [self.dataset.values(batch) for batch in batches]
+        return SortedColumns.of(parts, y, len(self.classes))
 
     def _membership_in(self, batches: list[Batch]) -> Sparse:
-        """With a last column for `NO_CLASS`, if some row has that."""
+        """Return (rows, classes) indicators, with a last column if some row has `NO_CLASS`."""
         classes = Classes(self.classes)
         offsets, codes = classes.add(pa.concat_arrays([batch.labels for batch in batches]))
         return Sparse(offsets, codes, np.ones(len(codes), bool), len(classes))
@@ -229,9 +222,8 @@ class Labelled:
             explicit[:, 1::2] = present
             return Tables.from_explicit(ValueIndex.of_terms(len(terms)), explicit, sizes)
 
-        loaders = Loaders(
-            lambda: self.features, y, tables if self.columns.terms else None, sorted_columns
-        )
+        term_tables = tables if self.columns.terms else None
+        loaders = Loaders(lambda: self.features, y, term_tables, sorted_columns)
         return Problem(self.columns, classes, loaders, has_target, self._bins)
 
 
@@ -243,7 +235,7 @@ def _number(label: str) -> float | None:
 
 
 def _doubts(classes: list[str]) -> Iterator[str]:
-    """Signs that the labels were not read as they were meant."""
+    """Yield a message for each sign that the labels were not read as they were meant."""
     for labels in look_alikes(classes, lambda label: text_key(label).removesuffix(".0")):
         yield f"these labels look alike, but are separate classes: {listed(labels)}"
     for separator in "|;, ":

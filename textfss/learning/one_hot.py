@@ -1,4 +1,4 @@
-"""Any columns as plain numbers: nominals become indicators, and a gap gets its column's mean."""
+"""Encode any columns as numbers: nominals as indicators, and a missing value as the mean."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class OneHot:
     """Sparse rows stay sparse, since a first level's indicator is stored less 1: see `offsets`."""
 
     level_counts: Array
-    fill: Array  # for each new column, as stored
+    fill: Array  # each new column's mean, as stored, which replaces a missing value
 
     @classmethod
     def fit(cls, level_counts: Array, parts: Iterable[Matrix]) -> "OneHot":
@@ -30,24 +30,24 @@ class OneHot:
 
     @cached_property
     def starts(self) -> Array:
-        """Column j becomes those from `starts[j]` up to `starts[j + 1]`."""
+        """Column j becomes the new columns from `starts[j]` up to `starts[j + 1]`."""
         return offsets_of(_widths(self.level_counts))
 
     @cached_property
     def source(self) -> Array:
-        """The column that each new one comes from."""
+        """Return the column that each new column comes from."""
         return np.repeat(np.arange(len(self.level_counts), dtype=np.int32), np.diff(self.starts))
 
     @cached_property
     def offsets(self) -> Array:
-        """What to add to the stored cells to get true indicators."""
+        """Return what to add to each new column's stored cells to get true indicators."""
         offsets = np.zeros(len(self.fill))
         offsets[self.starts[:-1][self.level_counts >= 0]] = 1
         return offsets
 
     @cached_property
     def is_number(self) -> Array:
-        """For each new column."""
+        """Mask the new columns that hold a number, and not an indicator."""
         return self.level_counts[self.source] < 0
 
     def names(self, columns: Columns) -> list[str]:
@@ -56,13 +56,14 @@ class OneHot:
         return [name for part in parts for name in part]
 
     def encode(self, values: Matrix) -> Sparse:
+        """Turn (rows, columns) into (rows, new columns), as stored."""
         cells = Sparse.from_matrix(values)
         data = np.asarray(cells.data, float)
         if not (self.offsets.any() or np.isnan(data.min(initial=0))):
             return cells.with_data(data)
-        gaps = cells.indices[np.isnan(data)]
+        missing = cells.indices[np.isnan(data)]
         nominal = min(len(cells) * int(self.offsets.sum()), len(data))
-        room = len(data) + nominal + int(np.diff(self.starts)[gaps].sum())
+        room = len(data) + nominal + int(np.diff(self.starts)[missing].sum())
         indptr = np.zeros_like(cells.indptr)
         indices, encoded = np.empty(room, np.int32), np.empty(room)
         layout = self.level_counts, self.starts, self.fill

@@ -1,4 +1,4 @@
-"""Labelled data as the methods that learn from labels see it."""
+"""Present labelled data in the forms that the methods which learn from labels need."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,22 +22,22 @@ _BLOCK_CELLS = 1 << 21
 
 
 def blocks_of(terms: Array, classes: int) -> list[Array]:
-    """Few enough terms at a time that a table of them by all classes is small."""
+    """Split the terms into blocks so short that a (classes, terms) table of each is small."""
     return [terms[part] for part in slices(len(terms), _BLOCK_CELLS // classes)]
 
 
 @dataclass(frozen=True)
 class Loaders:
-    """How a problem gets its rows, and what may be had more cheaply without them."""
+    """These load a problem's rows, and what may be had more cheaply without them."""
 
     features: Callable[[], Features]
     y: Callable[[], Array]
-    tables: Callable[[Array], Tables] | None = None  # of some terms
+    tables: Callable[[Array], Tables] | None = None  # takes the positions of some terms
     sorted_columns: LoadSorted | None = None
 
 
 class Problem:
-    """Rows that each have one class. They come in the shared order, and are loaded on first use."""
+    """A problem's rows have one class each. They come in `row_order`, and load on first use."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Problem:
 
     @cached_property
     def y(self) -> Array:
-        """Each row's position in `classes`, as int32."""
+        """Return each row's position in `classes`, as int32."""
         return self._loaders.y()
 
     @cached_property
@@ -77,19 +77,16 @@ class Problem:
 
     @cached_property
     def value_index(self) -> ValueIndex:
-        """Numbers are cut by MDL, unless a number of bins was given."""
+        """Number all values. Numeric columns are cut by MDL, unless `bins` was given."""
         if self.columns.terms:
             return ValueIndex.of_terms(len(self.columns))
-        sorted_columns, levels, bins = self.sorted_columns, self.columns.level_counts(), self._bins
-        found = (
-            cuts.by_frequency(sorted_columns, levels, bins)
-            if bins
-            else cuts.by_entropy(sorted_columns, levels)
-        )
-        return ValueIndex.of_table(levels, sorted_columns.has_missing, found)
+        table, levels, bins = self.sorted_columns, self.columns.level_counts(), self._bins
+        found = cuts.by_frequency(table, levels, bins) if bins else cuts.by_entropy(table, levels)
+        return ValueIndex.of_table(levels, table.has_missing, found)
 
     @cached_property
     def indicators(self) -> Sparse:
+        """Return which explicit values each row has, as (rows, values)."""
         return self.value_index.indicators(self.features)
 
     @cached_property
@@ -97,7 +94,7 @@ class Problem:
         return self.tables_by(self.value_index)
 
     def tables_by(self, value_index: ValueIndex) -> Tables:
-        """These classes against the ranges of another problem with the same rows."""
+        """Count these classes by the ranges of another problem that has the same rows."""
         if not self.columns.terms:
             return Tables.of_sorted(self.sorted_columns, self.columns.level_counts(), value_index)
         if self._loaders.tables:
@@ -105,7 +102,7 @@ class Problem:
         return Tables.count(value_index, self.indicators, self.y, len(self.classes))
 
     def scored(self, measure: Callable[[Tables], Array]) -> Array:
-        """`measure(self.tables)`, without a table of all terms by all classes."""
+        """Return `measure(self.tables)`, without making a table of all terms by all classes."""
         if not (tables := self._loaders.tables):
             return measure(self.tables)
         blocks = blocks_of(np.arange(len(self.columns)), len(self.classes))
@@ -121,7 +118,7 @@ class Problem:
         return self.with_rows(self.features.take_rows(rows), self.y[rows])
 
     def sampled(self, wanted: int | None, limit: Limit | None, what: str) -> "Problem":
-        """On the rows that a costly method works on."""
+        """Return the problem on the rows that a costly method samples."""
         sample = working_rows(self.y, wanted, limit, what)
         return self if sample is None else self.take_rows(sample)
 
@@ -140,6 +137,6 @@ def mean_infogain(problems: list[Problem]) -> Array:
 
 
 def on_columns(problems: list[Problem], columns: Array) -> list[Problem]:
-    """Problems that have the same rows, with one copy of these columns among them."""
+    """Narrow problems that have the same rows to these columns, of which they share one copy."""
     features = problems[0].features.take_columns(columns.tolist())
     return [problem.with_rows(features, problem.y) for problem in problems]

@@ -1,4 +1,4 @@
-"""Exact Euclidean minimum spanning trees, by Prim's method, in memory linear in the rows."""
+"""Build exact Euclidean minimum spanning trees by Prim's method, in memory linear in the rows."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -22,34 +22,35 @@ _CELLS_PER_CALL = 1 << 27  # signals and progress bars wait while a kernel runs
 
 @dataclass(frozen=True)
 class Tree:
-    ends: Array  # two rows for each edge
+    ends: Array  # (edges, 2): the rows that each edge joins
     lengths: Array
 
     def crosses(self, y: Array) -> Array:
-        """Whether each edge joins two classes."""
+        """Mask the edges that join rows of different classes."""
         return y[self.ends[:, 0]] != y[self.ends[:, 1]]
 
 
 def points_of(features: Features) -> Sparse:
-    """Numbers scaled to a range of 1, with the mean for a gap. Among nominals a gap is a value.
+    """Return (rows, columns) points, with numbers scaled to a range of 1.
 
-    A column adds at most 1 to a squared distance, so any two nominal values are 1 apart. Terms
-    share one scale, or else the shortest documents would be the nearest to all the others.
+    A missing number becomes the mean, and a missing nominal value is one more level. A column adds
+    at most 1 to a squared distance, so any two levels are 1 apart. Terms share one scale, or else
+    the shortest documents would be the nearest to all the others.
     """
     if features.columns.terms:
         weights = features.by_row
         return weights.with_data(weights.data / (weights.data.max(initial=0) or 1))
     cells = features.scaled
-    if not (gaps := np.isnan(cells.data)).any():
+    if not (missing := np.isnan(cells.data)).any():
         return cells
-    known = len(cells) - np.bincount(cells.indices[gaps], minlength=cells.width)
-    sums = np.bincount(cells.indices[~gaps], cells.data[~gaps], cells.width)
+    known = len(cells) - np.bincount(cells.indices[missing], minlength=cells.width)
+    sums = np.bincount(cells.indices[~missing], cells.data[~missing], cells.width)
     fill = np.where(features.level_counts < 0, sums / np.maximum(known, 1), -1)
-    return cells.with_data(np.where(gaps, fill[cells.indices], cells.data))
+    return cells.with_data(np.where(missing, fill[cells.indices], cells.data))
 
 
 def spanning_tree(columns: Sparse | Array, advance: Advance = lambda edges: None) -> Tree:
-    """The tree of the points whose coordinates are the rows of `columns`. Ties go by position."""
+    """Return the tree of points given as (coordinates, points). Ties go by position."""
     count = columns.shape[1]
     if count > MAX_ROWS:
         raise DataError(f"a spanning tree takes at most {MAX_ROWS:,} rows; pass --rows")
@@ -78,13 +79,13 @@ def _square(difference: float) -> float:
 
 
 def _leave(at: int, last: int, nearest: Array, rows: Array, places: Array) -> None:
-    """The rows outside the tree stay at the front, so that each pass is shorter than the last."""
+    """Move a row into the tree. Those outside stay in front, so that each pass gets shorter."""
     nearest[at], rows[at], rows[last] = nearest[last], rows[last], rows[at]
     places[rows[at]], places[rows[last]] = at, last
 
 
 def _relax(squares: Array, newest: int, nearest: Array, rows: Array) -> int:
-    """Offer the newest row to all outside, and clear `squares`. Returns the next row to join."""
+    """Offer the newest row to all outside, and clear `squares`. Return the next row to join."""
     least = _FAR
     for at in range(len(squares)):
         offered = (np.float64(squares[at]).view(np.int64) + (_ROW >> 1)) & ~_ROW | newest
@@ -111,17 +112,17 @@ def _grow_dense(
     ends: Array,
     lengths: Array,
 ) -> int:
-    """Go from `before` rows outside the tree to `after`. Returns the row that joined last."""
+    """Grow the tree from `before` rows outside it to `after`. Return the row that joined last."""
     for outside in range(before, after, -1):
         at = places[newest]
         _leave(at, outside, nearest, rows, places)
         for group in range(0, len(columns), 4):
             a, b, c, d = columns[group], columns[group + 1], columns[group + 2], columns[group + 3]
-            own = a[at], b[at], c[at], d[at]
+            new = a[at], b[at], c[at], d[at]
             a[at], b[at], c[at], d[at] = a[outside], b[outside], c[outside], d[outside]
             for other in range(outside):
-                low = _square(a[other] - own[0]) + _square(b[other] - own[1])
-                squares[other] += low + (_square(c[other] - own[2]) + _square(d[other] - own[3]))
+                low = _square(a[other] - new[0]) + _square(b[other] - new[1])
+                squares[other] += low + (_square(c[other] - new[2]) + _square(d[other] - new[3]))
         newest = _relax(squares[:outside], newest, nearest, rows)
         _record(outside - 1, newest, nearest[places[newest]], ends, lengths)
     return newest
@@ -146,13 +147,13 @@ def _grow_sparse(
     ends: Array,
     lengths: Array,
 ) -> int:
-    """Go from `before` rows outside the tree to `after`. Returns the row that joined last."""
+    """Grow the tree from `before` rows outside it to `after`. Return the row that joined last."""
     for outside in range(before, after, -1):
         _leave(places[newest], outside, nearest, rows, places)
         for cell in range(indptr[newest], indptr[newest + 1]):
-            own = data[cell]
+            value = data[cell]
             for at in range(column_starts[indices[cell]], column_starts[indices[cell] + 1]):
-                shared = _square(own - values[at]) - _square(own) - _square(values[at])
+                shared = _square(value - values[at]) - _square(value) - _square(values[at])
                 squares[places[signed(holders[at])]] += shared
         for at in range(outside):
             both = norms[newest] + norms[rows[at]]

@@ -1,1 +1,1 @@
-"""Classifiers, which the wrapper and `evaluate` use to judge a choice of features."""
+"""Provide the classifiers with which the wrapper and `evaluate` judge a choice of features."""

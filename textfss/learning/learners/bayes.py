@@ -1,4 +1,4 @@
-"""Naive Bayes: Gaussian on numbers, and add-one smoothed counts on nominals and term presence."""
+"""Classify by naive Bayes: Gaussian on numbers, add-one smoothed on nominals and term presence."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from textfss.native import Array, kernel
 from textfss.options.method import Method
 from textfss.runtime.parallel import slices
 
-SLOTTED = 64  # so many of a nominal's levels have a slot each
+SLOTTED = 64  # how many of a nominal column's levels have a slot, or row, in `table`
 _SCORES_AT_ONCE = 1 << 20  # signals wait while a kernel runs
 Cells = tuple[Array, Array, Array]
 
@@ -21,14 +21,14 @@ class NaiveBayes(Learner):
     """`table[slot, class]` holds each level's log probability, or a number's three parameters.
 
     The levels from `SLOTTED` on share one slot, which is for a class that never had them. `further`
-    is those levels by classes, with the log probabilities of the pairs that did occur.
+    is (those levels, classes), with the log probabilities of the pairs that did occur.
 
     A class's standard deviation is at least a sixth of the column's mean step between values, so
     one that is constant in the training rows does not rule out all else.
     """
 
     def __init__(self, problem: Problem, method: Method, rows: Array | None = None) -> None:
-        """`rows` masks those to learn from."""
+        """Fit the model, on just the rows that the mask `rows` picks if it is given."""
         features, classes = problem.features, len(problem.classes)
         self._scaling = None if problem.columns.terms else features.scaling
         self.levels = features.level_counts if self._scaling else np.full(len(problem.columns), 2)
@@ -40,21 +40,20 @@ class NaiveBayes(Learner):
             self.prior = np.log(sizes / max(int(sizes.sum()), 1))
         cells = self.cells(features)
         self.table = np.zeros((self.starts[-1], classes))
-        gaps = np.zeros((len(self.levels), classes))
+        missing = np.zeros((len(self.levels), classes))
         arguments = cells.indptr, cells.indices, cells.data, y, self.levels, self.starts
-        _count(*arguments, self.table, gaps)
-        self._fit_levels(sizes - gaps)
-        self.further = self._fit_further(cells, y, sizes - gaps)
+        _count(*arguments, self.table, missing)
+        self._fit_levels(sizes - missing)
+        self.further = self._fit_further(cells, y, sizes - missing)
         if (numeric := self.levels < 0).any():
-            first, known = self.starts[:-1][numeric], (sizes - gaps)[numeric]
+            first, known = self.starts[:-1][numeric], (sizes - missing)[numeric]
             self.table[first] /= np.maximum(known, 1)
             _add_squares(*arguments, self.table)
-            self._fit_numbers(
-                first, known, 1 / np.maximum(problem.sorted_columns.distinct[numeric] - 1, 1)
-            )
+            steps = 1 / np.maximum(problem.sorted_columns.distinct[numeric] - 1, 1)
+            self._fit_numbers(first, known, steps)
 
     def cells(self, features: Features) -> Sparse:
-        """The rows as this model reads them."""
+        """Return (rows, columns) as this model reads them: term presence, or scaled values."""
         if self._scaling is None:
             return features.presence
         if self._scaling is features.scaling:
@@ -65,7 +64,7 @@ class NaiveBayes(Learner):
         return self.predict_with_first(features, len(self.levels))
 
     def predict_with_first(self, features: Features, count: int) -> Array:
-        """As if it had been fitted on the first so many columns, since each stands alone."""
+        """Predict as if fitted on the first `count` columns, since each column stands alone."""
         cells = self.cells(features)
         cells = cells.take_columns(range(count)) if count < cells.width else cells
         has_zeros = np.bincount(cells.indices, minlength=cells.width) < len(cells)
@@ -74,9 +73,9 @@ class NaiveBayes(Learner):
         further = self.further_starts, self.further.indptr, self.further.indices, self.further.data
         predicted = np.empty(len(cells), int)
         for part in slices(len(cells), _SCORES_AT_ONCE // len(base)):
-            own = cells[part]
-            scores = np.tile(base, (len(own), 1))
-            _score(own.indptr, own.indices, own.data, *model, *further, scores)
+            rows = cells[part]
+            scores = np.tile(base, (len(rows), 1))
+            _score(rows.indptr, rows.indices, rows.data, *model, *further, scores)
             predicted[part] = scores.argmax(axis=1)
         return predicted
 
@@ -95,9 +94,8 @@ class NaiveBayes(Learner):
         labels = y[cells.row_of_cells()]
         counted = (cells.data >= SLOTTED) & (labels >= 0)
         levels = (self.further_starts[wide[cells.indices]] + cells.data - SLOTTED)[counted]
-        pairs, counts = np.unique(
-            levels.astype(int) * classes + labels[counted], return_counts=True
-        )
+        keys = levels.astype(int) * classes + labels[counted]
+        pairs, counts = np.unique(keys, return_counts=True)
         levels, labels = np.divmod(pairs, classes)
         columns = np.searchsorted(self.further_starts, levels, "right") - 1
         logs = np.log((counts + 1) / (known[columns, labels] + self.levels[columns]))
@@ -116,21 +114,20 @@ class NaiveBayes(Learner):
 
 
 def gaussian(value: float, mean: float, sharpness: float, peak: float) -> float:
-    """For kernels: the log density, less a constant. A gap says nothing."""
+    """Return the log density less a constant, or 0 for a missing value. Kernels call this."""
     return peak - sharpness * (value - mean) ** 2 if value == value else 0.0
 
 
 def evidence(value: float, levels: int, first: int, table: Array, label: int) -> float:
-    """For kernels: the log probability of one column's value in a class."""
+    """Return the log probability of one column's value in a class. Kernels call this."""
     if levels < 0:
-        return gaussian(
-            value, table[first, label], table[first + 1, label], table[first + 2, label]
-        )
+        curve = table[first, label], table[first + 1, label], table[first + 2, label]
+        return gaussian(value, *curve)
     return table[first + int(value), label] if value == value else 0.0
 
 
 def further_evidence(level: int, further: Cells, label: int, unseen: float) -> float:
-    """For kernels: the same for a level without a slot, by its row in `further`."""
+    """Return `evidence` for a level that has no slot, from its row in `further`."""
     indptr, labels, logs = further
     first, end = indptr[level], indptr[level + 1]
     at = first + count_below(labels[first:end], label)
@@ -146,14 +143,14 @@ def _count(
     levels: Array,
     starts: Array,
     table: Array,
-    gaps: Array,
+    missing: Array,
 ) -> None:
-    """Count levels and gaps; sum numbers in their first slot, and count them in the third."""
+    """Count levels and missing values. Sum numbers in their first slot; count them in the third."""
     for row, label in enumerate(y):
         for cell in range(indptr[row], indptr[row + 1] if label >= 0 else 0):
             column, value = indices[cell], data[cell]
             if np.isnan(value):
-                gaps[column, label] += 1
+                missing[column, label] += 1
             elif levels[column] < 0:
                 table[starts[column], label] += value
                 table[starts[column] + 2, label] += 1
@@ -194,7 +191,7 @@ def _score(
     further_logs: Array,
     scores: Array,
 ) -> None:
-    """Correct the scores of a row of zeros for each stored cell."""
+    """Correct `scores`, (rows, classes), from those of a row of zeros for each stored cell."""
     further = further_indptr, further_labels, further_logs
     for row in range(len(scores)):
         for cell in range(indptr[row], indptr[row + 1]):
@@ -203,8 +200,8 @@ def _score(
             if count > SLOTTED and value >= SLOTTED:
                 level = further_starts[column] + int(value) - SLOTTED
                 for label in range(scores.shape[1]):
-                    own = further_evidence(level, further, label, table[first + SLOTTED, label])
-                    scores[row, label] += own - (table[first, label] if counted else 0.0)
+                    log = further_evidence(level, further, label, table[first + SLOTTED, label])
+                    scores[row, label] += log - (table[first, label] if counted else 0.0)
                 continue
             for label in range(scores.shape[1]):
                 zero = evidence(0.0, count, first, table, label) if counted else 0.0

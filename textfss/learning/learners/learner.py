@@ -1,4 +1,4 @@
-"""What every classifier offers."""
+"""Define what every classifier offers."""
 
 from textfss.learning.features import Features
 from textfss.learning.problem import Problem
@@ -7,11 +7,11 @@ from textfss.options.method import Method
 
 
 class Learner:
-    """Making one fits it. Subclasses are listed in `registry.LEARNERS`."""
+    """A learner is fitted when it is made. `registry.LEARNERS` lists the subclasses."""
 
     def __init__(self, problem: Problem, method: Method) -> None:
         raise NotImplementedError
 
     def predict(self, features: Features) -> Array:
-        """Each row's position in the problem's classes."""
+        """Return each row's predicted class, as a position in the problem's classes."""
         raise NotImplementedError

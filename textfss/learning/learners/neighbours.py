@@ -1,4 +1,4 @@
-"""Nearest neighbours, by ReliefF's distance."""
+"""Classify by a vote of the nearest neighbours, under ReliefF's distance."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ TIE = 1e-10
 
 
 class Neighbours(Learner):
-    """Equal distances go by the shared row order, and equal votes to the nearer neighbour."""
+    """Equal distances go to the earlier row, and equal votes to the nearer neighbour."""
 
     weighted = False
 
@@ -29,7 +29,7 @@ class Neighbours(Learner):
 
         def classify(part: slice) -> None:
             distances = self._distance.to_all(queries[part])
-            scratch = ballot(self._count, self._classes)
+            scratch = vote_buffers(self._count, self._classes)
             _classify(distances, self._y, self.weighted, *scratch, predicted[part])
 
         map_all(classify, self._distance.blocks(len(features)))
@@ -37,18 +37,18 @@ class Neighbours(Learner):
 
 
 class WeightedNeighbours(Neighbours):
-    """A vote weighs one over its distance."""
+    """Each neighbour's vote weighs one over its distance."""
 
     weighted = True
 
 
-def ballot(count: int, classes: int) -> tuple[Array, Array, Array]:
-    """Room for the neighbours' distances and rows, and for the votes."""
+def vote_buffers(count: int, classes: int) -> tuple[Array, Array, Array]:
+    """Allocate room for the neighbours' distances and rows, and for each class's votes."""
     return np.empty(count), np.empty(count, np.int32), np.zeros(classes)
 
 
-def forget(near: Array, rows: Array) -> None:
-    """For kernels, as are those below."""
+def clear_nearest(near: Array, rows: Array) -> None:
+    """Empty the list of nearest rows. Kernels call this, and the functions below."""
     for at in range(len(near)):
         near[at], rows[at] = np.inf, -1
 
@@ -58,7 +58,7 @@ def _is_closer(distance: float, row: int, other_distance: float, other_row: int)
 
 
 def offer(distance: float, row: int, near: Array, rows: Array) -> float:
-    """Keep the row if it is among the nearest. Returns how far a later one may be."""
+    """Keep the row if it is among the nearest. Return how far away a later one may be."""
     at = len(near) - 1
     if _is_closer(distance, row, near[at], rows[at]):
         while at and _is_closer(distance, row, near[at - 1], rows[at - 1]):
@@ -69,7 +69,7 @@ def offer(distance: float, row: int, near: Array, rows: Array) -> float:
 
 
 def offer_all(distances: Array, near: Array, rows: Array) -> None:
-    """Few rows are near, so look for one in 16 at a time, which is a single comparison."""
+    """Offer every row. Few are near, so test 16 at a time, which takes a single comparison."""
     reach = np.inf
     for start in range(0, len(distances), 16):
         found = start + 16 > len(distances)
@@ -82,6 +82,7 @@ def offer_all(distances: Array, near: Array, rows: Array) -> None:
 
 
 def vote(near: Array, rows: Array, y: Array, weighted: bool, votes: Array) -> int:
+    """Return the class that the nearest rows vote for, and leave `votes` as zeros."""
     for at in range(len(near)):
         if rows[at] >= 0:
             votes[y[rows[at]]] += 1 / max(near[at], TIE) if weighted else 1.0
@@ -105,6 +106,6 @@ def _classify(
     predicted: Array,
 ) -> None:
     for query in range(len(distances)):
-        forget(near, rows)
+        clear_nearest(near, rows)
         offer_all(distances[query], near, rows)
         predicted[query] = vote(near, rows, y, weighted, votes)

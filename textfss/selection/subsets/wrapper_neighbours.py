@@ -1,11 +1,11 @@
-"""The wrapper for nearest neighbours, whose distances add up column by column."""
+"""Run the wrapper quickly for nearest neighbours, whose distances add up column by column."""
 
 import numpy as np
 
 from textfss.learning.distance import Distance, Rule, difference, rule_of
 from textfss.learning.folds import Limit, stratified_folds
 from textfss.learning.learners import neighbours
-from textfss.learning.learners.neighbours import TIE, forget, offer, offer_all, vote
+from textfss.learning.learners.neighbours import TIE, clear_nearest, offer, offer_all, vote
 from textfss.learning.problem import Problem
 from textfss.native import Array, kernel
 from textfss.native.primitives import signed
@@ -14,11 +14,11 @@ from textfss.options.registry import DEFAULT_LEARNER, LEARNERS
 from textfss.selection.subsets.criterion import Criterion, Subset, step_map
 from textfss.selection.subsets.wrapper import FOLDS
 
-_FAR = 1e300  # short of the rows in a query's own fold
+_FAR = 1e300  # less than the infinite distance that bars the rows in a query's fold
 
 
 class NeighboursWrapper(Criterion):
-    """A feature only adds to distances. So with rows sorted by the subset's, few need a look."""
+    """A feature only adds to distances, so only the rows nearest on the subset need a look."""
 
     rows = Limit(3_000, 2_000)
     columns = Limit(500, 100)
@@ -41,8 +41,8 @@ class NeighboursWrapper(Criterion):
 
     def _alone(self, feature: int) -> float:
         values, rules = self._distance.columns[feature], self._distance.rules[feature:]
-        ranked, verdicts = np.argsort(values), np.empty(FOLDS, np.int64)
-        right = _try_alone(values, ranked, rules, self._folds, verdicts, *self._election())
+        ranked, predicted = np.argsort(values), np.empty(FOLDS, np.int64)
+        right = _try_alone(values, ranked, rules, self._folds, predicted, *self._voting())
         return right / len(values)
 
     def _try(self, subset: Subset, features: Array, sign: float) -> Array:
@@ -55,21 +55,19 @@ class NeighboursWrapper(Criterion):
             keys = _sorted_keys(apart) if repays_sorting else np.zeros((0, 0), np.int64)
             right = np.zeros(len(features), np.int64)
             columns, rules, scratch = distance.columns, distance.rules, np.empty(rows)
-            election = self._election()
-            _try_each(
-                part.start, apart, keys, features, sign, columns, rules, scratch, right, *election
-            )
+            given = part.start, apart, keys, features, sign, columns, rules
+            _try_each(*given, scratch, right, *self._voting())
             return right
 
         return np.sum(list(step_map(count, distance.blocks(rows))), axis=0) / rows
 
-    def _election(self) -> tuple[Array, bool, Array, Array, Array]:
-        room = neighbours.ballot(self._count, len(self.problem.classes))
+    def _voting(self) -> tuple[Array, bool, Array, Array, Array]:
+        room = neighbours.vote_buffers(self._count, len(self.problem.classes))
         return self.problem.y, self._weighted, *room
 
 
 def _sorted_keys(distances: Array) -> Array:
-    """Each distance, rounded down, with its row in the low bits. Ties then go by row."""
+    """Sort each query's distances, rounded down, with the row in the low bits to break ties."""
     rows = distances.shape[1]
     keys = distances.view(np.int64) & ~_row_mask(rows)
     keys |= np.arange(rows)
@@ -87,14 +85,14 @@ def _row_mask(rows: int) -> int:
 def _scan_outward(
     values: Array, ranked: Array, place: int, folds: Array, rule: Rule, near: Array, rows: Array
 ) -> None:
-    """Go up and down one feature's sorted values, and then down its gaps, which come last."""
-    own, fold, reach = values[ranked[place]], folds[ranked[place]], _FAR
-    is_missing = np.isnan(own)  # then the order says nothing, and every row needs a look
+    """Scan up and down one feature's sorted values, and then the missing ones, which come last."""
+    value, fold, reach = values[ranked[place]], folds[ranked[place]], _FAR
+    is_missing = np.isnan(value)  # then the order says nothing, and every row needs a look
     start = -1 if is_missing else place
-    for at, step, gaps in (start + 1, 1, False), (start, -1, False), (len(ranked) - 1, -1, True):
-        while 0 <= at < len(ranked) and np.isnan(values[ranked[at]]) == gaps:
+    for at, step, nans in (start + 1, 1, False), (start, -1, False), (len(ranked) - 1, -1, True):
+        while 0 <= at < len(ranked) and np.isnan(values[ranked[at]]) == nans:
             row = ranked[at]
-            distance = difference(own, values[row], rule)
+            distance = difference(value, values[row], rule)
             if distance > reach and not is_missing:
                 break
             if folds[row] != fold:
@@ -103,7 +101,7 @@ def _scan_outward(
 
 
 def _scan_nearest(
-    apart: Array, keys: Array, own: float, values: Array, rule: Rule, near: Array, rows: Array
+    apart: Array, keys: Array, value: float, values: Array, rule: Rule, near: Array, rows: Array
 ) -> None:
     mask, last, reach, at = _row_mask(len(keys)), len(near) - 1, _FAR, 0
     while at < len(keys):
@@ -114,7 +112,7 @@ def _scan_nearest(
         if least >= near[last] - TIE and signed(row) > rows[last]:
             at = _first_above(keys, key | mask, at)  # the rest of these equals would lose the tie
             continue
-        distance = apart[row] + difference(own, values[row], rule)
+        distance = apart[row] + difference(value, values[row], rule)
         if distance <= reach:
             reach = min(offer(distance, signed(row), near, rows), _FAR)
         at += 1
@@ -134,24 +132,24 @@ def _try_alone(
     ranked: Array,
     rules: Array,
     folds: Array,
-    verdicts: Array,
+    predicted: Array,
     y: Array,
     weighted: bool,
     near: Array,
     rows: Array,
     votes: Array,
 ) -> int:
-    """Rows with the same value and fold have the same neighbours, so they share one verdict."""
+    """Count the rows that one feature gets right. Equal values in a fold share one prediction."""
     right, before = 0, -np.inf
     for place, query in enumerate(ranked):
         value = np.inf if np.isnan(values[query]) else values[query]
-        for fold in range(len(verdicts) if value != before else 0):
-            verdicts[fold] = -1
-        if verdicts[folds[query]] < 0:
-            forget(near, rows)
+        for fold in range(len(predicted) if value != before else 0):
+            predicted[fold] = -1
+        if predicted[folds[query]] < 0:
+            clear_nearest(near, rows)
             _scan_outward(values, ranked, place, folds, rule_of(rules, 0), near, rows)
-            verdicts[folds[query]] = vote(near, rows, y, weighted, votes)
-        right, before = right + (verdicts[folds[query]] == y[query]), value
+            predicted[folds[query]] = vote(near, rows, y, weighted, votes)
+        right, before = right + (predicted[folds[query]] == y[query]), value
     return right
 
 
@@ -176,12 +174,12 @@ def _try_each(
     for query, apart in enumerate(distances):
         for position, feature in enumerate(features):
             values, rule = columns[feature], rule_of(rules, feature)
-            own = values[first + query]
-            forget(near, rows)
+            value = values[first + query]
+            clear_nearest(near, rows)
             if len(keys):
-                _scan_nearest(apart, keys[query], own, values, rule, near, rows)
+                _scan_nearest(apart, keys[query], value, values, rule, near, rows)
             else:
                 for row in range(len(apart)):
-                    scratch[row] = apart[row] + sign * difference(own, values[row], rule)
+                    scratch[row] = apart[row] + sign * difference(value, values[row], rule)
                 offer_all(scratch, near, rows)
             right[position] += vote(near, rows, y, weighted, votes) == y[first + query]

@@ -1,1 +1,1 @@
-"""Feature selection: scores for single features, criteria for subsets, and searches."""
+"""Select features, by scores for single features or by searches among subsets."""

@@ -1,4 +1,4 @@
-"""Joint selection: each term is picked for what it adds to those already picked.
+"""Select terms jointly, by picking each for what it adds to those already picked.
 
 A softmax model of the picked terms gives each row its class probabilities. A candidate gets a
 weight for each class, fitted on the rows that hold it, and scores what that does for those rows.
@@ -20,11 +20,11 @@ from textfss.options.method import Method
 from textfss.runtime import notes
 
 ROWS = Limit(60_000, 40_000)
-CANDIDATES = 600  # the best by InfoGain, or five for each pick if that is more
+CANDIDATES = 600  # how many of the best by InfoGain are tried, or five for each pick if more
 DEFAULT_PICKS = 500
-THIN_ROWS = 1_300  # with so many rows, a term's own InfoGain counts as much as what it adds
+FEW_ROWS = 1_300  # with so many rows, a term's own InfoGain counts as much as what it adds
 PRIOR_ROWS = 2.0  # weights are fitted as if so many more rows of each class agreed with the model
-LIKELIHOOD_SHARE = 0.15  # of the measure; it still moves where accuracy is level
+LIKELIHOOD_SHARE = 0.15  # the weight of log likelihood, which still moves where accuracy is level
 _STEPS = 4
 _REFITTING = 1.4  # all weights are fitted again whenever the picks have grown by this factor
 
@@ -32,7 +32,7 @@ _REFITTING = 1.4  # all weights are fitted again whenever the picks have grown b
 def joint(
     problems: list[Problem], method: Method, top: int | None, kept: Array
 ) -> tuple[Array, Array]:
-    """Columns in the order of picking, and what each adds to the mean row. Labels are averaged."""
+    """Return the columns in order of picking, and each one's gain per row, averaged over labels."""
     names = string_array(problems[0].columns.names)
     if top is None and len(names) > DEFAULT_PICKS:
         notes.notice(f"joint ranks the first {DEFAULT_PICKS} of {len(names):,} columns; see --top")
@@ -43,7 +43,7 @@ def joint(
     )
     models = [_Model(problem, method) for problem in on_columns(problems, candidates)]
     # Where rows are few, what a term seems to add is mostly noise, so lean on its own evidence.
-    lean = (THIN_ROWS / len(problems[0].y)) ** 3 * gains[candidates]
+    lean = (FEW_ROWS / len(problems[0].y)) ** 3 * gains[candidates]
     lean[np.isin(candidates, kept)] = np.inf
     picked: list[int] = []
 
@@ -72,13 +72,13 @@ def joint(
 
 
 class _Model:
-    """It keeps no weights: only each row's class probabilities, which a new weight rescales."""
+    """The model keeps no weights, only (rows, classes) probabilities that a new weight rescales."""
 
     def __init__(self, problem: Problem, method: Method) -> None:
         problem = problem.sampled(method.rows, ROWS, "joint")
         self._y, self._starts = problem.y, problem.value_index.starts
         self._holders = problem.indicators.transposed()
-        self._chances = np.tile(problem.sizes / len(problem.y), (len(problem.y), 1))
+        self._probs = np.tile(problem.sizes / len(problem.y), (len(problem.y), 1))
         self._merits = np.zeros(len(problem.y))
         self._scratch = np.empty((3, len(problem.classes)))
         self.refit([])
@@ -90,20 +90,19 @@ class _Model:
         self._weigh_values(feature, keep=True)
 
     def refit(self, features: list[int]) -> None:
-        """The bias, and then each of these."""
+        """Fit the bias again, and then the weights of each of these features."""
         self._weigh(np.arange(len(self._y), dtype=np.int32), 1e-9, keep=True)
         for feature in features:
             self.learn(feature)
 
     def _weigh_values(self, feature: int, keep: bool) -> float:
-        bounds = self._holders.indptr[
-            self._starts[feature] : self._starts[feature + 1] + 1
-        ].tolist()
+        first, end = self._starts[feature], self._starts[feature + 1]
+        bounds = self._holders.indptr[first : end + 1].tolist()
         parts = (self._holders.indices[a:b] for a, b in pairwise(bounds) if a < b)
         return sum(self._weigh(rows, PRIOR_ROWS, keep) for rows in parts)
 
     def _weigh(self, rows: Array, prior_rows: float, keep: bool) -> float:
-        return _weigh(rows, self._y, prior_rows, keep, self._chances, self._merits, self._scratch)
+        return _weigh(rows, self._y, prior_rows, keep, self._probs, self._merits, self._scratch)
 
 
 def _dot(one: Array, other: Array) -> float:
@@ -120,11 +119,11 @@ def _weigh(
     y: Array,
     prior_rows: float,
     keep: bool,
-    chances: Array,
+    probs: Array,
     merits: Array,
     scratch: Array,
 ) -> float:
-    """Scale each class until these rows' chances sum to their counts. Returns the merit gained."""
+    """Scale each class until these rows' probabilities sum to its count. Return the gain."""
     factors, wanted, work = scratch[0], scratch[1], scratch[2]
     for label in range(len(factors)):
         factors[label], wanted[label] = 1, prior_rows
@@ -134,25 +133,25 @@ def _weigh(
         for label in range(len(work)):
             work[label] = prior_rows
         for row in rows:
-            own = chances[row]
-            scale = 1 / _dot(own, factors)
+            row_probs = probs[row]
+            scale = 1 / _dot(row_probs, factors)
             for label in range(len(work)):
-                work[label] += own[label] * scale
+                work[label] += row_probs[label] * scale
         for label in range(len(work)):
             factors[label] = wanted[label] / work[label]
     gain = 0.0
     for row in rows:
-        own = chances[row]
-        scale = 1 / _dot(own, factors)
+        row_probs = probs[row]
+        scale = 1 / _dot(row_probs, factors)
         for label in range(len(work)):
-            work[label] = (own[label] * factors[label] * scale) ** 4
-        right = own[y[row]] * factors[y[row]] * scale
-        # The pseudo-spherical score of order 8.
+            work[label] = (row_probs[label] * factors[label] * scale) ** 4
+        right = row_probs[y[row]] * factors[y[row]] * scale
+        # This is the pseudo-spherical score of order 8.
         merit = (right / np.sqrt(np.sqrt(np.sqrt(_dot(work, work))))) ** 7
         merit += LIKELIHOOD_SHARE * np.log(max(right, 1e-300))
         gain += merit - merits[row]
         if keep:
             merits[row] = merit
             for label in range(len(work)):
-                own[label] *= factors[label] * scale
+                row_probs[label] *= factors[label] * scale
     return gain

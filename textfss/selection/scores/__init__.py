@@ -1,1 +1,1 @@
-"""Scores, each of which gives every feature a number of its own."""
+"""Score each feature with a number, where more is better."""

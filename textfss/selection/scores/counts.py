@@ -1,4 +1,4 @@
-"""Scores that are functions of a feature's contingency table."""
+"""Score each feature by a function of its contingency table."""
 
 from textfss.learning.counts.contingency import Tables
 from textfss.learning.problem import Problem

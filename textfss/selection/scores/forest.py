@@ -1,4 +1,4 @@
-"""Forest importance (Breiman 2001): the rise in out-of-bag error when a feature is permuted."""
+"""Score a feature by the rise in a forest's out-of-bag error when it is permuted (Breiman 2001)."""
 
 import numpy as np
 
@@ -47,6 +47,7 @@ def forest(problem: Problem, method: Method) -> Array:
 
 
 def _value(indptr: Array, indices: Array, data: Array, row: int, column: int) -> float:
+    """Look up one cell of sparse rows whose indices are sorted."""
     low, high = indptr[row] + 0, indptr[row + 1] + 0
     while low < high:
         middle = (low + high) >> 1
@@ -70,7 +71,10 @@ def _permute(
     diverted: Array,
     rises: Array,
 ) -> None:
-    """Only the features on a row's own path can change its class, and only where it forks."""
+    """Add to `rises`, (features,), the errors made when each row takes a feature from its donor.
+
+    Only the features on a row's path can change its class, and only where the donor's path forks.
+    """
 
     def step(node: int, row: int) -> int:
         above = _value(indptr, indices, data, row, columns[node]) > thresholds[node]

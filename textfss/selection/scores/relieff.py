@@ -1,4 +1,4 @@
-"""ReliefF (Kononenko 1994): a good feature parts near rows of different classes, and no others."""
+"""Score by ReliefF (Kononenko 1994): a good feature parts near rows just where classes differ."""
 
 import numpy as np
 
@@ -18,9 +18,10 @@ _TIE = 1e-10
 
 
 def relieff(problem: Problem, method: Method) -> Array:
-    """A sample of rows still finds its neighbours among all of them."""
+    """Return each feature's mean difference from near misses, less that from near hits."""
     order = np.argsort(problem.y, kind="stable")
     features, y = problem.features.take_rows(order), problem.y[order]
+    # A sample of rows still finds its neighbours among all of them.
     sample = working_rows(y, method.rows, ROWS, "relieff")
     queries = np.arange(len(y)) if sample is None else sample
     width, count = len(problem.columns), min(method.neighbours or NEIGHBOURS, len(y))
@@ -30,14 +31,13 @@ def relieff(problem: Problem, method: Method) -> Array:
     exact, error = (np.zeros((0, 0)), 0.0) if isinstance(rows, Sparse) else (rows, width * 2.0**-22)
 
     def score(part: slice) -> Array:
-        own = queries[part]
-        distances = distance.to_all(rows[own])
-        distances[np.arange(len(own)), own] = np.inf
+        batch = queries[part]
+        distances = distance.to_all(rows[batch])
+        distances[np.arange(len(batch)), batch] = np.inf
         pairs, weights = np.empty((distances.size, 2), np.int32), np.empty(distances.size)
         scratch = np.empty(count), np.empty(len(y))
-        found = _neighbours(
-            distances, own, y, bounds, exact, rules, error, *scratch, pairs, weights
-        )
+        given = distances, batch, y, bounds, exact, rules, error
+        found = _neighbours(*given, *scratch, pairs, weights)
         sums = np.zeros(width)
         if isinstance(rows, Sparse):
             cells = rows.indptr, rows.indices, rows.data
@@ -129,7 +129,7 @@ def _neighbours(
 
 @kernel
 def _add_dense(rows: Array, rules: Array, pairs: Array, weights: Array, sums: Array) -> None:
-    """`rules` is transposed, so that the loop vectorises."""
+    """Add the pairs' weighted differences to `sums`. `rules` is transposed to vectorise this."""
     for pair in range(len(weights)):
         one, other, weight = rows[pairs[pair, 0]], rows[pairs[pair, 1]], weights[pair]
         for at in range(len(sums)):
@@ -145,7 +145,7 @@ def _add_sparse(
     rules: Array,
     pairs: Array,
     weights: Array,
-    own: Array,
+    query_row: Array,
     sums: Array,
 ) -> None:
     """Count each query's cells against zeros, and correct that for its neighbours' cells."""
@@ -153,16 +153,16 @@ def _add_sparse(
     while pair < len(weights):
         query, total = pairs[pair, 0], 0.0
         for cell in range(indptr[query], indptr[query + 1]):
-            own[indices[cell]] = data[cell]
+            query_row[indices[cell]] = data[cell]
         while pair < len(weights) and pairs[pair, 0] == query:
             for cell in range(indptr[pairs[pair, 1]], indptr[pairs[pair, 1] + 1]):
                 column = indices[cell]
                 rule = rule_of(rules, column)
-                apart = difference(own[column], data[cell], rule)
-                sums[column] += weights[pair] * (apart - difference(own[column], 0.0, rule))
+                apart = difference(query_row[column], data[cell], rule)
+                sums[column] += weights[pair] * (apart - difference(query_row[column], 0.0, rule))
             total += weights[pair]
             pair += 1
         for cell in range(indptr[query], indptr[query + 1]):
             column = indices[cell]
             sums[column] += total * difference(data[cell], 0.0, rule_of(rules, column))
-            own[column] = 0
+            query_row[column] = 0

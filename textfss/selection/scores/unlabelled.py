@@ -1,4 +1,4 @@
-"""Scores that need no labels. Each takes the dataset itself, in place of a problem."""
+"""Score features without labels. Each score takes the dataset itself, in place of a problem."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from textfss.runtime.errors import UsageError
 
 
 def tfidf(dataset: Dataset, method: Method) -> Array:
-    """Each term's Tf*IDF in the whole corpus, which pass 2 has worked out."""
+    """Return each term's Tf*IDF in the whole corpus, which pass 2 has worked out."""
     if not dataset.columns.terms:
         raise UsageError(f"--by tfidf scores terms, and {dataset.name} is a table")
     return np.array(dataset.columns.terms.tfidf)

@@ -1,1 +1,1 @@
-"""Criteria that judge a subset of features as a whole, and searches that propose subsets."""
+"""Judge subsets of features as a whole by criteria, and propose subsets by searches."""

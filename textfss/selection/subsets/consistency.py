@@ -1,4 +1,7 @@
-"""Consistency (Liu and Setiono 1996): the share of rows in their value pattern's majority class."""
+"""Judge a subset by consistency (Liu and Setiono 1996).
+
+The merit is the share of rows that are in the majority class of their pattern of values.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,14 +14,14 @@ from textfss.native import Array, kernel
 from textfss.options.method import Method
 from textfss.selection.subsets.criterion import Incremental, Subset
 
-# The tallies of a value: its marks in this part and in this group, the most rows that any part has
-# with it, and the sum of their squares. A feature also has the largest part with no mark of it.
+# A value's tallies are its rows in this part and in this group, its most rows in any part, and the
+# sum of their squares. A feature also has the largest part in which its value is always implicit.
 _IN_PART, _IN_GROUP, _MOST, _SQUARES, _FIRST_WHOLE = range(5)
 
 
 @dataclass(frozen=True)
 class _Patterns:
-    """Groups of rows that share a pattern. Groups of one class are gone.
+    """Rows are grouped by their pattern of values, and groups of a single class are dropped.
 
     Group g has the parts from `groups[g]` up to `groups[g + 1]`, one for each class, largest first.
     Part p is the `sizes[p]` rows from `rows[firsts[p]]` on.
@@ -32,7 +35,7 @@ class _Patterns:
 
     @classmethod
     def of(cls, rows: Array, keys: Array, y: Array) -> "_Patterns":
-        """From rows in the order of their patterns' keys, and then of their classes."""
+        """Group rows that are sorted by their patterns' keys, and then by their classes."""
         is_new = np.diff(keys, prepend=-1) != 0
         firsts = np.flatnonzero(is_new | (np.diff(y[rows], prepend=-1) != 0))
         sizes = np.diff(firsts, append=len(rows))
@@ -48,8 +51,7 @@ class _Patterns:
 class Consistency(Incremental[_Patterns]):
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
-        value_index = problem.value_index
-        self.useless = np.diff(value_index.starts) < 2
+        self.useless = np.diff(problem.value_index.starts) < 2
         self._holders = problem.indicators.transposed()
         self._split = lru_cache(1)(self._split_uncached)
 
@@ -69,11 +71,11 @@ class Consistency(Incremental[_Patterns]):
         return 1 - self._split(subset)[candidates, 0] / len(self.problem.y)
 
     def promise(self, subset: Subset, candidates: Array) -> Array:
-        """The merit is often level. Parting rows of different classes still gets somewhere."""
+        """Count the clashing pairs that each candidate parts, as the merit is often level."""
         return self._split(subset)[candidates, 1]
 
     def _split_uncached(self, subset: Subset) -> Array:
-        """For each feature: the rows that stay wrong, and the clashing pairs that it parts."""
+        """Return (features, 2): rows left wrong, and pairs of different classes newly parted."""
         problem, state = self.problem, self.state(subset)
         value_index, indicators = problem.value_index, problem.indicators
         gains = np.zeros((len(problem.columns), 2), np.int64)
@@ -83,12 +85,8 @@ class Consistency(Incremental[_Patterns]):
             np.empty((4, len(value_index) + 1), np.uint32),
         )
         patterns = state.rows, state.groups, state.firsts, state.sizes
-        cells = (
-            indicators.indptr,
-            indicators.indices.view(np.uint32),
-            value_index.feature_of.view(np.uint32),
-        )
-        wrong = _split_all(*patterns, *cells, *scratch, gains)
+        unsigned = indicators.indices.view(np.uint32), value_index.feature_of.view(np.uint32)
+        wrong = _split_all(*patterns, indicators.indptr, *unsigned, *scratch, gains)
         gains[:, 0] = wrong - gains[:, 0]
         return gains
 
@@ -107,24 +105,24 @@ def _split_all(
     lists: Array,
     gains: Array,
 ) -> int:
-    """Returns the rows outside their group's majority, and what each feature would win back.
+    """Count the rows outside their group's majority, and put what each feature wins in `gains`.
 
-    A feature's row in `by_feature` stands for its unmarked value. Only what a part marks is
-    visited: a part that marks nothing of a feature has that value in all its rows.
+    A feature's row in `by_feature` stands for its implicit value. Only explicit values are visited:
+    a part that has none of a feature has the implicit value in all its rows.
     """
     part_values, part_features, values, features = lists[0], lists[1], lists[2], lists[3]
     wrong = 0
     for group in range(len(groups) - 1):
-        own_sizes, value_count, feature_count = sizes[groups[group] : groups[group + 1]], 0, 0
+        part_sizes, value_count, feature_count = sizes[groups[group] : groups[group + 1]], 0, 0
         group_size = 0
-        for part, size in enumerate(own_sizes):
-            first, explicit, touched = firsts[groups[group] + part], 0, 0
+        for part, size in enumerate(part_sizes):
+            first, seen, touched = firsts[groups[group] + part], 0, 0
             for row in rows[first : first + size]:
                 for value in indicators[indptr[row] : indptr[row + 1]]:
-                    part_values[explicit] = value
-                    explicit += by_value[value, _IN_PART] == 0
+                    part_values[seen] = value
+                    seen += by_value[value, _IN_PART] == 0
                     by_value[value, _IN_PART] += 1
-            for value in part_values[:explicit]:
+            for value in part_values[:seen]:
                 count, feature = by_value[value, _IN_PART], feature_of[value]
                 values[value_count], part_features[touched] = value, feature
                 value_count += by_value[value, _IN_GROUP] == 0
@@ -138,7 +136,7 @@ def _split_all(
                 by_feature[feature, _FIRST_WHOLE] += by_feature[feature, _FIRST_WHOLE] == part
                 _close_part(by_feature, feature, rest, rest * rest - size * size)
             group_size += size
-        wrong += group_size - own_sizes[0]
+        wrong += group_size - part_sizes[0]
         for value in values[:value_count]:
             count, most, squares = _close_group(by_value, value)
             gains[feature_of[value], 0] += most
@@ -146,8 +144,8 @@ def _split_all(
         for feature in features[:feature_count]:
             count, most, squares = _close_group(by_feature, feature)
             whole, by_feature[feature, _FIRST_WHOLE] = by_feature[feature, _FIRST_WHOLE], 0
-            most = max(most, own_sizes[whole] if whole < len(own_sizes) else 0)
-            gains[feature, 0] += most - own_sizes[0]
+            most = max(most, part_sizes[whole] if whole < len(part_sizes) else 0)
+            gains[feature, 0] += most - part_sizes[0]
             gains[feature, 1] += group_size * group_size - (group_size - count) ** 2 + squares
     return wrong
 

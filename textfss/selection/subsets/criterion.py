@@ -1,4 +1,4 @@
-"""What a search needs of a subset criterion."""
+"""Define what a search needs of a subset criterion."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
@@ -28,9 +28,9 @@ def step_map(
 
 
 class Criterion:
-    """Gives a subset its merit, where more is better. Define `merit`, or else `with_each`."""
+    """A criterion gives a subset its merit, where more is better. Define `merit` or `with_each`."""
 
-    # For a costly criterion: the most that it takes whole by default, and what it then cuts to.
+    # A costly criterion limits the rows and columns that it takes by default.
     rows: ClassVar[Limit | None] = None
     columns: ClassVar[Limit | None] = None
     only_grows: ClassVar[bool] = False  # adding a feature seldom or never lowers the merit
@@ -38,7 +38,7 @@ class Criterion:
     def __init__(self, problem: Problem, method: Method) -> None:
         self.problem = problem
         self.method = method
-        self.useless = np.zeros(len(problem.columns), bool)  # added only to make up a number
+        self.useless = np.zeros(len(problem.columns), bool)  # added only to reach --top
 
     @classmethod
     def row_limit(cls, problem: Problem) -> Limit | None:
@@ -46,26 +46,26 @@ class Criterion:
 
     @classmethod
     def suits(cls, problem: Problem) -> bool:
-        """Whether to use it where the user did not ask for it by name."""
+        """Tell whether to use this criterion where the user did not ask for it by name."""
         return True
 
     def merit(self, subset: Subset) -> float:
         return float(self.with_each(subset[:-1], np.array(subset[-1:]))[0])
 
     def with_each(self, subset: Subset, candidates: Array) -> Array:
-        """The merit of the subset with each candidate added."""
+        """Return the merit of the subset with each candidate added, as (candidates,)."""
         return self._merits([(*subset, candidate) for candidate in candidates.tolist()])
 
     def without_each(self, subset: Subset) -> Array:
-        """The merit of the subset with each of its members taken out."""
+        """Return the merit of the subset with each member taken out, as (members,)."""
         return self._merits([subset[:at] + subset[at + 1 :] for at in range(len(subset))])
 
     def promise(self, subset: Subset, candidates: Array) -> Array:
-        """Which of some candidates of equal merit leads on best. Where none does, names decide."""
+        """Rate candidates of equal merit, to break their tie. If these tie too, names decide."""
         return np.zeros(len(candidates))
 
     def completed(self, subset: Subset) -> Subset:
-        """A last word on the subset at which a search stopped by itself."""
+        """Return the final subset, given the one at which a search stopped by itself."""
         return subset
 
     def _merits(self, subsets: Sequence[Subset]) -> Array:
@@ -75,7 +75,7 @@ class Criterion:
 
 
 class Incremental(Criterion, Generic[State]):
-    """Keeps the states of the last few subsets, and gets a new one's by adding to one of those."""
+    """This keeps the last few subsets' states, and gets a new one by adding to one of those."""
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
@@ -101,7 +101,7 @@ class Incremental(Criterion, Generic[State]):
 
 
 class Averaged(Criterion):
-    """For multi-label data: the mean merit over each class against the rest."""
+    """On multi-label data, the merit is the mean over each class against the rest."""
 
     def __init__(self, parts: Sequence[Criterion]) -> None:
         super().__init__(parts[0].problem, parts[0].method)

@@ -1,4 +1,4 @@
-"""Criteria on the distance between the two closest class means."""
+"""Judge a subset by the distance between the two closest class means."""
 
 import numpy as np
 
@@ -20,14 +20,15 @@ _BLOCK_CELLS = 1 << 20
 
 
 def _by_class(problem: Problem, cells: Sparse) -> tuple[OneHot, list[Sparse]]:
-    encoding = OneHot.fit(problem.features.level_counts, [cells])
-    encoded = encoding.encode(cells)
+    """Encode the cells as numbers, and split them into the rows of each class that has any."""
+    one_hot = OneHot.fit(problem.features.level_counts, [cells])
+    encoded = one_hot.encode(cells)
     labels = np.flatnonzero(problem.sizes)
-    return encoding, [encoded[np.flatnonzero(problem.y == label)] for label in labels]
+    return one_hot, [encoded[np.flatnonzero(problem.y == label)] for label in labels]
 
 
 class Euclidean(Incremental[Array]):
-    """Squared distance, in the columns' own units. The state has that of each pair of classes."""
+    """The merit is a squared distance in the columns' units. The state has each class pair's."""
 
     only_grows = True
 
@@ -37,11 +38,11 @@ class Euclidean(Incremental[Array]):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
-        encoding, parts = _by_class(problem, problem.features.by_row)
+        one_hot, parts = _by_class(problem, problem.features.by_row)
         self._means = np.column_stack([part.means() for part in parts])
         if not np.abs(self._means).max() < 1e150:
             raise DataError("--by euclidean cannot square numbers so large; use --by mahalanobis")
-        self._starts = encoding.starts
+        self._starts = one_hot.starts
         self._pairs = np.column_stack(np.triu_indices(len(parts), 1))
 
     def empty(self) -> Array:
@@ -55,14 +56,13 @@ class Euclidean(Incremental[Array]):
     def with_each(self, subset: Subset, candidates: Array) -> Array:
         state, merits = self.state(subset), np.zeros(len(candidates))
         if len(order := np.argsort(state)):
-            _closest(
-                state[order], self._pairs[order], self._means, self._starts, candidates, merits
-            )
+            distances, pairs = state[order], self._pairs[order]
+            _closest(distances, pairs, self._means, self._starts, candidates, merits)
         return merits
 
 
 class Mahalanobis(Criterion):
-    """Squared distance under each pair's pooled covariance, so that units do not matter."""
+    """The merit is a squared distance under a pair's pooled covariance, so units do not matter."""
 
     only_grows = True
     columns = Limit(1_000, 500)
@@ -73,19 +73,17 @@ class Mahalanobis(Criterion):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
-        encoding, parts = _by_class(problem, problem.features.scaled)
-        if len(parts) * len(encoding.fill) ** 2 > MAX_SCATTER_CELLS:
+        one_hot, parts = _by_class(problem, problem.features.scaled)
+        if len(parts) * len(one_hot.fill) ** 2 > MAX_SCATTER_CELLS:
             raise DataError(
                 f"mahalanobis cannot hold the covariances of {len(parts):,} classes over "
-                f"{len(encoding.fill):,} numbers and nominal values; pass a smaller --shortlist"
+                f"{len(one_hot.fill):,} numbers and nominal values; pass a smaller --shortlist"
             )
         self._means = np.array([part.means() for part in parts])
-        self._scatter = np.array(
-            [part.scatter(m) for part, m in zip(parts, self._means, strict=True)]
-        )
+        self._scatter = np.array([part.scatter(self._means[at]) for at, part in enumerate(parts)])
         self._sizes = np.array([len(part) for part in parts])
         self._pairs = np.column_stack(np.triu_indices(len(parts), 1))
-        self._starts, self._widths = encoding.starts[:-1], np.diff(encoding.starts)
+        self._starts, self._widths = one_hot.starts[:-1], np.diff(one_hot.starts)
 
     def with_each(self, subset: Subset, candidates: Array) -> Array:
         members = ranges(self._starts[list(subset)], self._widths[list(subset)])
@@ -101,15 +99,13 @@ class Mahalanobis(Criterion):
                 room = _BLOCK_CELLS // (len(open_) * width * (len(members) + width))
                 block = order[done : done + max(min(done + 2, room), 1)]
                 new = self._starts[candidates[open_], None] + np.arange(width)
-                gains = self._gains(self._pairs[block], members, new)
-                merits[open_] = np.minimum(
-                    merits[open_], (distances[block, None] + gains).min(axis=0)
-                )
+                totals = distances[block, None] + self._gains(self._pairs[block], members, new)
+                merits[open_] = np.minimum(merits[open_], totals.min(axis=0))
                 done += len(block)
         return merits
 
     def _pooled(self, pairs: Array, rows: Array, columns: Array) -> Array:
-        """For each pair, the covariances at these positions, which broadcast together."""
+        """Return each pair's pooled covariances at these positions, which broadcast together."""
         one, other = (side.reshape(-1, *[1] * rows.ndim) for side in pairs.T)
         freedom = np.maximum(self._sizes[one] + self._sizes[other] - 2, 1)
         scatter = self._scatter[one, rows, columns] + self._scatter[other, rows, columns]
@@ -123,7 +119,7 @@ class Mahalanobis(Criterion):
         return _quadratic(covariance, self._apart(pairs)[:, members])
 
     def _gains(self, pairs: Array, members: Array, new: Array) -> Array:
-        """Pairs by candidates: the distance in the part of each that the members do not explain."""
+        """Return (pairs, candidates): the distance in what the members leave unexplained."""
         shape = len(pairs), len(members), *new.shape
         across = self._pooled(pairs, members[:, None], new.ravel())
         slopes = np.linalg.solve(self._pooled(pairs, members[:, None], members), across)
@@ -142,7 +138,7 @@ def _quadratic(covariances: Array, vectors: Array) -> Array:
 def _closest(
     distances: Array, pairs: Array, means: Array, starts: Array, candidates: Array, merits: Array
 ) -> None:
-    """`distances` rise, so the scan ends at the first that a candidate cannot need."""
+    """Find each candidate's closest pair of classes. `distances` rise, so the scan ends early."""
     for position, feature in enumerate(candidates):
         least = np.inf
         for pair, distance in enumerate(distances):

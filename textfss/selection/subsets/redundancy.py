@@ -1,4 +1,4 @@
-"""Criteria that weigh relevance to the class against redundancy between pairs of features."""
+"""Judge a subset by its relevance to the class, against the redundancy between its features."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class _Pairwise(Incremental[Array]):
         raise NotImplementedError
 
     def combine(self, relevance: Array, redundancy: Array, size: int) -> Array:
-        """The merit, from the sums over the members and over their pairs."""
+        """Return the merit, given the sums over the members and over their pairs."""
         raise NotImplementedError
 
     def empty(self) -> Array:
@@ -45,6 +45,7 @@ class _Pairwise(Incremental[Array]):
         return self._changed(subset, np.array(subset), -1)
 
     def redundancy(self, feature: int) -> Array:
+        """Return the measure between this feature and every other, as (features,)."""
         if feature not in self._redundancies:
             if len(self._redundancies) * len(self.relevance) > _CACHED_CELLS:
                 del self._redundancies[next(iter(self._redundancies))]
@@ -59,12 +60,12 @@ class _Pairwise(Incremental[Array]):
         return self.combine(relevance, redundancy, len(subset) + sign)
 
     def _tables_against(self, feature: int) -> Tables:
-        """With the feature's values as the classes. Only the rows that mark one are visited."""
+        """Count by this feature's values as classes, visiting only rows with explicit ones."""
         value_index, indicators = self.problem.value_index, self.problem.indicators
         first, end = value_index.starts[feature : feature + 2]
         holders = self._holders[first:end]
         explicit, sizes = count_pairs(holders, indicators), np.diff(holders.indptr)
-        # The rows that have the unmarked value are all the others, and come first.
+        # The rows that have the implicit value are all the others, and come first.
         rest = self._held - np.bincount(explicit.indices, explicit.data, len(value_index))
         sizes, unlabelled = np.append(len(indicators) - sizes.sum(), sizes), None
         if value_index.has_missing[feature]:
@@ -75,7 +76,10 @@ class _Pairwise(Incremental[Array]):
 
 
 class Cfs(_Pairwise):
-    """Correlation-based feature selection (Hall 1999), on symmetric uncertainty."""
+    """This is correlation-based feature selection (Hall 1999), on symmetric uncertainty (SU).
+
+    For k members, the merit is sum(SU with the class) / sqrt(k + 2 sum(SU of each pair)).
+    """
 
     def measure(self, tables: Tables) -> Array:
         return tables.symmetric_uncertainty()
@@ -96,7 +100,7 @@ class Cfs(_Pairwise):
 
 
 class Mrmr(_Pairwise):
-    """Minimum redundancy, maximum relevance (Peng et al. 2005), on mutual information.
+    """This is minimum redundancy, maximum relevance (Peng et al. 2005), on mutual information.
 
     With this merit, forward selection takes the feature whose relevance most exceeds its mean
     redundancy with those before it, which is their rule.

@@ -1,4 +1,4 @@
-"""Runs a search with a criterion, on a sample and a shortlist where the whole is too large."""
+"""Run a search with a criterion, on a sample and a shortlist where the whole is too large."""
 
 import math
 from dataclasses import dataclass, replace
@@ -26,18 +26,18 @@ RANKS, COSTLY_RANKS = Limit(1_000, 1_000), Limit(100, 25)  # how long a list is 
 @dataclass(frozen=True)
 class Found:
     chosen: Array  # positions of columns, in the search's order
-    merits: Array  # of each prefix
+    merits: Array  # the merit of each prefix of `chosen`
     trace: Report
 
 
 def criterion_type(method: Method) -> type[Criterion]:
-    """An entry is a criterion, or a function that picks one for the method."""
+    """Return the method's criterion. The registry holds it, or a function that picks it."""
     entry = CRITERIA[method.by]
     return entry if isinstance(entry, type) else entry(method)
 
 
 def search(problems: list[Problem], method: Method, top: int | None, kept: Array) -> Found:
-    """Several problems, with the same rows and columns, are averaged."""
+    """Find the best subset. Several problems, with the same rows and columns, are averaged."""
     kind, name = criterion_type(method), method.search or DEFAULT_SEARCH
     columns = _shortlist(problems, method, kind, top, kept)
     if name == "exhaustive":
@@ -45,9 +45,9 @@ def search(problems: list[Problem], method: Method, top: int | None, kept: Array
     if len(columns) < len(problems[0].columns):
         problems = on_columns(problems, columns)
     criterion = criterion_for(problems, method)
-    own_kept = tuple(np.searchsorted(columns, kept).tolist())
+    kept_subset = tuple(np.searchsorted(columns, kept).tolist())
     with notes.progress(f"{name} search", None, "subset") as advance:
-        walk = Walk(criterion, kind.only_grows, own_kept, top, advance)
+        walk = Walk(criterion, kind.only_grows, kept_subset, top, advance)
         SEARCHES[name](walk)
     subset = walk.answer().subset
     subset = subset if top else criterion.completed(subset)
@@ -59,7 +59,7 @@ def search(problems: list[Problem], method: Method, top: int | None, kept: Array
 
 def criterion_for(problems: list[Problem], method: Method) -> Criterion:
     kind = criterion_type(method)
-    samples = (own.sampled(method.rows, kind.row_limit(own), method.by) for own in problems)
+    samples = (each.sampled(method.rows, kind.row_limit(each), method.by) for each in problems)
     parts = [kind(sample, method) for sample in samples]
     return parts[0] if len(parts) == 1 else Averaged(parts)
 
@@ -67,7 +67,7 @@ def criterion_for(problems: list[Problem], method: Method) -> Criterion:
 def _shortlist(
     problems: list[Problem], method: Method, kind: type[Criterion], top: int | None, kept: Array
 ) -> Array:
-    """The columns to search among, in their own order."""
+    """Return the positions of the columns to search among, rising."""
     names = problems[0].columns.names
     default = len(names)
     if kind.columns and method.search != "exhaustive":
@@ -97,7 +97,7 @@ def _require_few_subsets(columns: int, size: int | None) -> None:
 
 
 def forward_order(problems: list[Problem], method: Method, top: int | None, kept: Array) -> Found:
-    """A ranking from a criterion. Without `top`, that of very many columns stops early."""
+    """Rank columns by forward selection. Without `top`, a very long ranking stops early."""
     columns = len(problems[0].columns)
     most = (COSTLY_RANKS if criterion_type(method).columns else RANKS).of(columns)
     if top is None and columns > most:

@@ -1,4 +1,4 @@
-"""Searches. Each only chooses where to look: a `Walk` scores subsets, and remembers the best."""
+"""Search for subsets. A search only chooses where to look: a `Walk` scores and remembers them."""
 
 import heapq
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class Scored:
 
 
 class Walk:
-    """Every subset holds `kept`. With `top`, the answer has exactly that size."""
+    """A walk records the best subsets. All hold `kept`, and `top` sets the answer's size."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Walk:
         free = by_score(np.where(criterion.useless, 0.0, 1.0), self._names)
         free = free[~np.isin(free, kept)]
         self._useful = np.count_nonzero(~criterion.useless[free])
-        # The features that a search may add, by name, and useless ones only to make up a number.
+        # A search may add these features, in order of name. Useless ones only serve to reach `top`.
         self.free: Array = free[: max(self._useful, (self.top or 1) - len(kept))]
         self.limit = self.top or len(kept) + len(self.free)
         if kept:
@@ -58,7 +58,7 @@ class Walk:
         self._note("start", None, Scored(subset, self._criterion.merit(subset)))
 
     def extend(self, subset: Subset, most: int = 1, among: Array | None = None) -> list[Scored]:
-        """The best few subsets with one more feature."""
+        """Return the `most` best subsets that have one more feature."""
         if among is None:
             unused = np.ones(len(self._names), bool)
             unused[list(subset)] = False
@@ -77,7 +77,7 @@ class Walk:
         return found
 
     def shrink(self, subset: Subset) -> Scored:
-        """The best subset with one feature fewer. Of equals, it drops the last by name."""
+        """Return the best subset with one feature fewer. A tie drops the last by name."""
         merits, members = self._criterion.without_each(subset), np.array(subset)
         merits[: len(self.kept)] = -np.inf
         self._advance(len(subset))
@@ -102,6 +102,7 @@ class Walk:
         return from_rows(("step", "action", "feature", "size", "merit", "subset"), rows())
 
     def _worth(self, found: Scored) -> tuple[float, int]:
+        """Return a key that compares subsets of different sizes, by charging for each feature."""
         size = len(found.subset)
         if not self._only_grows:
             return found.merit - MIN_GAIN * size, -size
@@ -136,6 +137,7 @@ def backward(walk: Walk) -> None:
 
 
 def best_first(walk: Walk) -> None:
+    """Add features greedily, but go back to an earlier subset when that is the best one open."""
     _expand(walk, walk.kept)
     if walk.top:
         smaller = [size for size in walk.of_size if size < walk.top]
@@ -165,7 +167,7 @@ def _expand(walk: Walk, start: Subset) -> None:
 
 
 def floating(walk: Walk) -> None:
-    """Pudil et al. (1994): after each addition, drop features while that sets a record."""
+    """After each addition, drop features while that sets a record (Pudil et al. 1994)."""
     subset, stale = walk.kept, 0
     # Going a little past the wanted size lets it come back with a better subset.
     limit = min(walk.limit + 2, len(walk.kept) + len(walk.free))

@@ -1,4 +1,4 @@
-"""Criteria on the minimum spanning tree of the rows (Farah and Ray)."""
+"""Judge a subset by the minimum spanning tree of the rows (Farah and Ray)."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from textfss.selection.subsets.criterion import Criterion, Subset
 
 
 class FriedmanRafsky(Criterion):
-    """The share of the tree's edges that stay within a class."""
+    """The merit is the share of the tree's edges that stay within a class."""
 
     rows = Limit(3_000, 1_500)
     columns = Limit(500, 100)
@@ -36,7 +36,10 @@ class FriedmanRafsky(Criterion):
 
 
 class Mst(FriedmanRafsky):
-    """J: the mean of that share and of how much longer the edges between classes are."""
+    """The merit J averages the share of edges within a class and b / (b + w).
+
+    Here b is the mean length of the edges between classes, and w of those within one.
+    """
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
@@ -60,7 +63,7 @@ class Mst(FriedmanRafsky):
 
 
 class WeightedMst(Mst):
-    """J where each end of an edge weighs one over its class's size, so that small classes count."""
+    """In this J, each end of an edge weighs one over its class's size, so small classes count."""
 
     def weights(self, tree: Tree) -> Array:
         return (1 / self.problem.sizes[self.problem.y[tree.ends]]).sum(axis=1)

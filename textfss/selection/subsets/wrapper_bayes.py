@@ -1,4 +1,4 @@
-"""The wrapper for naive Bayes, whose evidence adds up column by column."""
+"""Run the wrapper quickly for naive Bayes, whose evidence adds up column by column."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _CELLS_PER_CALL = 1 << 26  # signals and progress bars wait while a kernel runs
 
 
 class BayesWrapper(Incremental[Array]):
-    """The state is each row's log probability in each class, by the model of the other folds."""
+    """The state is (classes, rows): log probabilities by the model fitted on the other folds."""
 
     columns = Limit(1_000, 300)
 
@@ -62,7 +62,7 @@ class BayesWrapper(Incremental[Array]):
     def _try_all(self, state: Array, features: Array, sign: float) -> Array:
         size = min(max(len(features) // jobs() + 1, 16), _CELLS_PER_CALL // state.size)
         parts = [features[part] for part in slices(len(features), size)]
-        return np.concatenate(list(step_map(lambda own: self._try(state, own, sign), parts)))
+        return np.concatenate(list(step_map(lambda some: self._try(state, some, sign), parts)))
 
     def _try(self, state: Array, features: Array, sign: float, keep: bool = False) -> Array:
         right, rows = np.zeros(len(features), np.int64), len(self._y)
@@ -103,44 +103,38 @@ def _try_bayes(
             scratch[0, holders[cell]] = data[cell]
         for fold, table in enumerate(tables):
             part = slice(bounds[fold], bounds[fold + 1])
-            values, best, own, winner = (
-                scratch[0, part],
-                scratch[1, part],
-                scratch[2, part],
-                winners[part],
-            )
+            values, best, new = scratch[0, part], scratch[1, part], scratch[2, part]
+            winner = winners[part]
             for label in range(len(state)):
                 known = state[label, part]
                 if count < 0:
                     curve = table[first, label], table[first + 1, label], table[first + 2, label]
-                    for at in range(len(own)):
-                        own[at] = known[at] + sign * gaussian(values[at], *curve)
+                    for at in range(len(new)):
+                        new[at] = known[at] + sign * gaussian(values[at], *curve)
                 elif count == 2:  # as `evidence`, but without a lookup, so that it vectorises
                     absent, present = sign * table[first, label], sign * table[first + 1, label]
-                    for at in range(len(own)):
+                    for at in range(len(new)):
                         value = values[at]
-                        own[at] = known[at] + (
-                            absent if value == 0 else present if value == 1 else 0.0
-                        )
+                        change = absent if value == 0 else present if value == 1 else 0.0
+                        new[at] = known[at] + change
                 elif count > SLOTTED:
                     offset = fold * further_starts[len(levels)] + further_starts[feature] - SLOTTED
                     unseen = table[first + SLOTTED, label]
                     for at, value in enumerate(values):
-                        own[at] = known[at] + sign * (
+                        new[at] = known[at] + sign * (
                             further_evidence(offset + int(value), further, label, unseen)
                             if value >= SLOTTED
                             else evidence(value, count, first, table, label)
                         )
                 else:
-                    for at in range(len(own)):
-                        own[at] = known[at] + sign * evidence(
-                            values[at], count, first, table, label
-                        )
-                for at in range(len(own)):
-                    wins = label == 0 or own[at] > best[at] + 1e-9
-                    best[at], winner[at] = (own[at], label) if wins else (best[at], winner[at] + 0)
-                for at in range(len(own) if keep else 0):
-                    known[at] = own[at]
+                    for at in range(len(new)):
+                        change = sign * evidence(values[at], count, first, table, label)
+                        new[at] = known[at] + change
+                for at in range(len(new)):
+                    wins = label == 0 or new[at] > best[at] + 1e-9
+                    best[at], winner[at] = (new[at], label) if wins else (best[at], winner[at] + 0)
+                for at in range(len(new) if keep else 0):
+                    known[at] = new[at]
         total = 0
         for row in range(len(y)):
             total += winners[row] == y[row]

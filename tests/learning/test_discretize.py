@@ -65,20 +65,14 @@ def test_rescaling_keeps_the_bins(scale):
 
 
 def test_neighbouring_floats_are_parted():
-    assert (
-        len(set(ranges("discretize", table(x=[1.0, np.nextafter(1, 2)] * 10, label="ab" * 10))))
-        == 2
-    )
+    path = table(x=[1.0, np.nextafter(1, 2)] * 10, label="ab" * 10)
+    assert len(set(ranges("discretize", path))) == 2
 
 
 def test_new_rows_get_the_fitted_ranges():
     run("discretize", table(x=[1, 2, 8, 9] * 5, label="aabb" * 5), "-o", "bins.tfss")
-    assert ranges("apply", "bins.tfss", table(x=[-50, 5, 5.01, None], z="abab")) == [
-        "(-inf, 5]",
-        "(-inf, 5]",
-        "(5, inf)",
-        "",
-    ]
+    found = ranges("apply", "bins.tfss", table(x=[-50, 5, 5.01, None], z="abab"))
+    assert found == ["(-inf, 5]", "(-inf, 5]", "(5, inf)", ""]
 
 
 def test_only_mdl_needs_labels():

@@ -18,13 +18,13 @@ from textfss.learning.labelled import Labelled
 
 def check(problem, values, y, levels):
     value_index, counts = problem.value_index, problem.tables.counts
-    for column, own in enumerate(values.T):
-        known = ~np.isnan(own)
-        assert problem.sorted_columns.distinct[column] == len(set(own[known]))
-        points = [] if levels[column] else naive.mdl_cuts(own, y)
+    for column, cells in enumerate(values.T):
+        known = ~np.isnan(cells)
+        assert problem.sorted_columns.distinct[column] == len(set(cells[known]))
+        points = [] if levels[column] else naive.mdl_cuts(cells, y)
         assert value_index.cuts_of(column) == approx(points)
         first, end = value_index.starts[column : column + 2]
-        codes = own if levels[column] else (own[:, None] > np.array(points)).sum(axis=1)
+        codes = cells if levels[column] else (cells[:, None] > np.array(points)).sum(axis=1)
         expected = Counter(zip(y, np.where(known, codes, end - first - 1), strict=True))
         found = {place: n for place, n in np.ndenumerate(counts[:, first:end]) if n}
         assert found == expected

@@ -30,9 +30,9 @@ def test_relieff_follows_its_definition(data, sparse, k):
     assert scores == approx(naive.relieff(data, k), abs=1e-9)
 
 
-@pytest.mark.parametrize("gaps", [0, 0.02])
-def test_relieff_on_thin_data(gaps):
-    data = random_table(1, 30, [0] * 20 + [2, 4] * 5, gaps=gaps, zeros=0.96)
+@pytest.mark.parametrize("missing", [0, 0.02])
+def test_relieff_on_mostly_zeros(missing):
+    data = random_table(1, 30, [0] * 20 + [2, 4] * 5, gaps=missing, zeros=0.96)
     assert data.problem().features.is_thin
     assert SCORES["relieff"](data.problem(), Method()) == approx(naive.relieff(data, 10), abs=1e-9)
 
@@ -68,7 +68,7 @@ def test_a_constant_column_scores_zero(by):
     assert scores["same"] == scores["word"] == 0 < scores["x"]
 
 
-def test_gaps_in_one_column_do_not_touch_another():
+def test_missing_values_in_one_column_do_not_touch_another():
     assert run("rank", table(x="aabb", z=[None, None, 1, 2], label="ppqq")).scores["x"] == 1
 
 
@@ -133,7 +133,7 @@ def test_multi_label_rows_are_averaged_over_the_classes(by):
         file.write("ant\n")
     parts = [
         run(
-            "rank", corpus(texts, ["yes" if name in own else "no" for own in labels]), *options
+            "rank", corpus(texts, ["yes" if name in row else "no" for row in labels]), *options
         ).scores
         for name in "ab"
     ]

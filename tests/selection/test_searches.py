@@ -158,7 +158,7 @@ def test_options_that_cannot_work_are_refused(options, cause):
 @pytest.mark.parametrize("by", ["infogain", "cfs"])
 def test_only_the_targets_take_turns(by):
     labels = "aaabbbcccddd"
-    path = table(**{f"is_{c}": [int(c == own) for own in labels] for c in "abcd"}, label=labels)
+    path = table(**{f"is_{c}": [int(c == row) for row in labels] for c in "abcd"}, label=labels)
     options = "--by", by, "--per-class", "--target", "d", "--target", "b", "--top", 2
     header = run("select", path, *options, "--to", "csv").out.splitlines()[0]
     assert set(header.split(",")) == {"_id", "is_b", "is_d", "_label"}

@@ -1,4 +1,4 @@
-"""Against Weka 3.6.14's results on the public tables."""
+"""Compare our results on the public tables with those of Weka 3.6.14."""
 
 import csv
 from functools import cache
@@ -72,28 +72,8 @@ def test_consistency_finds_a_subset_at_least_as_good_as_weka_s():
 
 
 def test_relieff_s_top_twenty_on_madelon_are_the_useful_features():
-    useful = [
-        28,
-        48,
-        64,
-        105,
-        128,
-        153,
-        241,
-        281,
-        318,
-        336,
-        338,
-        378,
-        433,
-        442,
-        451,
-        453,
-        455,
-        472,
-        475,
-        493,
-    ]
+    useful = [28, 48, 64, 105, 128, 153, 241, 281, 318, 336]
+    useful += [338, 378, 433, 442, 451, 453, 455, 472, 475, 493]
     path = public("tables/madelon.csv")
     with open(path) as file:
         names = file.readline().split(",")

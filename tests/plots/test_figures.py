@@ -119,6 +119,7 @@ def test_text_without_labels():
     corpus(["red fish", "blue fish", "old dog"])
     for command in "tfidf", "lsi --dims 2", "rank --by tfidf", "select --by tfidf --top 2":
         run(*command.split(), "corpus.jsonl", "--plot", "a.svg")
+        assert texts("a.svg")
         assert not any("$" in text for text in texts("a.svg"))  # as a log scale's labels would be
 
 

@@ -22,6 +22,7 @@ def test_counts_of_few_rows_and_of_many_follow_each_tests_ranges(data, share, sp
     )
     chosen = random.random(len(order)) < share
     assert members(tests.words(as_bits(chosen))[0]).tolist() == np.flatnonzero(chosen).tolist()
+    assert set(tests.feature) == {at for at, k in enumerate(data.levels) if k or points[at]}
     for test, count in enumerate(tests.count(as_bits(chosen))[0]):
         ((column, allowed),) = tests.ranges((test,)).items()
         values = data.values[order[chosen], column]

@@ -102,7 +102,7 @@ def test_b_squared_has_points_and_no_probability():
         ("100", "", "0.5625"),
         ("0", "", "0"),
     ]
-    assert "Probability" not in svg_texts("b2.svg")
+    assert {"Points", "Probability"} & set(svg_texts("b2.svg")) == {"Points"}
 
 
 def test_users_text_stays_text_in_a_drawing():
@@ -137,6 +137,7 @@ def test_no_labels_collide(name, target):
         texts = {text: text.get_window_extent(renderer) for text in figure.axes[0].texts}
     assert not [(a, b) for a, b in combinations(texts, 2) if texts[a].overlaps(texts[b])]
     ranges = {name for line in model.charts[0].lines for name in model.inputs.ranges(line.column)}
+    assert ranges
     assert ranges <= {text.get_text() for text in texts}
 
 

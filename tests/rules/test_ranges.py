@@ -15,6 +15,11 @@ from textfss.rules.ranges import ranges
 @given(tables(min_rows=12), st.booleans(), st.sampled_from(["b2", "lor"]))
 def test_scores_and_counts_follow_their_definitions(data, sparse, by):
     report = ranges(Labelled(data.dataset(sparse)), Method(by))
+    # A numeric column may have no cut, but every class has a line for every nominal value.
+    lines = zip(report["class"], report["feature"], report["range"], strict=True)
+    values = [(name, level) for name, levels in data.columns.levels.items() for level in levels]
+    expected = [(f"c{label}", *value) for label in set(data.y) for value in values]
+    assert sorted(line for line in lines if line[2].startswith("v")) == sorted(expected)
     for label, feature, name, score, *counts in zip(*report.values(), strict=True):
         column = data.values[:, int(feature[1:])]
         if name.startswith("v"):

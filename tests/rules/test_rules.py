@@ -5,13 +5,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.stats import binom
 
 from tests.support import BUGS, BUILDS, NEW_BUGS, PRECISE, corpus, fails, public, run, table
-from tests.tables import Table, tables
+from tests.tables import Table, random_table, tables
 from textfss.options.method import Method, RuleOptions
 from textfss.options.registry import RULE_LEARNERS
 from textfss.rules.conditions import Conditions
@@ -48,10 +48,12 @@ def listed(*arguments):
 @pytest.mark.parametrize("by", RULE_LEARNERS)
 @settings(max_examples=30)
 @given(tables(max_rows=150), st.booleans(), st.sampled_from([1, 3]))
+@example(random_table(0, 300, [0, 3, 0, 4], 3, 0.15), False, 1)
 def test_the_printed_rules_give_the_printed_counts_and_the_predictions(by, data, sparse, beam):
     problem = data.problem(sparse)
     learned = learn(problem, Method(by), RuleOptions(beam=beam))
     report, names = learned.rules.table(), data.columns.names
+    assert len(report["rule"]) > 1 or len(data.y) < 300  # a small table may give only the default
     rows = [dict(zip(names, values, strict=True)) for values in data.values]
     fired = [next(at for at, rule in enumerate(report["rule"]) if holds(rule, row)) for row in rows]
     right = Counter(
@@ -117,19 +119,25 @@ def test_terms_are_spelled_as_words_and_may_be_lacking():
         12,
     )
     assert "lacks" not in run("rules", "corpus.jsonl", "--no-negation").out
+    positive = run("rules", "corpus.jsonl", "--by", "induct", "--no-negation").column("rule")
+    assert set(positive) == {'has "cheese"', 'has "river"', "otherwise"}
 
 
 @pytest.mark.parametrize("by", RULE_LEARNERS)
 def test_limits_on_length_and_support(by):
-    rules = listed(
-        BUILDS, "--by", by, "--max-length", 1, "--min-support", 15, "--target", "timeout"
-    )[:-1]
-    assert all(
-        len(set(re.findall("cache|tests|lines|files|memory_mb", rule))) <= 1
-        for _, rule, *_ in rules
-    )
-    assert all(correct >= 15 for *_, correct in rules[:1])
-    assert rules or by in ("ripper", "induct")  # these list no rule that is mostly wrong
+    # Class a has a common rule of two tests, and a rare rule of one.
+    rows = ["prna"] * 60 + ["qsya"] * 20 + ["psnb"] * 40 + ["qrnb"] * 100 + ["qsnb"] * 100
+    x, z, rare, label = zip(*rows, strict=True)
+    path = table(x=x, z=z, rare=rare, label=label)
+
+    def learned(*limits):
+        *rules, _ = listed(path, "--by", by, "--target", "a", *limits)
+        return {" and ".join(sorted(rule.split(" and "))): (n, hits) for _, rule, n, hits in rules}
+
+    assert learned() == {"x = p and z = r": (60, 60), "rare = y": (20, 20)}
+    assert learned("--max-length", 1) == {"x = p": (100, 60), "rare = y": (20, 20)}
+    assert learned("--min-support", 25) == {"x = p and z = r": (60, 60)}
+    assert learned("--max-length", 1, "--min-support", 25) == {"x = p": (100, 60)}
 
 
 @pytest.mark.parametrize("by", ["prism", "which"])
@@ -199,6 +207,7 @@ def test_with_effort_which_leaves_out_what_is_costly_to_read():
 def test_predict_names_the_rule_and_its_smoothed_precision(by, path):
     rules = listed(path, "--by", by, "--save", "model.tfss")
     rows = run("predict", "model.tfss", path, *PRECISE).rows
+    assert len(rules) > 1
     for label, rule, covered, correct in rules:
         own = [row for row in rows if row["rule"] == rule and row["predicted"] == label]
         assert (len(own), sum(row["label"] == label for row in own)) == (covered, correct)
@@ -235,6 +244,7 @@ def test_a_model_of_best_and_rest_relabels_new_rows():
 def test_row_order_changes_no_rule(by):
     header, *lines = BUILDS.read_text().splitlines(keepends=True)
     backwards = run("rules", "--from", "csv", "--by", by, stdin="".join([header, *lines[::-1]]))
+    assert len(backwards.rows) > 1
     assert backwards.out == run("rules", BUILDS, "--by", by).out
 
 

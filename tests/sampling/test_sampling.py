@@ -97,7 +97,9 @@ def test_cliff_keeps_the_rows_that_are_typical_of_their_class():
 def test_apply_drops_no_new_row(by):
     run("sample", BUGS, "--by", by, "-o", "few.tfss")
     run("tfidf", BUGS, "-o", "all.tfss")
-    assert rows("apply", "few.tfss", NEW_BUGS) == rows("apply", "all.tfss", NEW_BUGS)
+    placed = rows("apply", "few.tfss", NEW_BUGS)
+    assert len(placed) == len(list(csv.DictReader(NEW_BUGS.read_text().splitlines())))
+    assert placed == rows("apply", "all.tfss", NEW_BUGS)
 
 
 def test_identical_rows_make_one_centroid():

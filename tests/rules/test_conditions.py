@@ -14,12 +14,8 @@ def test_counts_of_few_rows_and_of_many_follow_each_tests_ranges(data, share, sp
     problem, random = data.problem(sparse), np.random.default_rng(0)
     levels, order = problem.columns.level_counts(), random.permutation(len(data.y))
     points = cuts.by_frequency(problem.sorted_columns, levels, 30)
-    tests = Conditions(
-        problem,
-        ValueIndex.of_table(levels, problem.sorted_columns.has_missing, points),
-        order,
-        True,
-    )
+    value_index = ValueIndex.of_table(levels, problem.sorted_columns.has_missing, points)
+    tests = Conditions(problem, value_index, order, negation=True)
     chosen = random.random(len(order)) < share
     assert members(tests.words(as_bits(chosen))[0]).tolist() == np.flatnonzero(chosen).tolist()
     assert set(tests.feature) == {at for at, k in enumerate(data.levels) if k or points[at]}

@@ -88,16 +88,8 @@ def test_many_classes_each_get_a_chart():
 
 
 def test_b_squared_has_points_and_no_probability():
-    result = run(
-        "nomogram",
-        table(x="pppqpqqq", label="aaaabbbb"),
-        "--by",
-        "b2",
-        "--target",
-        "a",
-        "--plot",
-        "b2.svg",
-    )
+    path = table(x="pppqpqqq", label="aaaabbbb")
+    result = run("nomogram", path, "--by", "b2", "--target", "a", "--plot", "b2.svg")
     assert [(row["points"], row["probability"], row["b2"]) for row in result.rows] == [
         ("100", "", "0.5625"),
         ("0", "", "0"),

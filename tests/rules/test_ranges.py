@@ -27,8 +27,9 @@ def test_scores_and_counts_follow_their_definitions(data, sparse, by):
         else:
             low, high = map(float, name[1:-1].split(","))
             inside = (low < column) & (column <= high)
-        own, known = data.y == int(label[1:]), column == column
-        assert counts == [(rows & side).sum() for side in (own, ~own) for rows in (inside, known)]
+        in_class, known = data.y == int(label[1:]), column == column
+        sides = in_class, ~in_class
+        assert counts == [(rows & side).sum() for side in sides for rows in (inside, known)]
         b, r = counts[0] / max(counts[1], 1), counts[2] / max(counts[3], 1)
         if by == "b2":
             assert score == approx(b * b / (b + r) if b > r else 0)

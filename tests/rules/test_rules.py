@@ -166,15 +166,8 @@ def test_a_beam_finds_a_pair_that_greed_misses(beam, features):
 def test_which_joins_ranges_with_or_and_features_with_and(objective):
     x, z = [*"pqrst"] * 40, [*"uuuuuvvvvv"] * 20
     label = ["yes" if a in "pq" and b == "u" else "no" for a, b in zip(x, z, strict=True)]
-    rules = listed(
-        table(x=x, z=z, label=label),
-        "--by",
-        "which",
-        "--objective",
-        objective,
-        "--trace",
-        "rounds.csv",
-    )
+    path = table(x=x, z=z, label=label)
+    rules = listed(path, "--by", "which", "--objective", objective, "--trace", "rounds.csv")
     assert set(rules[0][1].split(" and ")) == {"(x = p or x = q)", "z = u"}
     assert rules[1] == ("no", "otherwise", 160, 160)
     with open("rounds.csv") as file:
@@ -194,10 +187,9 @@ def test_the_inspection_measure_by_hand():
 def test_with_effort_which_leaves_out_what_is_costly_to_read():
     size = [10] * 40 + [12] * 40
     risky = ["yes"] * 5 + ["no"] * 35 + ["yes"] * 20 + ["no"] * 20
-    label = ["bad" if own == "yes" else "ok" for own in risky]
-    rule = listed(table(size=size, risky=risky, label=label), "--by", "which", "--effort", "size")[
-        0
-    ]
+    label = ["bad" if risk == "yes" else "ok" for risk in risky]
+    path = table(size=size, risky=risky, label=label)
+    rule = listed(path, "--by", "which", "--effort", "size")[0]
     assert rule[0] == "bad"
     assert "risky = yes" in rule[1]
 
@@ -209,10 +201,10 @@ def test_predict_names_the_rule_and_its_smoothed_precision(by, path):
     rows = run("predict", "model.tfss", path, *PRECISE).rows
     assert len(rules) > 1
     for label, rule, covered, correct in rules:
-        own = [row for row in rows if row["rule"] == rule and row["predicted"] == label]
-        assert (len(own), sum(row["label"] == label for row in own)) == (covered, correct)
+        fired = [row for row in rows if row["rule"] == rule and row["predicted"] == label]
+        assert (len(fired), sum(row["label"] == label for row in fired)) == (covered, correct)
         assert all(
-            float(row["probability"]) == approx((correct + 1) / (covered + 2)) for row in own
+            float(row["probability"]) == approx((correct + 1) / (covered + 2)) for row in fired
         )
 
 
@@ -258,7 +250,7 @@ def test_several_labels_need_a_target():
 
 
 def noisy(rows=600):
-    """One planted rule, with a fifth of the labels flipped, and columns of noise."""
+    """Write a table with one planted rule, a fifth of the labels flipped, and columns of noise."""
     random = np.random.default_rng(0)
     columns = {f"n{n}": random.choice(list("pqrs"), rows) for n in range(6)}
     x = random.choice(list("uv"), rows)

@@ -1,1 +1,1 @@
-"""Explanations: ranges, nomograms and rules."""
+"""Explains what sets a class apart, by scored ranges, nomograms and rules."""

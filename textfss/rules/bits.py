@@ -1,4 +1,4 @@
-"""Sets of rows, as the bits of a Python integer or of an array of words."""
+"""Holds sets of rows as the bits of a Python integer, or of an array of 64-bit words."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ def as_bits(mask: Array) -> int:
 
 
 def without(rows: int, others: int) -> int:
-    """Several times faster than `rows & ~others`, which works on a negative number."""
+    """Return `rows & ~others`, several times faster since no negative number is made."""
     return rows ^ (rows & others)
 
 
@@ -21,7 +21,7 @@ def as_mask(bits: int, rows: int) -> Array:
 
 
 def members(words: Array) -> Array:
-    """The positions of the bits that are set."""
+    """Return the positions of the bits that are set, in rising order."""
     found = np.empty(int(np.bitwise_count(words).sum()), np.uint32)
     _list_bits(words, found)
     return found

@@ -1,6 +1,7 @@
-"""The tests that rules are made of, and the rows that pass each, as bits.
+"""Lists the tests that rules are made of, and finds and counts the rows that pass each.
 
-A set of rows is a Python integer. Rows are grouped by class, so most words hold one class only.
+A set of rows is the bits of a Python integer. Rows are grouped by class, so most 64-bit words
+hold one class only.
 """
 
 from collections.abc import Iterable
@@ -20,15 +21,15 @@ Rule = tuple[int, ...]  # tests, all of which a row must pass
 Ranges = dict[int, frozenset[int]]  # for each feature that a rule tests, the ranges that pass
 _CACHED_BYTES = 32 << 20  # for each cache of sets
 _FEW_RANGES = 64
-_MARK_COST = 3  # of counting one mark, in words
-_FREE_WORDS = 1 << 22  # so many are too few to matter
+_INDICATOR_COST = 3  # counting one indicator takes as long as counting this many words
+_FREE_WORDS = 1 << 22  # a table of this many words is too small to matter
 
 
 class Conditions:
     """Test t passes the rows that have one value of `feature[t]`, or if negated, any other.
 
-    A numeric value stands for its range and those below it. A gap passes no test. Bit i is the
-    problem's row `order[i]`. Tests go by their features' names, which settles ties.
+    A numeric value stands for its range and those below it. A missing value passes no test. Bit i
+    is the problem's row `order[i]`. Tests are sorted by their features' names, which settles ties.
     """
 
     def __init__(
@@ -40,20 +41,14 @@ class Conditions:
         self.features, self.order, self.negation = problem.features, order, negation
         self.range_counts = np.diff(value_index.starts) - value_index.has_missing
         self.is_numeric = (self.features.level_counts < 0) & (value_index.cuts is not None)
-        self._marks = value_index.indicators(self.features)[order]
-        self._layout = (
-            value_index.starts,
-            value_index.implicit,
-            value_index.has_missing,
-            self.is_numeric,
-        )
-        self._holders, self._word_count = self._marks.transposed(), -(-self.size // 64)
+        self._indicators = value_index.indicators(self.features)[order]
+        starts, has_missing = value_index.starts, value_index.has_missing
+        self._layout = starts, value_index.implicit, has_missing, self.is_numeric
+        self._holders, self._word_count = self._indicators.transposed(), -(-self.size // 64)
         self._value, self.is_negated = self._tests()
         self.feature = value_index.feature_of[self._value]
-        # A feature without gaps gets the empty set that follows the values.
-        self._gap = np.where(value_index.has_missing, value_index.starts[1:] - 1, len(value_index))[
-            self.feature
-        ]
+        # A feature without missing values gets the empty set that follows the last value.
+        self._missing = np.where(has_missing, starts[1:] - 1, len(value_index))[self.feature]
         cached = lru_cache(max(_CACHED_BYTES // (8 * self._word_count), 4 * _FEW_RANGES))
         self.rows, self._rows_in = cached(self._passing), cached(self._having)
 
@@ -62,7 +57,7 @@ class Conditions:
 
     @cached_property
     def possible(self) -> int:
-        """All the tests that the data allows: a number may be cut at any of its values."""
+        """Count all the tests that the data allows, if a number may be cut at any of its values."""
         distinct = (
             self._problem.sorted_columns.distinct[self.is_numeric].sum()
             if self.is_numeric.any()
@@ -84,36 +79,34 @@ class Conditions:
         return rows
 
     def count(self, *sets: int) -> Array:
-        """Sets by tests: how many of each set's rows pass each test."""
+        """Count the rows of each set that pass each test, as (sets, tests)."""
         bits, needed, tests = self._counted
-        indicators = self._marks.indptr.view(np.uint32), self._marks.indices.view(np.uint32)
+        cells = self._indicators.indptr.view(np.uint32), self._indicators.indices.view(np.uint32)
         counts = np.empty((len(sets), len(self)), np.int64)
         scratch = np.empty(len(needed), np.int64), np.empty(len(self.value_index) + 1, np.int64)
-        _count(self.words(*sets), bits, needed, tests, *indicators, *self._layout, *scratch, counts)
+        _count(self.words(*sets), bits, needed, tests, *cells, *self._layout, *scratch, counts)
         return counts
 
     def words(self, *sets: int) -> Array:
-        """A row of 64-bit words for each set."""
+        """Return the sets as 64-bit words, (sets, words)."""
         packed = b"".join([rows.to_bytes(8 * self._word_count, "little") for rows in sets])
         return np.frombuffer(packed, np.uint64).reshape(len(sets), self._word_count)
 
     def ranges(self, rule: Rule) -> Ranges:
         passing: dict[int, Array] = {}
         for test in rule:
-            feature, own = int(self.feature[test]), self._passing_ranges(test)
-            passing[feature] = own & passing.get(feature, True)
-        return {feature: frozenset(own.nonzero()[0].tolist()) for feature, own in passing.items()}
+            feature, mask = int(self.feature[test]), self._passing_ranges(test)
+            passing[feature] = mask & passing.get(feature, True)
+        return {feature: frozenset(mask.nonzero()[0].tolist()) for feature, mask in passing.items()}
 
     def _tests(self) -> tuple[Array, Array]:
-        """Each test's value, and whether it is negated. No two say the same."""
+        """Return each test's value, and whether it is negated. No two tests say the same."""
         value_index, feature = self.value_index, self.value_index.feature_of
         is_numeric, counts = self.is_numeric[feature], self.range_counts[feature]
-        is_highest = is_numeric & (
-            np.arange(len(value_index)) == value_index.starts[feature] + counts - 1
-        )
-        plain = value_index.reportable(absent=False) & ~is_highest
-        has_own_opposite = (counts == 2) & (value_index.cuts is not None)
-        negated = plain & (is_numeric | (self.negation & ~has_own_opposite))
+        is_last = np.arange(len(value_index)) == value_index.starts[feature] + counts - 1
+        plain = value_index.reportable(absent=False) & ~(is_numeric & is_last)
+        is_binary = (counts == 2) & (value_index.cuts is not None)
+        negated = plain & (is_numeric | (self.negation & ~is_binary))
         values = np.concatenate([np.flatnonzero(plain), np.flatnonzero(negated)])
         is_negated = np.arange(len(values)) >= plain.sum()
         names = string_array(self.columns.names)
@@ -123,20 +116,21 @@ class Conditions:
 
     @cached_property
     def _counted(self) -> tuple[Array, Array, Array]:
-        """Only the sets that tests need; and each test's own set, its gaps and its negation.
+        """Return the bits, (words, needed), of the values that tests need, then those, and a map.
 
-        Where values are so many that counting by words would never pay, no bits are made.
+        The map, (3, tests), has the places of a test's value and of its feature's missing value,
+        and whether it is negated. No bits are made if values are too many for them ever to pay.
         """
-        needed, places = np.unique(np.append(self._value, self._gap), return_inverse=True)
+        needed, places = np.unique(np.append(self._value, self._missing), return_inverse=True)
         layout = np.stack([places[: len(self)], places[len(self) :], self.is_negated])
-        indicators, values = self._marks, len(self.value_index) + 1
-        pays = self._word_count * len(needed) < _MARK_COST * len(indicators.indices) + _FREE_WORDS
+        cells, values = self._indicators, len(self.value_index) + 1
+        pays = self._word_count * len(needed) < _INDICATOR_COST * len(cells.indices) + _FREE_WORDS
         bits = np.zeros((self._word_count * pays, values), np.uint64)  # words by values
-        _set_bits(indicators.indptr, indicators.indices, *self._layout, bits)
+        _set_bits(cells.indptr, cells.indices, *self._layout, bits)
         return bits.take(needed, axis=1), needed, layout.astype(np.uint32)
 
     def _passing_ranges(self, test: int) -> Array:
-        """A mask of its feature's ranges."""
+        """Return a mask of the ranges of the test's feature that pass it."""
         feature = self.feature[test]
         code = self._value[test] - self.value_index.starts[feature]
         passing = np.full(self.range_counts[feature], self.is_negated[test])
@@ -150,19 +144,19 @@ class Conditions:
         return self._set(feature, np.array(codes))
 
     def _set(self, feature: int, ranges: Array) -> int:
-        """The rows in some ranges. If the unmarked is one, those are the rows not in the others."""
+        """Return the rows in some ranges; if one is implicit, as the rows not in the others."""
         first, end = self.value_index.starts[feature : feature + 2]
         chosen = np.zeros(end - first, bool)
         chosen[: self.range_counts[feature]][ranges] = True
         has_implicit = chosen[self.value_index.implicit[feature] - first]
         bounds, words = self._holders.indptr[first : end + 1], np.zeros(self._word_count, np.uint64)
-        _mark_holders(chosen != has_implicit, bounds, self._holders.indices, words)
+        _set_holder_bits(chosen != has_implicit, bounds, self._holders.indices, words)
         rows = int.from_bytes(words.tobytes(), "little")
         return self.everything ^ rows if has_implicit else rows
 
 
 @kernel
-def _mark_holders(chosen: Array, bounds: Array, holders: Array, words: Array) -> None:
+def _set_holder_bits(chosen: Array, bounds: Array, holders: Array, words: Array) -> None:
     for value in range(len(chosen)):
         for at in range(bounds[value], bounds[value + 1] if chosen[value] else 0):
             words[holders[at] >> 6] |= np.uint64(1) << np.uint64(holders[at] & 63)
@@ -178,24 +172,25 @@ def _set_bits(
     is_numeric: Array,
     bits: Array,
 ) -> None:
-    for word, own in enumerate(bits):
+    """Fill `bits`, (words, values), with the rows that have each value, or a lower range."""
+    for word, by_value in enumerate(bits):
         present = np.uint64(0)
         for row in range(64 * word, min(64 * word + 64, len(indptr) - 1)):
             bit = np.uint64(1) << np.uint64(row & 63)
             present |= bit
             for value in indicators[indptr[row] : indptr[row + 1]]:
-                own[value] |= bit
+                by_value[value] |= bit
         for feature in range(len(implicit)):
             rest = present
             for value in range(starts[feature], starts[feature + 1]):
-                rest &= ~own[value]
-            own[implicit[feature]] = rest
+                rest &= ~by_value[value]
+            by_value[implicit[feature]] = rest
             if is_numeric[feature]:
                 for value in range(starts[feature] + 1, starts[feature + 1] - has_missing[feature]):
-                    own[value] |= own[value - 1]
+                    by_value[value] |= by_value[value - 1]
 
 
-def _count_marks(words: Array, indptr: Array, indicators: Array, by_value: Array) -> None:
+def _count_indicators(words: Array, indptr: Array, indicators: Array, by_value: Array) -> None:
     for value in range(len(by_value)):
         by_value[value] = 0
     for at, word in enumerate(words):
@@ -209,9 +204,9 @@ def _count_bits(words: Array, bits: Array, stored: Array) -> None:
     for place in range(len(stored)):
         stored[place] = 0
     for at, word in enumerate(words):
-        own = bits[at]
+        word_bits = bits[at]
         for place in range(len(stored) if word else 0):
-            stored[place] += count_ones(own[place] & word)
+            stored[place] += count_ones(word_bits[place] & word)
 
 
 @kernel
@@ -230,17 +225,17 @@ def _count(
     by_value: Array,
     counts: Array,
 ) -> None:
-    """By words, or by the rows' own marks where those are far fewer."""
-    places, gaps, is_negated = tests[0], tests[1], tests[2]
+    """Fill `counts`, (sets, tests), by words, or by the rows' indicators if those are far fewer."""
+    places, missing, is_negated = tests[0], tests[1], tests[2]
     for side, words in enumerate(sets):
         total = used = 0
         for word in words:
             total, used = total + count_ones(word), used + (word != 0)
         cells = total * len(indicators) / (len(indptr) - 1) + len(by_value)
-        if len(bits) and _MARK_COST * cells > used * len(stored):
+        if len(bits) and _INDICATOR_COST * cells > used * len(stored):
             _count_bits(words, bits, stored)
         else:
-            _count_marks(words, indptr, indicators, by_value)
+            _count_indicators(words, indptr, indicators, by_value)
             for feature in range(len(implicit)):
                 rest = total
                 for value in range(starts[feature], starts[feature + 1]):
@@ -255,4 +250,6 @@ def _count(
                 stored[place] = by_value[value]
         for test in range(len(places)):
             count = stored[places[test]]
-            counts[side, test] = total - stored[gaps[test]] - count if is_negated[test] else count
+            counts[side, test] = (
+                total - stored[missing[test]] - count if is_negated[test] else count
+            )

@@ -1,4 +1,4 @@
-"""Separate and conquer: grow a rule, prune it, take away the rows that it covers, and go on.
+"""Learns by separate and conquer: grow a rule, prune it, remove the rows it covers, and repeat.
 
 A learner is a `Covering` with its own `score`, `learn_one` and `learn`.
 """
@@ -16,7 +16,7 @@ from textfss.rules.finder import Finder
 
 
 class Covering(Finder):
-    """As it stands it is PRISM (Cendrowska 1987)."""
+    """Without overrides, this learner is PRISM (Cendrowska 1987)."""
 
     def find(self) -> list[Ranges]:
         return [self.tests.ranges(rule) for rule in self.learn()]
@@ -30,11 +30,11 @@ class Covering(Finder):
             rows ^= self.tests.covered(rule, rows)
 
     def learn_one(self, rows: int) -> Rule:
-        """The next rule, or none to stop."""
+        """Return the next rule, or an empty one to stop."""
         return self.grow((), rows)
 
     def score(self, right: Array, wrong: Array, right_before: int, wrong_before: int) -> Array:
-        """How good a rule is after each test, from the rows that it would cover. 0 is no good."""
+        """Score each test from the rows that the rule would then cover. A score of 0 rejects it."""
         return right / (right + wrong)
 
     def grow(self, rule: Rule, rows: int) -> Rule:
@@ -43,11 +43,11 @@ class Covering(Finder):
         while beam:
             offers = []
             for rule, covered in beam:
-                own = self._best_tests(covered) if len(rule) != self.options.max_length else []
+                tests = self._best_tests(covered) if len(rule) != self.options.max_length else []
                 offers += [
-                    (merit, (*rule, test), covered & self.tests.rows(test)) for merit, test in own
+                    (merit, (*rule, test), covered & self.tests.rows(test)) for merit, test in tests
                 ]
-                finished += [] if own else [(rule, covered)]
+                finished += [] if tests else [(rule, covered)]
             offers.sort(key=lambda offer: offer[0], reverse=True)
             distinct = {covered: rule for _, rule, covered in reversed(offers)}
             best = dict.fromkeys(covered for _, _, covered in offers)
@@ -58,15 +58,15 @@ class Covering(Finder):
         return finished[np.lexsort((-right, -self.score(right, wrong, *self.split(rows))))[0]][0]
 
     def prefixes(self, rule: Rule, rows: int) -> Iterator[int]:
-        """The rows that are still covered after each test."""
+        """Yield the rows that are still covered after each of the rule's tests."""
         return (rows := rows & self.tests.rows(test) for test in rule)
 
     def _best_tests(self, rows: int) -> list[tuple[tuple[float, int], int]]:
-        """As many as the beam is wide. Of equal scores, the one that covers more wins."""
+        """Return a beam's width of (merit, test). Of equal scores, the one covering more wins."""
         right_before, wrong_before = self.split(rows)
         if not wrong_before or right_before < self.support:
             return []
-        right, wrong = self.tests.count(own := rows & self.target, rows ^ own)
+        right, wrong = self.tests.count(in_class := rows & self.target, rows ^ in_class)
         (tests,) = ((right >= self.support) & (wrong < wrong_before) & self.usable).nonzero()
         right = right[tests]
         scores = self.score(right, wrong[tests], right_before, wrong_before)
@@ -85,7 +85,7 @@ class Induct(Covering):
     SIGNIFICANCE = 0.05
 
     def learn(self) -> list[Rule]:
-        """Only the rules that are mostly right, and beyond luck, on the rows that they add."""
+        """Keep only the rules that are mostly right, and beyond luck, on the rows that they add."""
         kept, rows = [], self.rows
         for rule in self.cover(rows):
             covered = self.tests.covered(rule, rows)
@@ -108,7 +108,7 @@ class Induct(Covering):
 
 @lru_cache(1 << 16)
 def log_chance(right: int, wrong: int, share: float) -> float:
-    """The log of the chance that so many random rows hold at least so many of the class."""
+    """Return the log of the chance that `right + wrong` random rows have `right` hits or more."""
     total, hits = right + wrong, np.arange(right, right + wrong)
     first = math.lgamma(total + 1) - math.lgamma(right + 1) - math.lgamma(wrong + 1)
     first += right * math.log(share) + wrong * math.log1p(-share)

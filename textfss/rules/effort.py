@@ -1,4 +1,4 @@
-"""What it costs to inspect rows, and how soon an inspection finds a class."""
+"""Measures what it costs to inspect rows, and how soon an inspection finds a class."""
 
 import numpy as np
 
@@ -27,10 +27,10 @@ def efforts(features: Features, name: str) -> Array:
 
 
 class Inspection:
-    """Reading some rows, smallest first (Menzies et al. 2010). Rows come by rising size."""
+    """Scores the reading of some rows, smallest first (Menzies et al. 2010)."""
 
     def __init__(self, is_target: Array, sizes: Array, blur: float = 0) -> None:
-        """`blur` is the part of each find that is shared among the rows of like size."""
+        """Rows come by rising size. `blur` is the part of a find shared among rows of like size."""
         finds, reach = np.append(0, np.cumsum(is_target)), int(len(sizes) * NEIGHBOURS)
         places = np.arange(len(sizes))
         first, last = np.maximum(places - reach, 0), np.minimum(places + reach + 1, len(sizes))
@@ -39,10 +39,10 @@ class Inspection:
         self._oracle = self._area(is_target) or 1
 
     def score(self, flagged: Array) -> float:
-        """The area under recall against the share read, over an oracle's."""
+        """Return the area under recall against the share read, as a fraction of an oracle's."""
         return self._area(flagged) / self._oracle
 
     def _area(self, read: Array) -> float:
-        own = self._sizes[read]
+        sizes = self._sizes[read]
         # Each row found lifts the curve from the middle of its own stretch to the end.
-        return float((self._total - own.cumsum() + own / 2) @ self._finds[read])
+        return float((self._total - sizes.cumsum() + sizes / 2) @ self._finds[read])

@@ -1,4 +1,4 @@
-"""What a rule learner is: a `Finder` of one class's rules, listed in `registry.RULE_LEARNERS`."""
+"""Defines `Finder`, the base of the rule learners that `registry.RULE_LEARNERS` lists."""
 
 from typing import ClassVar
 
@@ -37,19 +37,19 @@ class Finder:
         raise NotImplementedError
 
     def split(self, rows: int) -> tuple[int, int]:
-        """How many of these rows have the class, and how many do not."""
+        """Count the rows that have the class, and those that do not."""
         right = (rows & self.target).bit_count()
         return right, rows.bit_count() - right
 
     def likelihoods(self, rows: int) -> Likelihoods:
-        """Of each test, among these rows."""
+        """Count how many of these rows pass each test, in the class and in the rest."""
         right, wrong = (np.full(len(self.tests), total) for total in self.split(rows))
         passing = self.tests.count(rows & self.target, rows & ~self.target)
         return Likelihoods(passing[0], right, passing[1], wrong)
 
     @cached_property
     def usable(self) -> Array:
-        """Which tests may be used: all, or as many as asked of the best by B-squared."""
+        """Return a mask of the tests to use: all, or the best `options.ranges` by B-squared."""
         usable = np.full(len(self.tests), not self.options.ranges)
         if self.options.ranges:
             likelihoods = self.likelihoods(self.rows)

@@ -1,4 +1,4 @@
-"""What nomograms and rule sets share: they read each row as ranges, and they predict."""
+"""Holds what nomograms and rule sets share: they read each row as ranges, and they predict."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ DIGITS = 6
 
 @dataclass(frozen=True)
 class Inputs:
-    """The columns that a model reads, and their ranges."""
+    """Names the columns that a model reads, and their ranges."""
 
     columns: Columns
     cuts: list[list[float]]  # for each column; only a numeric one has any
@@ -41,9 +41,9 @@ class Inputs:
 
     @classmethod
     def of(cls, problem: Problem, value_index: ValueIndex, chosen: list[int]) -> "Inputs":
-        own = problem.columns.take(chosen)
+        columns = problem.columns.take(chosen)
         cuts = [_readable(value_index.cuts_of(column), problem, column) for column in chosen]
-        return cls(own.plain(), cuts, own.terms.words if own.terms else None)
+        return cls(columns.plain(), cuts, columns.terms.words if columns.terms else None)
 
     def ranges(self, column: int) -> list[str]:
         if self.words:
@@ -54,7 +54,7 @@ class Inputs:
         return {column: len(self.ranges(column)) for column in range(len(self.columns))}
 
     def codes(self, features: Features) -> Array:
-        """Columns by rows: each cell's position among its column's ranges, or -1 for a gap."""
+        """Return the position of each cell's range, or -1 if it is missing, as (columns, rows)."""
         if self.words:
             cells = features.by_row
             return cells.with_data(np.ones_like(cells.indices)).transposed().dense()
@@ -64,7 +64,7 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Model(Step):
-    """The last step of a recipe that `predict` can run."""
+    """A model is the last step of a recipe that `predict` can run."""
 
     inputs: Inputs
 
@@ -76,11 +76,11 @@ class Model(Step):
         return align(dataset, self.inputs.columns)
 
     def classify(self, codes: Array) -> Report:
-        """`predicted`, `probability`, and whatever explains them."""
+        """Report `predicted`, `probability` and what explains them, for (columns, rows) codes."""
         raise NotImplementedError
 
     def saved(self, dataset: Dataset) -> Dataset:
-        """The whole recipe, without the rows."""
+        """Return a dataset that has the whole recipe and no rows."""
         return replace(self.apply(replace(dataset, batches=[])), batches=[])
 
 
@@ -92,17 +92,13 @@ def model_of(fitted: Dataset) -> Model:
 
 
 def predictions(fitted: Dataset, raw: Dataset) -> Iterator[Report]:
-    """The report on new rows, in parts."""
+    """Yield the report on new rows, in parts."""
     model = model_of(fitted)
     dataset = as_fitted(raw, fitted if raw.recipe.steps else _narrowed(fitted, model))
 
     def classify(batch: Batch) -> Report:
         found = model.classify(model.inputs.codes(Features(dataset.columns, dataset.values(batch))))
-        return {
-            "id": batch.ids,
-            **found,
-            "label": write_labels(batch.labels),
-        }
+        return {"id": batch.ids, **found, "label": write_labels(batch.labels)}
 
     empty = model.classify(np.zeros((len(dataset.columns), 0), np.int32))
     yield {"id": [], **empty, "label": []}
@@ -130,13 +126,11 @@ def _narrowed(fitted: Dataset, model: Model) -> Dataset:
 
 
 def _readable(points: list[float], problem: Problem, column: int) -> list[float]:
-    """Each cut with fewer digits, as far as it stays well inside the space between two values."""
+    """Round each cut to fewer digits, as long as it stays well between the same two values."""
     if all(point == float(f"{point:.{DIGITS}g}") for point in points):
         return points
-    values, halves = (
-        np.sort(np.append(problem.sorted_columns.values_of(column), 0)) / 2,
-        np.divide(points, 2),
-    )
+    values = np.sort(np.append(problem.sorted_columns.values_of(column), 0)) / 2
+    halves = np.divide(points, 2)
     above = np.searchsorted(values, halves)
     rooms = np.abs(values.take([above - 1, above], mode="clip") - halves).min(axis=0)
 

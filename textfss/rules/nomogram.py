@@ -1,4 +1,4 @@
-"""Nomograms (Možina et al. 2004): naive Bayes as points to add up."""
+"""Fits nomograms (Možina et al. 2004), which show naive Bayes as points to add up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
-    """One class against the rest. The lines come in order of influence."""
+    """A chart sets one class against the rest. Its lines come in order of influence."""
 
     target: str
     rest: str
@@ -46,11 +46,11 @@ class Chart:
 
     @cached_property
     def scale(self) -> float:
-        """The points for a score of 1."""
+        """Return the points that a score of 1 is worth."""
         return 100 / (max((abs(s) for line in self.lines for s in line.scores), default=0) or 1)
 
     def probability(self, total: Array | float) -> Array:
-        """From a sum of log odds ratios."""
+        """Return the target's probability, given a sum of log odds ratios."""
         return np.exp(-np.logaddexp(0, -np.log(self.prior / (1 - self.prior)) - total))
 
 
@@ -93,7 +93,7 @@ class Nomogram(Model):
         return {"predicted": predicted, "probability": np.max(chances, axis=0).tolist(), **extra}
 
     def table(self) -> Report:
-        """Each range's points, and the probability where nothing else is known."""
+        """Report each range's points, and the probability where nothing else is known."""
         rows = [
             self._row(chart, line.column, name, score, score)
             for chart in self.charts
@@ -103,7 +103,7 @@ class Nomogram(Model):
         return from_rows(self._header(), rows)
 
     def what_if(self, facts: Sequence[Fact]) -> Report:
-        """The probability after each fact in turn, and what that fact gained."""
+        """Report the probability after each fact in turn, and what that fact gained."""
         rows = []
         for chart in self.charts:
             lines, total = {line.column: [*line.scores, 0.0] for line in chart.lines}, 0.0
@@ -117,34 +117,20 @@ class Nomogram(Model):
         return from_rows([*self._header(), "gain", "total_points"], rows)
 
     def _header(self) -> list[str]:
-        return [
-            "feature",
-            "range",
-            "points",
-            "probability",
-            "class",
-            self.by,
-            *["word"] * bool(self.inputs.words),
-        ]
+        word = ["word"] if self.inputs.words else []
+        return ["feature", "range", "points", "probability", "class", self.by, *word]
 
     def _row(self, chart: Chart, column: int, name: str, score: float, total: float) -> list[Cell]:
         probability = float(chart.probability(total)) if self.by == "lor" else None
         word = self.inputs.words[column : column + 1] if self.inputs.words else []
-        return [
-            self.inputs.columns.names[column],
-            name,
-            score * chart.scale,
-            probability,
-            chart.target,
-            score,
-            *word,
-        ]
+        feature = self.inputs.columns.names[column]
+        return [feature, name, score * chart.scale, probability, chart.target, score, *word]
 
 
 def nomogram(
     data: Labelled, method: Method, top: int | None = None, given: Sequence[str] = ()
 ) -> tuple[Nomogram, list[Fact]]:
-    """On the `top` features by InfoGain, and those that the facts name.
+    """Fit a nomogram on the `top` features by InfoGain, and on those that `given` names.
 
     Without a target it is for the rarer of two classes, or for each of many.
     """
@@ -199,15 +185,8 @@ def _chart(
     scores, names = Likelihoods.of(tables).scores(by), string_array(data.columns.names)
     best = best_first(np.where(gains > 0, gains, -np.inf), names, top)
     chosen = np.union1d(best, asked).astype(int)
-    lines = [
-        Line(
-            f,
-            scores[
-                value_index.starts[f] : value_index.starts[f + 1] - value_index.has_missing[f]
-            ].tolist(),
-        )
-        for f in chosen.tolist()
-    ]
+    starts, ends = value_index.starts, value_index.starts[1:] - value_index.has_missing
+    lines = [Line(f, scores[starts[f] : ends[f]].tolist()) for f in chosen.tolist()]
     spans = np.array([np.ptp(line.scores) for line in lines])
     lines = [lines[at] for at in best_first(spans, names.take(chosen))]
     return Chart(
@@ -218,7 +197,7 @@ def _chart(
 def _feature_and_value(data: Labelled, fact: str) -> tuple[int, str]:
     """A name and a value may both hold `=`. For a term, the value may be left out."""
     names, terms = data.columns.names, data.columns.terms
-    splits = [(fact[:at], fact[at + 1 :]) for at, mark in enumerate(fact) if mark == "="]
+    splits = [(fact[:at], fact[at + 1 :]) for at, char in enumerate(fact) if char == "="]
     for name, value in splits or ([(fact, "present")] if terms else []):
         wanted = [tidy(name)]
         if terms and wanted[0] not in names:
@@ -245,7 +224,7 @@ def _fact(inputs: Inputs, column: int, value: str, recipe: Recipe) -> Fact:
 
 
 def _cuts_of(inputs: Inputs, column: int, recipe: Recipe) -> list[float] | None:
-    """For a column of numbers, which an earlier stage may have cut."""
+    """Return the cuts of a column of numbers, which an earlier stage may have made."""
     name = inputs.columns.names[column]
     if not inputs.words and name not in inputs.columns.levels:
         return inputs.cuts[column]

@@ -1,4 +1,4 @@
-"""Scores for a feature's ranges: how much more often a class has one than the other classes do."""
+"""Scores a feature's ranges by how much more often a class has one than the other classes do."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ TOP_TERMS = 100
 
 @dataclass(frozen=True)
 class Likelihoods:
-    """A class's rows that have each value, of those where its feature is known; and the rest's."""
+    """Counts the rows with each value, and with its feature known, in a class and in the rest."""
 
     count: Array
     total: Array
@@ -32,7 +32,7 @@ class Likelihoods:
 
     @classmethod
     def of(cls, tables: Tables) -> "Likelihoods":
-        """For every value, from the tables of one class against the rest."""
+        """Count every value, from the tables of one class against the rest."""
         value_index, counts = tables.coding, tables.counts.copy()
         counts[:, value_index.missing_values] = 0
         totals = value_index.by_feature(counts)[:, value_index.feature_of]
@@ -40,7 +40,7 @@ class Likelihoods:
 
     @classmethod
     def of_each_class(cls, tables: Tables) -> Iterator[tuple[Cells, "Likelihoods"]]:
-        """For the pairs of a class and a value that occur, some at a time."""
+        """Yield the counts for the pairs of a class and a value that occur, some at a time."""
         value_index, totals = tables.coding, tables.totals.copy()
         totals[value_index.missing_values] = 0
         known = value_index.by_feature(totals)[value_index.feature_of]
@@ -52,7 +52,7 @@ class Likelihoods:
         return Likelihoods(self.count[at], self.total[at], self.rest_count[at], self.rest_total[at])
 
     def shares(self) -> tuple[Array, Array]:
-        """P(value | class), and P(value | the rest)."""
+        """Return P(value | class) and P(value | the rest)."""
         best = self.count / np.maximum(self.total, 1)
         return best, self.rest_count / np.maximum(self.rest_total, 1)
 
@@ -70,7 +70,7 @@ class Likelihoods:
         return np.log(np.divide(best, rest, out=np.ones(best.shape), where=seen))
 
     def is_commonplace(self) -> Array:
-        """Common among the other classes, and not half as common again in this one.
+        """Flag the values that are common in the rest, and under 1.5 times as common in the class.
 
         Like the absence of a rare word, such a word has a B-squared of up to 0.5 and says nothing.
         """
@@ -93,7 +93,7 @@ def log_odds_ratio(problem: Problem, method: Method) -> Array:
 
 
 def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool = False) -> Report:
-    """For each target class, its ranges by falling score. Terms need only one streaming pass."""
+    """Report each target class's ranges by falling score. Terms need only one streaming pass."""
     data.require_classes()
     columns, reports = data.columns, []
     names = string_array(columns.names)
@@ -136,7 +136,7 @@ def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool 
 
 
 def _best_range(has_target: bool, by: str, tables: Tables) -> Array:
-    """A feature's best range for the target, or for any class."""
+    """Return the score of each feature's best range for the target, or for any class."""
     value_index = tables.coding
 
     def scored(likelihoods: Likelihoods) -> Array:

@@ -1,4 +1,4 @@
-"""RIPPER (Cohen 1995)."""
+"""Learns an ordered list of rules by RIPPER (Cohen 1995)."""
 
 from functools import cache, reduce
 from itertools import accumulate, compress
@@ -39,7 +39,7 @@ class Ripper(Covering):
         return rules
 
     def score(self, right: Array, wrong: Array, right_before: int, wrong_before: int) -> Array:
-        """FOIL's gain."""
+        """Return FOIL's information gain for each test."""
         before = right_before / (right_before + wrong_before)
         return right * np.log2(right / ((right + wrong) * before))
 
@@ -54,7 +54,7 @@ class Ripper(Covering):
         return rule if right > wrong else ()
 
     def _extended(self, rules: list[Rule]) -> list[Rule]:
-        """With rules for the rows not yet covered, until the description is far from its least."""
+        """Add rules for the rows not yet covered, until the description is far above its least."""
         rules, least = list(rules), self._length(rules)
         for rule in self.cover(reduce(without, map(self._covered, rules), self.rows)):
             length = self._length([*rules, rule])
@@ -65,7 +65,7 @@ class Ripper(Covering):
         return rules
 
     def _revised(self, rules: list[Rule], position: int, rows: int, of_later: int) -> Rule:
-        """The best of a rule, a replacement grown anew, and a revision grown from it."""
+        """Return the best of a rule, a replacement grown anew, and a revision grown from it."""
         earlier, old, later = rules[:position], rules[position], rules[position + 1 :]
         growing, pruning = self._parted(rows)
         pruning = without(pruning, of_later)
@@ -81,9 +81,9 @@ class Ripper(Covering):
         )
 
     def _thinned(self, rules: list[Rule], first: int = 0) -> tuple[list[Rule], float]:
-        """Without those from `first` on that lengthen the description, the last going first.
+        """Drop the rules from `first` on that lengthen the description, the last going first.
 
-        Also gives the description's length.
+        Return the rules that are left, and the description's length in bits.
         """
         covers = np.concatenate([self.tests.words(), *map(self._words, rules)])
         is_kept, counts = np.ones(len(rules), bool), np.empty((len(rules) + 1, 2), np.int64)
@@ -107,7 +107,7 @@ class Ripper(Covering):
         return self._thinned(rules, first=len(rules))[1]
 
     def _rule_bits(self, rule: Rule) -> float:
-        """Which tests of all possible; halved, since many choices say the same."""
+        """Return the bits that name a rule's tests, halved since many choices say the same."""
         size, possible = len(rule), max(self.tests.possible, len(rule) + 1)
         return (
             log2(size)
@@ -116,7 +116,7 @@ class Ripper(Covering):
         ) / 2
 
     def _error_bits(self, right: int, false_hits: int) -> float:
-        """Which rows the rules get wrong (Quinlan 1995)."""
+        """Return the bits that name the rows that the rules get wrong (Quinlan 1995)."""
         total, misses, inside = sum(self._sizes), self._sizes[0] - right, right + false_hits
         share, errors = self._sizes[0] / total, false_hits + misses
         sides = [
@@ -133,12 +133,11 @@ class Ripper(Covering):
         )
 
     def _parted(self, rows: int) -> tuple[int, int]:
-        """Two thirds of each side to grow on, and the rest to prune on."""
+        """Split the class, and the rest, into two thirds to grow on and a third to prune on."""
         held = np.zeros(self.tests.size, bool)
         for side in self.tests.words(rows & self.target, without(rows, self.target)):
-            own = members(side)
-            chosen = self.random.choice(own, len(own) // 3, replace=False, shuffle=False)
-            held[chosen] = True
+            found = members(side)
+            held[self.random.choice(found, len(found) // 3, replace=False, shuffle=False)] = True
         pruning = as_bits(held)
         return rows ^ pruning, pruning
 
@@ -166,14 +165,17 @@ def _count_covered(
     scratch: Array,
     counts: Array,
 ) -> None:
-    """The right and the wrong rows that each rule in a range alone covers; last, that any does."""
+    """Count the right and the wrong rows that only one rule covers, for rules `first` to `end`.
+
+    `covers` is (rules, words). `counts` is (rules + 1, 2), and ends with what any kept rule covers.
+    """
     once, twice = scratch[0], scratch[1]
     for at in range(len(target)):
         once[at] = twice[at] = 0
-    for rule, own in enumerate(covers):
-        for at in range(len(own) if is_kept[rule] else 0):
-            twice[at] |= once[at] & own[at]
-            once[at] |= own[at]
+    for rule, words in enumerate(covers):
+        for at in range(len(words) if is_kept[rule] else 0):
+            twice[at] |= once[at] & words[at]
+            once[at] |= words[at]
     for rule in range(first, end):
         counts[rule, 0], counts[rule, 1] = _split_words(covers[rule], twice, target)
     for at in range(len(target)):

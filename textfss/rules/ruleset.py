@@ -1,4 +1,4 @@
-"""A list of rules as a model: how it reads, and how it classifies."""
+"""Holds a list of rules as a model, which prints itself and classifies rows."""
 
 import json
 import re
@@ -31,7 +31,7 @@ class Test:
 
 @dataclass(frozen=True)
 class Verdict:
-    """A rule. Its counts are of the training rows for which it is the first to fire."""
+    """A verdict is a rule, with counts of the training rows for which it is the first to fire."""
 
     label: str
     tests: list[Test]
@@ -67,14 +67,14 @@ class RuleSet(Model):
         return f"{counted(len(self.rules) - 1, 'rule')} by {self.by}, and a default"
 
     def fired(self, codes: Array) -> Array:
-        """For each row, the position of the rule that decides."""
+        """Return the position of the rule that decides each row, for (columns, rows) codes."""
         starts = offsets_of(np.array(list(self.inputs.range_counts().values())))
         parts = slices(codes.shape[1], max(_BITS_AT_ONCE // int(starts[-1]), 64)) or [slice(0)]
         return np.concatenate([self._fired(codes[:, part], starts) for part in parts])
 
     def _fired(self, codes: Array, starts: Array) -> Array:
         bits = np.zeros((starts[-1], -(-codes.shape[1] // 64)), np.uint64)
-        _mark_ranges(np.ascontiguousarray(codes), starts, bits)
+        _set_range_bits(np.ascontiguousarray(codes), starts, bits)
         fired, waiting = np.empty(64 * bits.shape[1], int), np.full(bits.shape[1], ~np.uint64(0))
         for position, rule in enumerate(self.rules):
             rows = waiting.copy()
@@ -86,15 +86,14 @@ class RuleSet(Model):
 
     def classify(self, codes: Array) -> Report:
         fired = self.fired(codes)
-        return {
-            name: pa.DictionaryArray.from_arrays(fired, own) for name, own in self._outcomes.items()
-        }
+        outcomes = self._outcomes.items()
+        return {name: pa.DictionaryArray.from_arrays(fired, by_rule) for name, by_rule in outcomes}
 
     @cached_property
     def _outcomes(self) -> dict[str, pa.Array]:
         table = self.table()
         columns = {"predicted": "class", "probability": "probability", "rule": "rule"}
-        return {name: pa.array(table[own]) for name, own in columns.items()}
+        return {name: pa.array(table[source]) for name, source in columns.items()}
 
     def table(self) -> Report:
         rows = [
@@ -105,14 +104,14 @@ class RuleSet(Model):
 
 
 def smoothed(correct: int, covered: int) -> float:
-    """Precision with Laplace's correction."""
+    """Return the precision with Laplace's correction."""
     return (correct + 1) / (covered + 2)
 
 
 def rule_text(inputs: Inputs, tests: list[Test]) -> str:
     choices = [_alternatives(inputs, test) for test in tests]
     enclosed = "({})" if len(tests) > 1 else "{}"
-    parts = (own[0] if len(own) == 1 else enclosed.format(" or ".join(own)) for own in choices)
+    parts = (alts[0] if len(alts) == 1 else enclosed.format(" or ".join(alts)) for alts in choices)
     return " and ".join(parts) or OTHERWISE
 
 
@@ -131,14 +130,13 @@ def _alternatives(inputs: Inputs, test: Test) -> list[str]:
     def bound(at: int) -> str | None:
         return number_text(cuts[at]) if 0 <= at < len(cuts) else None
 
-    runs = (
-        [code for _, code in run] for _, run in groupby(enumerate(allowed), lambda p: p[1] - p[0])
-    )
-    return [_interval(shown, bound(run[0] - 1), bound(run[-1])) for run in runs]
+    adjacent = groupby(enumerate(allowed), lambda pair: pair[1] - pair[0])
+    spans = ([code for _, code in pairs] for _, pairs in adjacent)
+    return [_interval(shown, bound(span[0] - 1), bound(span[-1])) for span in spans]
 
 
 def _quoted(text: str) -> str:
-    """In quotes where it could be taken for a part of the rule."""
+    """Quote a name or a value that could be taken for a part of the rule."""
     return json.dumps(text, ensure_ascii=False) if _SYNTAX.search(text) else text
 
 
@@ -149,9 +147,9 @@ def _interval(name: str, low: str | None, high: str | None) -> str:
 
 
 @kernel
-def _mark_ranges(codes: Array, starts: Array, bits: Array) -> None:
-    """For each range of each column, the rows that have it."""
-    for column, own in enumerate(codes):
-        for row, code in enumerate(own):
+def _set_range_bits(codes: Array, starts: Array, bits: Array) -> None:
+    """Fill `bits`, (ranges, words), with each range's rows, from (columns, rows) codes."""
+    for column, column_codes in enumerate(codes):
+        for row, code in enumerate(column_codes):
             if 0 <= code < starts[column + 1] - starts[column]:
                 bits[starts[column] + code, row >> 6] |= np.uint64(1) << np.uint64(row & 63)

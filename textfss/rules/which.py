@@ -1,4 +1,4 @@
-"""WHICH (Menzies et al. 2010): merge rules drawn at random from a sorted stack."""
+"""Learns rules by WHICH (Menzies et al. 2010), which merges random picks from a sorted stack."""
 
 import math
 from bisect import insort
@@ -22,12 +22,12 @@ STACK = 100
 SEEDS = 300
 TEST_COST = 0.25
 LEAST_COST = 0.01
-BLUR = 0.3  # or the area is won by the luck of a few rows
+BLUR = 0.3  # without it, the luck of a few rows decides the area under the curve
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a rule does: the shares that it flags of the target class, and of the others."""
+    """Holds the shares of the target class and of the other rows that a rule flags."""
 
     detected: float
     false_alarms: float
@@ -72,7 +72,7 @@ class Which(Finder):
         return rules
 
     def _search(self, flagged: int, to_beat: float) -> Ranges | None:
-        """The best rule to add to those that flag these rows."""
+        """Return the best rule to add to those that flag these rows, if it beats their score."""
         stack, trace, lengths = list[_Entry](), [], dict[int, int]()
         rows = self.rows & ~flagged
 
@@ -106,7 +106,7 @@ class Which(Finder):
         return stack[0].rule
 
     def _seeds(self, rows: int) -> Iterator[Ranges]:
-        """The tests that most favour the class, and their numeric features' single ranges."""
+        """Yield the tests that most favour the class, and their numeric features' single ranges."""
         tests, best, rest = self.tests, *self.likelihoods(rows).shares()
         order = np.argsort(rest - best, kind="stable")
         chosen = np.sort(order[self.usable[order]][:SEEDS])
@@ -120,7 +120,7 @@ class Which(Finder):
             yield {size: frozenset(range(tests.range_counts[size]))}
 
     def _length(self, rule: Ranges) -> int:
-        """Its tests: one for each bound on a number, and one for each other feature."""
+        """Count a rule's tests: one for each bound on a number, and one for each other feature."""
         length = 0
         for feature, codes in rule.items():
             if self.tests.is_numeric[feature]:
@@ -154,7 +154,7 @@ class Which(Finder):
 
     @cached_property
     def _cost(self) -> float:
-        """Of a test or a further rule. The fewer the rows, the more a score owes to luck."""
+        """Return the cost of a test or a further rule. The fewer the rows, the more luck counts."""
         return max(TEST_COST / math.sqrt(self._totals[0]), LEAST_COST)
 
     @cached_property

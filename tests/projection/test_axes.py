@@ -184,11 +184,9 @@ def test_fastmap_follows_the_paper_s_formula():
 
 @pytest.mark.parametrize("by", PROJECTIONS)
 def test_row_order_changes_no_axis(by):
-    data, order = (
-        random_table(6, 40, [0, 0, 3, 0], gaps=0.05),
-        np.random.default_rng(0).permutation(40),
-    )
-    first, second = (cells(PROJECTIONS[by](own.dataset(), 2)) for own in (data, data.take(order)))
+    data = random_table(6, 40, [0, 0, 3, 0], gaps=0.05)
+    order = np.random.default_rng(0).permutation(40)
+    first, second = (cells(PROJECTIONS[by](rows.dataset(), 2)) for rows in (data, data.take(order)))
     assert first[order] == approx(second)
 
 

@@ -164,7 +164,7 @@ def test_which_copy_of_a_row_is_kept_does_not_depend_on_the_processor():
         )
     }
     samples = [
-        subprocess.run(arguments, env=os.environ | own, capture_output=True, check=True).stdout
-        for own in ({}, plain)
+        subprocess.run(arguments, env=os.environ | more, capture_output=True, check=True).stdout
+        for more in ({}, plain)
     ]
     assert samples[0] == samples[1]

@@ -10,7 +10,7 @@ from textfss.native import Array
 
 @dataclass
 class Record:
-    """For each fold: each class's right answers, predictions and true rows."""
+    """Holds each fold's `counts`, (3, classes): the right answers, predictions and true rows."""
 
     classes: int
     counts: list[Array] = field(default_factory=list)
@@ -26,25 +26,25 @@ class Record:
         self.seconds += outcome.seconds
 
     def accuracy(self) -> tuple[float, float | None]:
-        """Over all the test rows, and its standard deviation between folds."""
+        """Return the accuracy over all the test rows, and its standard deviation between folds."""
         counts = np.array(self.counts).sum(axis=2)
         return float(counts[:, 0].sum() / counts[:, 2].sum()), _spread(counts[:, 0] / counts[:, 2])
 
     def macro_f1(self) -> tuple[float, float | None]:
-        """Each repeat's folds are pooled, since a fold may lack a rare class."""
+        """Return macro F1 and its spread. A repeat's folds are pooled, as one may lack a class."""
         counts, repeats = np.array(self.counts), np.array(self.repeats)
         pooled = [_macro_f1(counts[repeats == repeat].sum(axis=0)) for repeat in set(self.repeats)]
         return float(np.mean(pooled)), _spread(np.array([_macro_f1(fold) for fold in counts]))
 
     def noise(self) -> float:
-        """The standard error of the accuracy. Repeats test the same rows, so they do not cut it."""
+        """Return the accuracy's standard error. Repeats test the same rows, so do not lower it."""
         accuracy, spread = self.accuracy()
         if spread is None:
             return float(np.sqrt(accuracy * (1 - accuracy) / self.counts[0][2].sum()))
         return float(spread / np.sqrt(self.repeats.count(0)))
 
     def by_class(self) -> tuple[Array, Array, Array, Array]:
-        """Precision, recall, F1, and the rows."""
+        """Return each class's precision, recall, F1 and number of rows."""
         right, predicted, true = np.sum(self.counts, axis=0)
         shares = (
             right / np.maximum(whole, 1) for whole in (predicted, true, (predicted + true) / 2)
@@ -54,7 +54,7 @@ class Record:
 
 
 def smallest_as_good(records: dict[int, Record]) -> int:
-    """The least size whose accuracy is within one standard error of the best."""
+    """Return the least size whose accuracy is within one standard error of the best."""
     best = max(records.values(), key=lambda record: record.accuracy()[0])
     enough = best.accuracy()[0] - best.noise() - 1e-12
     return min(size for size, record in records.items() if record.accuracy()[0] >= enough)

@@ -1,4 +1,4 @@
-"""Ways to part a dataset into rows to fit on and rows to test on."""
+"""Splits a dataset into rows to fit on and rows to test on."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -32,7 +32,7 @@ def in_memory(dataset: Dataset) -> Dataset:
 def by_folds(
     dataset: Dataset, count: int, repeats: int, seed: int, grouped: bool = False
 ) -> Iterator[Split]:
-    """Stratified. Identical documents share a fold, and so do equal ids if they are `grouped`."""
+    """Yield stratified folds. Identical documents share a fold, as do equal ids if `grouped`."""
     whole = _whole(dataset)
     labelled = labels_per_row(whole.labels) > 0
     y = Classes().add(whole.labels)[1]
@@ -60,13 +60,13 @@ def by_folds(
 
 
 def by_ids(dataset: Dataset, column: str) -> Split:
-    """The ids say `train` or `test`."""
-    marks = pc.utf8_lower(pa.concat_arrays([batch.ids for batch in dataset.batches]))
+    """Split the rows by their ids, which start with `train` or `test`."""
+    ids = pc.utf8_lower(pa.concat_arrays([batch.ids for batch in dataset.batches]))
     train, test = (
-        pc.starts_with(marks, word).to_numpy(zero_copy_only=False) for word in ("train", "test")
+        pc.starts_with(ids, word).to_numpy(zero_copy_only=False) for word in ("train", "test")
     )
     if not (train.any() and test.any()):
-        found = listed(marks.unique().to_pylist(), 5)
+        found = listed(ids.unique().to_pylist(), 5)
         raise DataError(
             f"{dataset.name}: --split {column!r} must say train or test, and it has {found}"
         )
@@ -78,7 +78,7 @@ def by_ids(dataset: Dataset, column: str) -> Split:
 
 
 def _whole(dataset: Dataset) -> Batch:
-    """One batch. Raw counts get a column for each term, in an order that rows do not change."""
+    """Join the batches. Raw counts get a column for each term, whatever the order of the rows."""
     if dataset.has_columns:
         return dataset.whole()
     terms = StringTable()
@@ -86,12 +86,12 @@ def _whole(dataset: Dataset) -> Batch:
     rank = np.argsort(pc.sort_indices(terms.view()).to_numpy()).astype(np.int32)
     pairs = zip(dataset.batches, numbers, strict=True)
     return Batch.stack(
-        [batch.with_cells(batch.cells.remap(rank[own], len(terms))) for batch, own in pairs]
+        [batch.with_cells(batch.cells.remap(rank[codes], len(terms))) for batch, codes in pairs]
     )
 
 
 def _joined(keys: list[Array], rows: int) -> Array:
-    """Numbers the groups of rows that are linked by an equal key of any kind."""
+    """Number the groups of rows that are linked by an equal key of any kind."""
     groups = np.arange(rows)
     numbered = [np.unique(key, return_inverse=True)[1] for key in keys]
     while True:
@@ -105,7 +105,7 @@ def _joined(keys: list[Array], rows: int) -> Array:
 
 
 def _dealt(y: Array, groups: Array, count: int) -> Array:
-    """Each row's fold. Groups go largest first, each to the fold that most lacks its classes."""
+    """Return each row's fold. Groups go largest first, each where its classes are scarcest."""
     first = np.unique(groups, return_index=True)[1]
     order = np.lexsort((first[groups], -np.bincount(groups)[groups]))
     folds, weights = np.empty(len(y), np.int64), 1 / np.bincount(y)

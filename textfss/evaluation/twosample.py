@@ -1,4 +1,4 @@
-"""Friedman and Rafsky's (1979) test: do two samples come from one distribution?"""
+"""Tests whether two samples come from one distribution (Friedman and Rafsky 1979)."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _MAX_WORK = 100 * MAX_ROWS**2  # dense columns times rows squared
 
 
 def two_samples(data: Labelled, targets: Sequence[str]) -> Problem:
-    """The two classes, two `targets`, or one and the rest. The first is class 1."""
+    """Take the data's two classes, two `targets`, or one and the rest. The first is class 1."""
     data.require_classes()
     numbers = list(dict.fromkeys(data.class_number(target) for target in targets))
     if len(numbers) > 2 or (not numbers and len(data.classes) > 2):
@@ -53,7 +53,7 @@ def twosample(data: Labelled, targets: Sequence[str], rows: int | None) -> Repor
 
 
 def runs_test(tree: Tree, y: Array) -> tuple[int, float, float]:
-    """The runs, and their mean and variance over all the ways to label this tree."""
+    """Return the number of runs, and its mean and variance over all ways to label this tree."""
     total, m = len(y), int(y.sum())
     mixed = 2 * m * (total - m)
     degrees = np.bincount(tree.ends.ravel())

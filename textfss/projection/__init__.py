@@ -1,1 +1,1 @@
-"""New axes: LSI, PCA, LDA and FastMap. Each is a linear map, which one recipe step applies."""
+"""Makes new axes by LSI, PCA, LDA and FastMap, each a linear map that one recipe step applies."""

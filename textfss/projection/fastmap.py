@@ -1,4 +1,4 @@
-"""FastMap (Faloutsos and Lin 1995): each axis runs between two rows that are far apart.
+"""Fits FastMap (Faloutsos and Lin 1995), whose axes each join two rows that are far apart.
 
 Under Euclidean distance, its formula for a coordinate is a projection on the line between the
 pivots, less what earlier axes explain. So it is a linear map, and an axis takes two passes.
@@ -67,7 +67,7 @@ def fastmap(
 
 @dataclass(frozen=True)
 class _Part:
-    """What is held for each row of one part of the points."""
+    """Holds two numbers for each row of one part of the points."""
 
     squares: Array  # the squared length that no axis explains yet
     keys: Array
@@ -84,11 +84,11 @@ class _Rows:
         self._parts = list(map(_Part, squares, keys))
 
     def farthest(self, point: Array | None) -> _Row:
-        """From a point that the axes do not explain at all. Without one, the first row."""
+        """Return the row farthest from a point that no axis explains; for None, the first row."""
         return _farthest_of(self._pass(lambda points, part: _look(points, part, point)))
 
     def explain(self, axis: Array, point: Array) -> tuple[float, _Row]:
-        """Take an axis out of the lengths. Returns its variance, and then `farthest(point)`."""
+        """Take an axis out of the lengths. Return its variance, and then `farthest(point)`."""
         mean = self._space.mean @ axis
 
         def update(points: Batch, part: _Part) -> tuple[float, _Row]:
@@ -107,8 +107,8 @@ class _Rows:
 def _look(points: Batch, part: _Part, point: Array | None) -> _Row:
     apart = np.zeros(len(points)) if point is None else part.squares - 2 * dots(points.cells, point)
     at = _largest(apart, part.keys)
-    own = points.cells[at : at + 1].dense()[0]
-    return _Row(apart[at], part.keys[at], points.ids[at].as_py(), own)
+    coordinates = points.cells[at : at + 1].dense()[0]
+    return _Row(apart[at], part.keys[at], points.ids[at].as_py(), coordinates)
 
 
 def _farthest_of(rows: Sequence[_Row]) -> _Row:

@@ -1,4 +1,4 @@
-"""Subspaces that come ever closer to holding the main directions of the points' scatter."""
+"""Finds subspaces that come ever closer to holding the main directions of the points' scatter."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -24,12 +24,12 @@ MAX_BASIS_BYTES = 4 << 30
 class Subspace:
     """`scatter` is that of the points, in the coordinates of an orthonormal `basis`."""
 
-    basis: Array | None  # a row for each direction; None for the columns themselves
-    scatter: Array
+    basis: Array | None  # (directions, columns); None for the columns themselves
+    scatter: Array  # (directions, directions)
     is_exact: bool
 
     def coordinates(self, vectors: Array) -> Array:
-        """Of row vectors."""
+        """Turn (vectors, columns) into (vectors, directions)."""
         return vectors if self.basis is None else vectors @ self.basis.T
 
     def vectors(self, coordinates: Array) -> Array:
@@ -43,7 +43,7 @@ def is_precise(space: Space) -> bool:
 
 
 def subspaces(space: Space, centre: Array, start: Array | int, seed: int) -> Iterator[Subspace]:
-    """Small data gives one, which is exact. Else each pass over the rows adds a block.
+    """Yield one exact subspace for small data, or else a larger one after each pass over the rows.
 
     That is block Lanczos iteration, from the rows of `start` or from so many random ones.
     """
@@ -101,7 +101,7 @@ def _lanczos(
 
 
 def _orthonormal(block: Array, basis: Array, random: np.random.Generator) -> Array:
-    """Rows that span `block`, at right angles to `basis`. Random ones make up for lost rank."""
+    """Return rows that span `block`, at right angles to `basis`. Random ones fill in lost rank."""
     noise = np.sqrt(np.finfo(block.dtype).eps)
     while True:
         sizes, directions = np.linalg.eigh((block @ block.T).astype(float))

@@ -1,4 +1,4 @@
-"""Fisher's linear discriminant: axes that best part the class means, given the spread within."""
+"""Fits Fisher's linear discriminant, which parts the class means relative to the spread within."""
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def lda(
         known = space.of_rows(lambda batch: np.flatnonzero(labels_per_row(batch.labels)))
     sums, squares = _class_sums(known, data.classes)
     centre = sums.sum(axis=0) / data.rows
-    # Rows whose outer products sum to the scatter between the classes.
+    # The outer products of these rows sum to the scatter between the classes.
     between = (sums / data.sizes[:, None] - centre) * np.sqrt(data.sizes)[:, None]
     total = max(squares - data.rows * centre @ centre, 0) / space.width
     sphere = shrinkage * max(total - (between**2).sum() / space.width, 0) + RIDGE * (total or 1)
@@ -62,7 +62,7 @@ def lda(
 
 
 def _class_sums(space: Space, classes: list[str]) -> tuple[Array, float]:
-    """Each class's summed points, and the sum of all squares."""
+    """Return each class's summed points, as (classes, columns), and the sum of all squares."""
 
     def add(batch: Batch) -> tuple[Array, Array, float]:
         points, y = space.points_of(batch), Classes(classes).add(batch.labels)[1]
@@ -70,16 +70,16 @@ def _class_sums(space: Space, classes: list[str]) -> tuple[Array, float]:
         return present, sums_by_group(points, y, len(present)), float(points.data @ points.data)
 
     sums, squares = np.zeros((len(classes), space.width)), 0.0
-    for present, own_sums, own_squares in ordered_map(add, space.dataset.batches):
-        sums[present] += own_sums
-        squares += own_squares
+    for present, batch_sums, batch_squares in ordered_map(add, space.dataset.batches):
+        sums[present] += batch_sums
+        squares += batch_squares
     return sums, squares
 
 
 def _solve(
     subspace: Subspace, between: Array, shrinkage: float, sphere: float
 ) -> tuple[Array, Array]:
-    """Each direction's ratio of the scatter between classes to that within, and the directions."""
+    """Return the ratios of between-class to within-class scatter, and their directions as rows."""
     between = subspace.coordinates(between)
     sizes, directions = np.linalg.eigh(subspace.scatter - between.T @ between)
     whitening = directions / np.sqrt((1 - shrinkage) * np.maximum(sizes, 0) + sphere)

@@ -1,4 +1,4 @@
-"""The recipe step that places rows on fitted axes."""
+"""Defines the recipe step that places rows on fitted axes."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -21,7 +21,7 @@ STRONGEST = 6
 
 @dataclass(frozen=True)
 class Packed:
-    """An array of finite numbers, as little-endian bytes."""
+    """Holds an array of finite numbers as little-endian bytes."""
 
     dtype: Literal["<f4", "<f8"]
     shape: list[int]
@@ -49,7 +49,7 @@ class Project(Step):
 
     by: str
     columns: Columns  # those that it takes
-    fill: Packed  # for gaps
+    fill: Packed  # what stands in for a missing value
     shift: Packed
     weights: Packed
     bias: Packed
@@ -81,14 +81,14 @@ class Project(Step):
 
     def transform(self, dataset: Dataset) -> Dataset:
         source = align(dataset, self.columns)
-        encoding = OneHot(self.columns.level_counts(), self.fill.array.astype(float))
+        one_hot = OneHot(self.columns.level_counts(), self.fill.array.astype(float))
         shift, weights, bias = self.shift.array, self.weights.array, self.bias.array.astype(float)
-        # Shifting a cell is the more precise, but needs it to be stored.
-        of_cells = np.where(encoding.is_number & (source.kind == "dense"), shift, 0.0)
+        # Shifting a cell is more precise, but needs it to be stored.
+        of_cells = np.where(one_hot.is_number & (source.kind == "dense"), shift, 0.0)
         start = bias - (shift - of_cells) @ weights if (shift != of_cells).any() else bias
 
         def place(batch: Batch) -> Batch:
-            cells = encoding.encode(Sparse.over(source.values(batch)))
+            cells = one_hot.encode(Sparse.over(source.values(batch)))
             if of_cells.any():
                 cells = cells.rescaled(of_cells, np.ones(cells.width))
             placed = times(cells, weights, start)
@@ -106,9 +106,9 @@ class Project(Step):
 def project(
     space: Space, by: str, axes: Array, bias: Array, shares: Array, remarks: list[str] | None = None
 ) -> Dataset:
-    """The dataset on these axes, which are rows in the coordinates of `space`."""
+    """Return the dataset on these axes, which are (axes, columns) in the coordinates of `space`."""
     columns = space.dataset.columns
-    names = columns.terms.words if columns.terms else space.encoding.names(columns)
+    names = columns.terms.words if columns.terms else space.one_hot.names(columns)
     strongest = [_strongest(axis, names) for axis in axes]
     remarks = (
         [f"{a}; {b}" for a, b in zip(remarks, strongest, strict=True)] if remarks else strongest
@@ -116,7 +116,7 @@ def project(
     if (flat := np.count_nonzero(~axes.any(axis=1))) > 0:
         notes.notice(f"{space.dataset.name}: nothing varies on the last {flat:,} of the axes")
     weights = (axes * space.factors.astype(axes.dtype)).T
-    arrays = map(Packed.of, (space.encoding.fill, space.shift, weights, bias))
+    arrays = map(Packed.of, (space.one_hot.fill, space.shift, weights, bias))
     fill, shift, packed, offsets = arrays
     step = Project(by, columns.plain(), fill, shift, packed, offsets, shares.tolist(), remarks)
     notes.tally(axes=len(axes), variance_kept=f"{shares.sum():.1%}")
@@ -124,7 +124,7 @@ def project(
 
 
 def with_fixed_signs(axes: Array) -> Array:
-    """Each axis's largest weight is positive. Of equal ones, the first decides."""
+    """Flip each axis so that its largest weight is positive. Of equal ones, the first decides."""
     sizes = np.abs(axes)
     largest = np.argmax(sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-6), axis=1)
     return axes * np.sign(axes[np.arange(len(axes)), largest])[:, None] + 0

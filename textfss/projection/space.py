@@ -1,4 +1,4 @@
-"""A dataset's rows as points, to be passed over many times without holding them in memory."""
+"""Presents a dataset's rows as points, to pass over many times without holding them in memory."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ class Space:
     """
 
     dataset: Dataset
-    encoding: OneHot
+    one_hot: OneHot
     shift: Array
     factors: Array
     variances: Array  # of the points
@@ -38,26 +38,26 @@ class Space:
     def fit(cls, dataset: Dataset, standardize: bool) -> "Space":
         dataset = dataset.stored()
         values = dataset.map(lambda batch: batch.with_cells(dataset.values(batch))).batches
-        encoding = OneHot.fit(dataset.columns.level_counts(), (batch.cells for batch in values))
-        means = encoding.fill
+        one_hot = OneHot.fit(dataset.columns.level_counts(), (batch.cells for batch in values))
+        means = one_hot.fill
 
         def measure(batch: Batch) -> tuple[int, int, Array]:
-            cells = encoding.encode(Sparse.over(dataset.values(batch)))
+            cells = one_hot.encode(Sparse.over(dataset.values(batch)))
             return len(cells), len(cells.data), cells.moments(means)[2]
 
         rows, cells, squares = 0, 0, np.zeros(len(means))
-        for own_rows, own_cells, own_squares in ordered_map(measure, dataset.batches):
-            rows, cells, squares = rows + own_rows, cells + own_cells, squares + own_squares
+        for batch_rows, batch_cells, batch_squares in ordered_map(measure, dataset.batches):
+            rows, cells, squares = rows + batch_rows, cells + batch_cells, squares + batch_squares
         if not rows:
             raise DataError(f"{dataset.name}: it has no rows")
         if not (np.abs(means).max() < 1e100 and squares.max() < 1e200):
             raise DataError(f"{dataset.name}: its numbers are too large to square; rescale them")
         variances = np.where(squares > rows * (1e-14 * means) ** 2, squares / rows, 0)
-        shift = np.where(encoding.is_number & (dataset.kind == "dense"), means, 0)
+        shift = np.where(one_hot.is_number & (dataset.kind == "dense"), means, 0)
         factors = np.ones(len(means))
         if standardize:
             factors = np.where(variances > 0, 1 / np.sqrt(np.where(variances > 0, variances, 1)), 0)
-        return cls(dataset, encoding, shift, factors, variances * factors**2, rows, cells)
+        return cls(dataset, one_hot, shift, factors, variances * factors**2, rows, cells)
 
     @property
     def width(self) -> int:
@@ -65,19 +65,19 @@ class Space:
 
     @property
     def mean(self) -> Array:
-        return (self.encoding.fill - self.shift) * self.factors
+        return (self.one_hot.fill - self.shift) * self.factors
 
     @property
     def origin(self) -> Array:
-        """Where a row of true zeros would lie."""
-        return (-self.encoding.offsets - self.shift) * self.factors
+        """Return the point at which a row of true zeros would lie."""
+        return (-self.one_hot.offsets - self.shift) * self.factors
 
     def points_of(self, batch: Batch, dtype: type = np.float64) -> Sparse:
-        cells = self.encoding.encode(Sparse.over(self.dataset.values(batch)))
+        cells = self.one_hot.encode(Sparse.over(self.dataset.values(batch)))
         return cells.rescaled(self.shift, self.factors, dtype)
 
     def parts(self, dtype: type, once: bool = False) -> Iterable[Batch]:
-        """The points, in parts that share well among threads. They are kept unless `once`."""
+        """Return the points in parts that share well among threads, and keep them unless `once`."""
         # Each part costs a result as long as the columns, so wide data has larger parts.
         size = max(PART_CELLS, 16 * self.width) * self.rows // max(self.cells, self.rows)
 
@@ -92,12 +92,12 @@ class Space:
         return list(parts) if self.cells <= _HELD_CELLS else Spool(parts)
 
     def of_rows(self, keep: Callable[[Batch], Array]) -> "Space":
-        """The same space, with some of the rows."""
+        """Return the same space with only the rows that `keep` picks from each batch."""
         return replace(self, dataset=self.dataset.map(lambda batch: batch.take(keep(batch))))
 
 
 def scatter_times(parts: Iterable[Batch], centre: Array, basis: Array) -> Array:
-    """`X.T @ X @ basis` in one pass, where X is the points less `centre`."""
+    """Return `X.T @ X @ basis` in one pass, shaped like `basis`. X is the points less `centre`."""
     start = (-centre @ basis).astype(basis.dtype)
 
     def product(part: Batch) -> tuple[Array, Array]:
@@ -105,9 +105,9 @@ def scatter_times(parts: Iterable[Batch], centre: Array, basis: Array) -> Array:
         return transposed_times(part.cells, coordinates), coordinates.sum(axis=0, dtype=float)
 
     total, sums = np.zeros_like(basis), np.zeros(basis.shape[1])
-    for own_total, own_sums in ordered_map(product, parts):
-        total += own_total
-        sums += own_sums
+    for part_total, part_sums in ordered_map(product, parts):
+        total += part_total
+        sums += part_sums
     if centre.any():
         total -= np.outer(centre.astype(basis.dtype), sums.astype(basis.dtype))
     return total

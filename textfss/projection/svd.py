@@ -1,4 +1,4 @@
-"""LSI and PCA: the truncated singular value decomposition, about zero or about the mean.
+"""Fits LSI and PCA, by a truncated singular value decomposition about zero or about the mean.
 
 Memory is set by columns times axes. Large data takes about a dozen passes over a temporary file.
 """
@@ -17,7 +17,7 @@ from textfss.projection.space import Space
 from textfss.runtime.errors import DataError
 from textfss.runtime.parallel import serial_blas
 
-MAX_DIMS = 1_000  # where iterating
+MAX_DIMS = 1_000  # for data too large to decompose exactly
 MIN_PASSES = 8
 TOLERANCE = 0.006  # what a pass may still add to a singular value; about as much is then missing
 
@@ -65,7 +65,7 @@ def _decompose(
 def _settled(
     space: Space, centre: Array, dims: int | Fraction, total: float, seed: int
 ) -> tuple[Subspace, int]:
-    """A subspace whose singular values have stopped growing, and how many of them are wanted."""
+    """Return a subspace whose singular values have stopped growing, and how many are wanted."""
     tolerance = 1e-12 if is_precise(space) else TOLERANCE
     block = LANES * max(2, dims // 64 if isinstance(dims, int) else 8)
     before, count = np.zeros(0), dims if isinstance(dims, int) else 0

@@ -1,1 +1,1 @@
-"""Instance selection: fewer rows."""
+"""Selects instances, so that a dataset has fewer rows."""

@@ -1,4 +1,4 @@
-"""k-means, by Lloyd's iteration from a k-means++ start."""
+"""Clusters rows by k-means, with Lloyd's iteration from a k-means++ start."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from textfss.runtime.parallel import ordered_map, serial_blas, slices
 MAX_ITERATIONS = 30
 TOLERANCE = 1e-3  # of the summed squared distances
 _SEEDING_ROUNDS = 16
-_BLOCK_CELLS = 1 << 17  # they stay in the cache
+_BLOCK_CELLS = 1 << 17  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,14 @@ class Clusters:
     squares: Array  # each row's squared distance from its cluster's mean
 
     def nearest_rows(self) -> Array:
-        """For each cluster, the row nearest its mean; the first of equals."""
+        """Return the row nearest each cluster's mean. Of equally near rows, the first wins."""
         order = np.lexsort((np.round(self.squares / (self.squares.max() or 1), 9), self.of_row))
         return order[np.unique(self.of_row[order], return_index=True)[1]]
 
 
 @serial_blas()
 def kmeans(points: Matrix, count: int, random: np.random.Generator) -> Clusters:
+    """Cluster (rows, columns) points into at most `count` clusters."""
     cells = Sparse.over(points)
     norms = squared_lengths(cells)
     of_row, squares = _assign(points, norms, as_dense(points[np.zeros(1, int)]))
@@ -53,20 +54,21 @@ def kmeans(points: Matrix, count: int, random: np.random.Generator) -> Clusters:
 
 
 def means_of(cells: Sparse, of_row: Array) -> Array:
-    """Of the clusters that have rows."""
+    """Return the means of the clusters that have rows, as (clusters, columns)."""
     sizes = np.bincount(of_row)
     return sums_by_group(cells, of_row, len(sizes))[sizes > 0] / sizes[sizes > 0, None]
 
 
 def _assign(points: Matrix, norms: Array, centres: Array) -> tuple[Array, Array]:
+    """Return each point's nearest of the (clusters, columns) centres, and its squared distance."""
     weights, lengths = np.ascontiguousarray(-2 * centres.T), (centres**2).sum(axis=1)
 
     def nearest(rows: slice) -> tuple[Array, Array]:
-        own = points[rows]
-        if isinstance(own, Sparse):
-            apart = times(own, weights, lengths)
+        block = points[rows]
+        if isinstance(block, Sparse):
+            apart = times(block, weights, lengths)
         else:
-            apart = own @ weights
+            apart = block @ weights
             apart += lengths
         best = apart.argmin(axis=1)
         return best, apart[np.arange(len(best)), best]

@@ -1,4 +1,4 @@
-"""The stage that keeps fewer rows. It holds the matrix in memory."""
+"""Defines the stage that keeps fewer rows. It holds the matrix in memory."""
 
 import math
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ _ROWS_ALONE = "random", "prototypes"  # they keep real rows, and can do without 
 
 @dataclass(frozen=True)
 class Sample(Step):
-    """It drops no new row. A centroid of terms has weights and no counts, so new rows get those."""
+    """This step drops no new row. Centroids of terms hold weights, so new rows get weights too."""
 
     kind = "sample"
 
@@ -91,7 +91,7 @@ def sample(
 
 
 def _strata(data: Labelled, labels: pa.Array, rows: Array, by: str) -> tuple[list[str], Array]:
-    """The groups whose shares the sample keeps, by name, and the group of each of these rows."""
+    """Return the names of the groups whose shares the sample keeps, and each row's group."""
     if not (data.multilabel or data.is_quantity()):
         names = [""] * (data.rows < len(rows)) + data.classes
         groups = np.zeros(len(labels), np.int32)

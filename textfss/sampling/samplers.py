@@ -1,4 +1,4 @@
-"""The ways to choose rows. Each takes a problem and a size, and keeps the classes' shares."""
+"""Holds the samplers. Each takes a problem and a size; most keep the classes' shares."""
 
 import math
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def random_rows(problem: Problem, size: int, seed: int) -> Array:
 
 
 def balanced(problem: Problem, size: int, seed: int) -> Array:
-    """The same number from each class, so no more than the smallest has."""
+    """Take the same number of rows from each class, so no more than the smallest has."""
     each, smallest = max(size // len(problem.classes), 1), int(problem.sizes.min())
     if each > smallest and size < len(problem.y):
         name = problem.classes[problem.sizes.argmin()]
@@ -41,15 +41,11 @@ def balanced(problem: Problem, size: int, seed: int) -> Array:
 
 
 def cliff(problem: Problem, size: int, seed: int) -> Array:
-    """After Peters and Menzies: the rows whose ranges have the most B-squared for their class."""
+    """Keep the rows whose ranges have the most B-squared for their class (Peters and Menzies)."""
     value_index, y, powers = problem.value_index, problem.y, np.zeros(len(problem.y))
     reportable, by_class = value_index.reportable(absent=False), np.argsort(y, kind="stable")
-    rows = (
-        by_class,
-        offsets_of(problem.sizes),
-        problem.indicators.indptr,
-        problem.indicators.indices,
-    )
+    indicators = problem.indicators
+    rows = by_class, offsets_of(problem.sizes), indicators.indptr, indicators.indices
     implicit, scratch = value_index.implicit[value_index.feature_of], np.zeros(len(value_index))
     for cells, likelihoods in Likelihoods.of_each_class(problem.tables):
         scores = likelihoods.b_squared() * reportable[cells.values]
@@ -77,7 +73,7 @@ def _quotas(problem: Problem, size: int) -> Array:
 
 
 def _groups(problem: Problem, size: int) -> Iterator[tuple[Array, int]]:
-    """Rows to cluster together, and their number of clusters. A very large class is dealt out."""
+    """Yield rows to cluster together, and their number of clusters. A huge class is split up."""
     for label, quota in enumerate(_quotas(problem, size).tolist()):
         rows, parts = np.flatnonzero(problem.y == label), math.ceil(quota / MAX_CLUSTERS)
         for part in range(parts):
@@ -85,39 +81,39 @@ def _groups(problem: Problem, size: int) -> Iterator[tuple[Array, int]]:
 
 
 def _clusters(problem: Problem, size: int, seed: int) -> Iterator[tuple[Array, Clusters]]:
-    """Rows of one class, and their clusters. A table's numbers are scaled to a range of 1."""
+    """Yield rows of one class, and their clusters. A table's numbers are scaled to a range of 1."""
     features = problem.features
 
     def scaled(rows: Array | slice) -> Matrix:
         values = features.values[rows]
         return values if features.columns.terms else features.scaling.apply(values)
 
-    encoding = OneHot.fit(features.level_counts, map(scaled, features.parts()))
+    one_hot = OneHot.fit(features.level_counts, map(scaled, features.parts()))
     with notes.progress("clustering", len(features), "row") as advance:
         for number, (rows, count) in enumerate(_groups(problem, size)):
-            own = encoding.encode(scaled(rows))
-            own = own.take_columns(_used_columns(own))
+            points = one_hot.encode(scaled(rows))
+            points = points.take_columns(_used_columns(points))
             random = np.random.default_rng([seed, number])
-            yield rows, kmeans(own if is_thin(own) else own.dense(), count, random)
+            yield rows, kmeans(points if is_thin(points) else points.dense(), count, random)
             advance(len(rows))
 
 
 def _used_columns(cells: Sparse) -> Array:
-    """Those that hold a cell, and the first so that there is one. A class has few of the terms."""
+    """Return the columns with a cell, and the first lest there be none. A class has few terms."""
     return np.flatnonzero(np.bincount(np.append(cells.indices, 0)))
 
 
 def _typical(features: Features, of_row: Array) -> Matrix:
-    """For each cluster, the mean of each number and the commonest of each nominal's values."""
+    """Return the means of numbers and the modes of nominals, as (clusters, columns)."""
     cells, count = features.by_row, int(of_row.max()) + 1
     used = _used_columns(cells)
     cells, sizes = cells.take_columns(used), np.bincount(of_row)[:, None]
-    gaps = np.isnan(cells.data)
-    known = sizes - sums_by_group(cells.with_data(gaps.astype(float)), of_row, count)
-    sums = sums_by_group(cells.with_data(np.where(gaps, 0, cells.data)), of_row, count)
+    missing = np.isnan(cells.data)
+    known = sizes - sums_by_group(cells.with_data(missing.astype(float)), of_row, count)
+    sums = sums_by_group(cells.with_data(np.where(missing, 0, cells.data)), of_row, count)
     typical = sums / np.where(known, known, np.nan)
     if (is_nominal := features.level_counts[used] >= 0).any():
-        nominal = is_nominal[cells.indices] & ~gaps
+        nominal = is_nominal[cells.indices] & ~missing
         places = (of_row[cells.row_of_cells()] * cells.width + cells.indices)[nominal]
         at, levels = _commonest(places, cells.data[nominal].astype(int), known.ravel())
         typical.flat[at] = levels
@@ -126,14 +122,14 @@ def _typical(features: Features, of_row: Array) -> Matrix:
 
 
 def _commonest(places: Array, levels: Array, known: Array) -> tuple[Array, Array]:
-    """Each place and its commonest level, the first of equals. Level 0 is the unlisted rest."""
+    """Return each place and its commonest level, the first of equals. Level 0 is implicit."""
     span = levels.max(initial=0) + 1
     pairs, counts = np.unique(places * span + levels, return_counts=True)
     places, levels = np.divmod(pairs, span)
-    unlisted = known - np.bincount(places, counts, len(known))
+    implicit = known - np.bincount(places, counts, len(known))
     order = np.lexsort((-counts, places))
     best = order[np.unique(places[order], return_index=True)[1]]
-    return places[best], np.where(counts[best] > unlisted[places[best]], levels[best], 0)
+    return places[best], np.where(counts[best] > implicit[places[best]], levels[best], 0)
 
 
 @kernel
@@ -152,13 +148,13 @@ def _add_powers(
     """Add each cell's score to the rows that have its class and its value. Cells come by class."""
     start = 0
     while start < len(labels):
-        label, end, without_marks = labels[start], start, 0.0
+        label, end, implicit_sum = labels[start], start, 0.0
         while end < len(labels) and labels[end] == label:
             by_value[values[end]] = scores[end]
-            without_marks += scores[end] * (values[end] == implicit[values[end]])
+            implicit_sum += scores[end] * (values[end] == implicit[values[end]])
             end += 1
         for row in rows[bounds[label] : bounds[label + 1]]:
-            power = without_marks
+            power = implicit_sum
             for value in indicators[indptr[row] : indptr[row + 1]]:
                 power += by_value[value] - by_value[implicit[value]]
             powers[row] += power

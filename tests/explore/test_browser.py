@@ -1,4 +1,4 @@
-"""The page in headless Chromium, opened from a file, with real clicks and keys."""
+"""Tests the page in headless Chromium, opened from a file, with real clicks and keys."""
 
 import os
 import shlex
@@ -25,17 +25,17 @@ NAMES = [MARKUP, "$(cost) #1 'a' \"b\" `c` \\", "two\nlines", "-x", "plain"]
 def browser():
     path = shutil.which("chromium") or program("chromium-browser")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # which cannot have the sandbox
-        own = playwright.chromium.launch(
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # root cannot have the sandbox
+        chromium = playwright.chromium.launch(
             executable_path=path, args=FLAGS.split(), chromium_sandbox=not is_root
         )
-        yield own
-        own.close()
+        yield chromium
+        chromium.close()
 
 
 @pytest.fixture
 def explore(browser):
-    """Opens the page of some data. Any error, dialog or request fails the test."""
+    """Open the page of some data. Any error, dialog or request fails the test."""
     context = browser.new_context(
         viewport={"width": 1400, "height": 1000},
         offline=True,

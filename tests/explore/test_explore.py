@@ -1,4 +1,4 @@
-"""What the page holds, without a browser."""
+"""Tests what the page holds, without a browser."""
 
 import base64
 import json
@@ -61,8 +61,8 @@ def test_counts_and_passages_with_phrases_repeats_and_several_labels():
 def test_the_order_of_rows_changes_nothing():
     header, *rows = BUILDS.read_text().splitlines(keepends=True)
     pages = [
-        content("--from", "csv", "--top", 3, "--rows", 50, stdin=header + "".join(own))
-        for own in (rows, rows[::-1])
+        content("--from", "csv", "--top", 3, "--rows", 50, stdin=header + "".join(lines))
+        for lines in (rows, rows[::-1])
     ]
     assert pages[0] == pages[1]
     assert "standard input" in pages[0]["command"]["note"]

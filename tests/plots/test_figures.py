@@ -19,7 +19,7 @@ ODD = "<b>$x^$</b>&"
 
 @pytest.fixture
 def drawn(monkeypatch):
-    """Runs a command, and gives its result and the figure that it would have saved."""
+    """Run a command, and return its result and the figure that it would have saved."""
 
     def command(*arguments):
         figures = []
@@ -74,7 +74,7 @@ def test_the_tree_is_scipys_with_its_crossings_apart(drawn):
     for ends in zip(tree.row, tree.col, strict=True):
         expected[int(np.ptp(labels[list(ends)]) > 0)].add(frozenset(points[list(ends), 0]))
     axes = drawn("select", "table.csv", "--feature", "x", "--feature", "y")[1].axes[0]
-    found = [{frozenset(edge[:, 0]) for edge in own.get_segments()} for own in axes.collections]
+    found = [{frozenset(edge[:, 0]) for edge in kind.get_segments()} for kind in axes.collections]
     assert found == expected
 
 

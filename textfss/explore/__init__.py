@@ -1,1 +1,1 @@
-"""The interactive selector: one HTML file. Python works out every figure, and the page shows it."""
+"""Builds the interactive selector, one HTML file that shows figures worked out in Python."""

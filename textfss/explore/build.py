@@ -25,7 +25,7 @@ def explore(
     top: int | None = None,
     source: Sequence[str] | None = None,
 ) -> str:
-    """The page for a table or a corpus, with `top` features ranked by each method in `by`.
+    """Return the page for a table or a corpus, with `top` features ranked by each method in `by`.
 
     Of `method`, `rows` is the size of the sample that subsets are drawn and judged on, `learner`
     is their judge, and `by` is unused. The page's command lines repeat `source`, the arguments that
@@ -39,8 +39,8 @@ def explore(
     listing = features.listing(data, method, by, top or LISTED, text.keep or ())
     described = features.described(listing)
     if dataset.kind == "corpus":
-        for feature, own in zip(described, passages(dataset, data, listing.columns), strict=True):
-            feature["passages"] = own
+        for feature, uses in zip(described, passages(dataset, data, listing.columns), strict=True):
+            feature["passages"] = uses
     with notes.muted():  # the page itself says what it samples
         content = {
             "name": dataset.name,

@@ -1,4 +1,4 @@
-"""The pieces of the page's command lines, quoted for a POSIX shell. The page only joins them."""
+"""Quotes the pieces of the page's command lines for a POSIX shell. The page only joins them."""
 
 import shlex
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ def quoted(words: Sequence[str]) -> str:
 
 
 def parts(source: Sequence[str] | None, seed: int) -> Content:
-    """`source` starts with its paths."""
+    """Return the command's start and end, and a note. `source` starts with its paths, if any."""
     note = ""
     if source is None:
         source, note = [SAVED], f"Save the data as {SAVED} first."

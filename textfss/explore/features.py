@@ -1,4 +1,4 @@
-"""The features that the page lists, and how each method ranks them."""
+"""Chooses the features that the page lists, and ranks them by each method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Listing:
     has_kept: bool
 
     def offers(self, by: str) -> list[list[int]]:
-        """A method's subsets, by the page's numbers. A criterion has only the one that it found."""
+        """Return a method's subsets, by the page's numbers. A criterion offers just one."""
         places = {column: place for place, column in enumerate(self.columns)}
         chosen = self.rankings[by].chosen.tolist()
         sizes = [len(chosen)] if by in CRITERIA else [n for n in SIZES if n <= len(chosen)]
@@ -51,8 +51,8 @@ def listing(
             rankings[name] = choose(data, _method(name, method), size, keep)
             advance(1)
     ranks = np.full((len(rankings), width), width)
-    for own_ranks, ranking in zip(ranks, rankings.values(), strict=True):
-        own_ranks[ranking.chosen] = np.arange(len(ranking.chosen))
+    for method_ranks, ranking in zip(ranks, rankings.values(), strict=True):
+        method_ranks[ranking.chosen] = np.arange(len(ranking.chosen))
     order = np.lexsort((*ranks[::-1], ranks.min(axis=0)))
     searched = [column for name in names if name in CRITERIA for column in rankings[name].chosen]
     columns = order[(np.arange(width) < top) | np.isin(order, searched)]
@@ -93,20 +93,20 @@ def methods(listing: Listing, method: Method) -> list[Content]:
             # With --keep, the best N are not the first N, so the page names each feature.
             is_exact = by in CRITERIA or not listing.has_kept
             offers.append({"features": subset, "arguments": words if is_exact else None})
-        own = [ranks.get(column) for column in listing.columns]
-        found.append({"name": by, "isSearch": by in CRITERIA, "ranks": own, "offers": offers})
+        listed = [ranks.get(column) for column in listing.columns]
+        found.append({"name": by, "isSearch": by in CRITERIA, "ranks": listed, "offers": offers})
     return found
 
 
 def _method(by: str, shared: Method) -> Method:
-    """With only the settings that the page's command lines spell."""
+    """Return the method with only the settings that the page's command lines spell out."""
     return Method(
         by, target=() if by == "tfidf" else shared.target, bins=shared.bins, seed=shared.seed
     )
 
 
 def _defaults(data: Labelled) -> Sequence[str]:
-    """Those that are quick on this data."""
+    """Return the default methods that are quick on this data."""
     tasks = len(data.classes) if data.multilabel else 1
     slow = {"joint", "cfs"} if tasks > MAX_TASKS else set()
     if len(data.classes) > MAX_JOINT_CLASSES:
@@ -117,6 +117,6 @@ def _defaults(data: Labelled) -> Sequence[str]:
 
 
 def _class_counts(data: Labelled, terms: list[int]) -> Array:
-    """Terms by classes."""
+    """Count the documents that hold each term, as (terms, classes)."""
     presence = data.features.take_columns(terms).presence
     return count_pairs(data.membership.transposed(), presence).transposed().dense()

@@ -17,7 +17,7 @@ _SCRIPTS = "drawing", "rankings", "scatter", "agreement", "nomogram", "main"
 
 
 def page(content: Content) -> str:
-    """The policy lets only this very script and style run, and lets nothing be fetched."""
+    """Return the HTML. Its policy allows only this very script and style, and no fetching."""
     script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in _SCRIPTS)])
     style = _read("page.css")
     parts = {
@@ -32,7 +32,7 @@ def page(content: Content) -> str:
 
 
 def packed(numbers: Array) -> str:
-    """Whole numbers below 65,536, as base64."""
+    """Return whole numbers below 65,536 as base64."""
     return base64.b64encode(np.asarray(numbers).astype("<u2").tobytes()).decode()
 
 

@@ -1,4 +1,4 @@
-"""The page's nomograms. It adds up points, and reads the probability off a ruler made here."""
+"""Prepares the nomograms. The page adds up points, and reads the probability off their rulers."""
 
 from dataclasses import replace
 

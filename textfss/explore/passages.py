@@ -1,4 +1,4 @@
-"""A few places where each term is used."""
+"""Finds a few passages in which each term is used."""
 
 from collections.abc import Iterable, Iterator
 
@@ -26,19 +26,21 @@ _PIECE = regex.compile(r"[\p{L}\p{N}\p{M}\p{Cf}]++(?:['’´][\p{L}\p{N}\p{M}]++
 
 
 def passages(corpus: Dataset, data: Labelled, terms: list[int]) -> list[list[Content]]:
-    """From random documents, those of the term's own class first. Both have the same rows."""
+    """Quote random documents, from a term's class first. `corpus` and `data` have the same rows."""
     whole, settings = data.dataset.take(terms).whole(), tokenizer_of(data.dataset.recipe)
     candidates = list(_candidates(whole, data, terms))
-    texts = _texts(corpus, np.unique([row for own in candidates for row in own]), settings.strip)
+    texts = _texts(corpus, np.unique([row for rows in candidates for row in rows]), settings.strip)
     terms_of = _terms_of_pieces(texts.values(), settings.analyser())
     found = []
     for name, rows in zip(data.columns.take(terms).names, candidates, strict=True):
-        own: dict[tuple[str, ...], Content] = {}
+        uses: dict[tuple[str, ...], Content] = {}
         for row in rows:
-            if len(own) < PASSAGES and (parts := _around(texts[row], name, terms_of)):
+            if len(uses) < PASSAGES and (parts := _around(texts[row], name, terms_of)):
                 label = ", ".join(whole.labels[row].as_py())
-                own.setdefault(parts, {"id": whole.ids[row].as_py(), "label": label, "text": parts})
-        found.append(list(own.values()))
+                uses.setdefault(
+                    parts, {"id": whole.ids[row].as_py(), "label": label, "text": parts}
+                )
+        found.append(list(uses.values()))
     return found
 
 
@@ -55,11 +57,12 @@ def _texts(corpus: Dataset, rows: Array, strips: list[str]) -> dict[int, str]:
     found: dict[int, str] = {}
     start = 0
     for batch in corpus.batches:
-        own = rows[(start <= rows) & (rows < start + len(batch))]
-        texts = batch.cells.take(own - start)
+        in_batch = rows[(start <= rows) & (rows < start + len(batch))]
+        texts = batch.cells.take(in_batch - start)
         for name in strips:
             texts = STRIPPERS[name](texts)
-        found.update(zip(own.tolist(), (t[:_SEARCHED] for t in texts.to_pylist()), strict=True))
+        searched = (text[:_SEARCHED] for text in texts.to_pylist())
+        found.update(zip(in_batch.tolist(), searched, strict=True))
         start += len(batch)
     return found
 
@@ -72,7 +75,7 @@ def _terms_of_pieces(texts: Iterable[str], analyser: Analyser) -> dict[str, list
 
 
 def _around(text: str, term: str, terms_of: dict[str, list[str]]) -> tuple[str, ...] | None:
-    """The text before the term's first use, that use, and the text after it."""
+    """Return the text before the term's first use, that use, and the text after it."""
     if not (span := _find(text, term.split(" "), terms_of)):
         return None
     start, end = span
@@ -85,13 +88,13 @@ def _find(text: str, wanted: list[str], terms_of: dict[str, list[str]]) -> tuple
     terms: list[str] = []
     starts: list[int] = []
     for piece in _PIECE.finditer(text):
-        for term in (own := terms_of[piece[0]]):
+        for term in (piece_terms := terms_of[piece[0]]):
             terms.append(term)
             starts.append(piece.start())
             if terms[-len(wanted) :] != wanted:
                 continue
             # In a script without spaces, a piece is a whole clause.
-            if len(own) > 1 and (inner := text.find(term, *piece.span())) >= 0:
+            if len(piece_terms) > 1 and (inner := text.find(term, *piece.span())) >= 0:
                 return inner, inner + len(term)
             return starts[-len(wanted)], piece.end()
     return None

@@ -1,4 +1,4 @@
-"""The subsets that the page can show with a tree, on one sample of the rows."""
+"""Works out the subsets that the page can show with a tree, on one sample of the rows."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -42,10 +42,10 @@ def tried(listing: Listing, method: Method) -> Content:
     mixed = min(width, MIXED)
     count = 2**mixed if 2**mixed * len(problem.y) <= _POINTS and mixed <= 9 else DRAWN
     others = subsets_to_try(mixed, None, count, np.random.default_rng(method.seed))
-    offered = (tuple(sorted(own)) for by in listing.rankings for own in listing.offers(by))
+    offered = (tuple(sorted(offer)) for by in listing.rankings for offer in listing.offers(by))
     subsets = sorted({*others, *offered}, key=lambda subset: (len(subset), subset))
     result = judged(problem, replace(method, rows=len(problem.y), target=()), (), subsets)
-    small = (own for size in (1, 2) for own in combinations(range(min(width, PAIRED)), size))
+    small = (few for size in (1, 2) for few in combinations(range(min(width, PAIRED)), size))
     trees = FriedmanRafsky(problem, method)
 
     def view(subset: Subset) -> Content:
@@ -61,7 +61,7 @@ def tried(listing: Listing, method: Method) -> Content:
             "paired": min(width, PAIRED),
             "mixed": mixed,
         },
-        "views": {",".join(map(str, own)): view(own) for own in sorted({*subsets, *small})},
+        "views": {",".join(map(str, key)): view(key) for key in sorted({*subsets, *small})},
         "tried": {
             "subsets": subsets,
             "learner": method.learner or LEARNER,
@@ -80,7 +80,7 @@ def tried(listing: Listing, method: Method) -> Content:
 
 
 def _tree(tree: Tree, y: Array) -> Content:
-    """Each edge is a row and the row that it hangs from, which halves the size."""
+    """Store each edge as the parent of a row, which halves the size."""
     edges = coo_array((np.ones(len(tree.ends)), tuple(tree.ends.T)), shape=(len(y), len(y)))
     parents = breadth_first_order(edges, 0, directed=False)[1].clip(0)  # row 0 hangs from itself
     return {"parents": packed(parents), "crossings": int(tree.crosses(y).sum())}

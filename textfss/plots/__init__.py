@@ -1,4 +1,4 @@
-"""Figures. Each is a function from results to a matplotlib figure, listed in `registry.FIGURES`."""
+"""Draws results as matplotlib figures, by the functions that `registry.FIGURES` lists."""
 
 import io
 import warnings
@@ -19,7 +19,7 @@ _METADATA: dict[str, dict[str, None]] = {
 
 
 def drawer(path: str) -> Callable[..., bytes]:
-    """A function of a figure's name and its data, which gives the bytes for this file."""
+    """Return a function that turns a figure's name and its data into the bytes for this file."""
     format = PurePath(path).suffix.lower()[1:]
     if format not in _METADATA:
         raise UsageError(f"{path}: a plot must end in .png, .svg or .pdf")

@@ -19,7 +19,7 @@ _RING: dict[str, Any] = {"marker": "o", "ms": 12, "mfc": "none", "mec": INK, "ls
 
 
 def accuracy(result: Evaluation) -> Figure:
-    """A line for each method and learner, with one standard error on each side."""
+    """Draw a line for each method and learner, with one standard error on each side."""
     curves: dict[tuple[str, str], dict[Size, Record]] = defaultdict(dict)
     for (by, learner, size), record in result.records.items():
         curves[by, learner][size] = record
@@ -72,7 +72,7 @@ def accuracy(result: Evaluation) -> Figure:
 
 
 def agreement(result: Comparison) -> Figure:
-    """A panel for each criterion, with a point for each subset."""
+    """Draw a panel for each criterion, with a point for each subset."""
     across = min(len(result.merits), 4)
     down = -(-len(result.merits) // across)
     figure = Figure((max(2.5 * across + 1, 5.5), 2.4 * down + 0.8), layout="constrained")
@@ -111,7 +111,7 @@ def _percent(share: float, place: object) -> str:
 
 
 def _apart(counts: list[int]) -> list[int]:
-    """Those whose labels do not touch on a log scale."""
+    """Keep the counts whose labels do not touch on a log scale."""
     kept = counts[:1]
     for count in counts[1:]:
         if count / kept[-1] > (counts[-1] / counts[0]) ** (1 / 12):

@@ -45,27 +45,27 @@ def _draw_chart(sheet: "_Sheet", model: Nomogram, chart: Chart, given: dict[int,
     sheet.use_scale(ticks[0], ticks[-1])
     top = sheet.scale("Points", {float(tick): f"{tick:g}" for tick in ticks})
     total = 0.0
-    for line, own in zip(chart.lines, points, strict=True):
+    for line, line_points in zip(chart.lines, points, strict=True):
         name = (model.inputs.words or model.inputs.columns.names)[line.column]
         code = given.get(line.column, -1)
-        total += own[code] if code >= 0 else 0
-        sheet.feature(short(name), own, model.inputs.ranges(line.column), code)
+        total += line_points[code] if code >= 0 else 0
+        sheet.feature(short(name), line_points, model.inputs.ranges(line.column), code)
     sheet.axes.plot([sheet.x(0)] * 2, [top, sheet.y], color=FAINT, lw=0.7, ls=":", zorder=0)
     # An unknown value adds 0, so the total may lie anywhere between these.
-    low, high = sum(min(own.min(), 0) for own in points), sum(max(own.max(), 0) for own in points)
+    low, high = sum(min(p.min(), 0) for p in points), sum(max(p.max(), 0) for p in points)
     if model.by == "lor":
         reach = (np.log([1 / 1999, 1999]) - np.log(chart.prior / (1 - chart.prior))) * chart.scale
         low, high = min(max(low, reach[0]), total, 0), max(min(high, reach[1]), total, 1)
     ticks = _TICKS.tick_values(low, max(high, low + 1))
     sheet.use_scale(ticks[0], ticks[-1])
     sheet.y += TIER
-    mark = total if given else None
-    sheet.scale("Total points", {float(tick): f"{tick:g}" for tick in ticks}, mark, f"{total:.0f}")
+    reading = total if given else None
+    sheet.scale("Total points", {float(at): f"{at:g}" for at in ticks}, reading, f"{total:.0f}")
     if model.by == "lor":
         odds = np.log([p / (1 - p) / (chart.prior / (1 - chart.prior)) for p in _PROBABILITIES])
         pairs = zip((odds * chart.scale).tolist(), _PROBABILITIES, strict=True)
         labels = {at: f"{p:g}" for at, p in pairs if ticks[0] <= at <= ticks[-1]}
-        sheet.scale("Probability", labels, mark, f"{chart.probability(total / chart.scale):.3f}")
+        sheet.scale("Probability", labels, reading, f"{chart.probability(total / chart.scale):.3f}")
     sheet.y += 2 * TIER
 
 
@@ -88,23 +88,23 @@ class _Sheet:
         self.y += 6
 
     def scale(
-        self, name: str, labels: dict[float, str], mark: float | None = None, text: str = ""
+        self, name: str, labels: dict[float, str], reading: float | None = None, text: str = ""
     ) -> float:
-        """A ruler. Labels that would touch earlier ones are left out. Returns its height."""
+        """Draw a ruler, less the labels that would touch earlier ones, and return its y."""
         y, taken = self.y + 2 * TIER, list[tuple[float, float]]()
         self._rule(name, y, self.x(self._low), self.x(self._high), "bold")
         for points, label in labels.items():
             if _claim(taken, self.x(points), width_of(label, LABEL_SIZE)):
                 self.axes.plot([self.x(points)] * 2, [y - 3, y], color=INK, lw=0.8)
                 self._label(label, self.x(points), y - TIER + 1)
-        if mark is not None:
-            self._mark(self.x(mark), y)
-            self._label(text, self.x(mark), y + TIER, color=COLOURS[3], weight="bold")
-        self.y = y + TIER * (1 if mark is None else 1.5)
+        if reading is not None:
+            self._diamond(self.x(reading), y)
+            self._label(text, self.x(reading), y + TIER, color=COLOURS[3], weight="bold")
+        self.y = y + TIER * (1 if reading is None else 1.5)
         return y
 
     def feature(self, name: str, points: Any, ranges: list[str], given: int) -> None:
-        """Each label takes the nearest free tier, above the line or below."""
+        """Draw a feature's line. Each label takes the nearest free tier, above it or below."""
         tiers: list[list[tuple[float, float]]] = [[] for _ in range(2 * MAX_TIERS)]
         placed = []
         for code in sorted(
@@ -128,7 +128,7 @@ class _Sheet:
             emphasis = {"color": COLOURS[3], "weight": "bold"} if code == given else {}
             self._label(label, x, y + level * TIER + (2 if level < 0 else -1), **emphasis)
         if given >= 0:
-            self._mark(self.x(points[given]), y)
+            self._diamond(self.x(points[given]), y)
         self.y = y + TIER * max(0.5, *(level for *_, level in placed))
 
     def _rule(self, name: str, y: float, start: float, end: float, weight: str) -> None:
@@ -139,7 +139,7 @@ class _Sheet:
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.3}
         self.axes.text(x, y, text, ha="center", va="center", size=LABEL_SIZE, bbox=backing, **style)
 
-    def _mark(self, x: float, y: float) -> None:
+    def _diamond(self, x: float, y: float) -> None:
         self.axes.plot([x], [y], "D", ms=5.5, color=COLOURS[3], zorder=5)
 
 

@@ -21,11 +21,11 @@ _CURVE_POINTS = 1_000
 
 
 def ranking(rankings: Sequence[Ranking], by: str) -> Figure:
-    """One ranking, or one for each class."""
+    """Draw one ranking as bars, or one for each class."""
     first = rankings[0]
     noun = "term" if first.data.columns.terms else "column"
     if len(rankings) > 1:
-        panels = [(own, slice(CLASS_BARS)) for own in rankings[:MAX_CLASSES]]
+        panels = [(ranked, slice(CLASS_BARS)) for ranked in rankings[:MAX_CLASSES]]
         title = f"The best {noun}s for {_part(len(panels), len(rankings), 'class')}, by {by}"
     else:
         count = min(len(first.chosen), MAX_BARS)
@@ -34,14 +34,14 @@ def ranking(rankings: Sequence[Ranking], by: str) -> Figure:
         panels = [(first, slice(start, start + step)) for start in starts]
         title = f"The best {_part(count, len(first.chosen), noun)}, by {by}"
     across = min(len(panels), 4)
-    down, bars = -(-len(panels) // across), max(len(own.chosen[part]) for own, part in panels)
+    down, bars = -(-len(panels) // across), max(len(r.chosen[part]) for r, part in panels)
     size = max(6.5, across * (3 if len(rankings) > 1 else 4.6)), down * (0.18 * bars + 0.6) + 0.5
     figure = Figure(size, layout="constrained")
-    scores = np.concatenate([[0], *(own.scores[part] for own, part in panels)])
+    scores = np.concatenate([[0], *(ranked.scores[part] for ranked, part in panels)])
     scores = scores[np.isfinite(scores)]
-    for number, (own, part) in enumerate(panels):
+    for number, (ranked, part) in enumerate(panels):
         axes = figure.add_subplot(down, across, number + 1)
-        _bars(axes, own, part, len(rankings) > 1)
+        _bars(axes, ranked, part, len(rankings) > 1)
         axes.set(ylim=(bars - 0.3, -0.7), xlim=(scores.min() * 1.04, scores.max() * 1.04 or 1))
         if number >= len(panels) - across:
             axes.set_xlabel(f"{by} merit, with all before it" if by in CRITERIA else by)
@@ -50,7 +50,7 @@ def ranking(rankings: Sequence[Ranking], by: str) -> Figure:
 
 
 def falloff(terms: Dataset) -> Figure:
-    """Corpus Tf*IDF against rank, with the term's name at each tenfold."""
+    """Draw corpus Tf*IDF against rank, and name the terms at ranks 1, 10, 100 and so on."""
     figures = terms.columns.terms
     assert figures
     order = np.argsort(-np.array(figures.tfidf), kind="stable")

@@ -36,7 +36,7 @@ class _Group(NamedTuple):
 
 
 def projection(placed: Dataset, seed: int = DEFAULT_SEED) -> Figure:
-    """Where classes outnumber the colours, each also gets a small map of its own."""
+    """Draw the rows on their axes. If classes outnumber colours, each also gets a small map."""
     view = map_view(placed, seed)
     groups = _groups(view)
     is_flat = len(view.axes) == 2 and not view.axes[1].levels
@@ -69,7 +69,7 @@ def twosample(data: Labelled, targets: Sequence[str]) -> Figure:
 
 
 def tree(problem: Problem) -> Figure:
-    """One column against the class, two against each other, or more on their principal axes."""
+    """Draw the tree on one column and the class, on two columns, or on more by principal axes."""
     view = subset_view(sampled(problem, TREE_ROWS))
     assert view.tree
     figure = Figure((7.5, 5), layout="constrained")
@@ -77,10 +77,11 @@ def tree(problem: Problem) -> Figure:
     edges = np.stack([axis.values for axis in view.axes], axis=1)[view.tree.ends]
     crosses = view.tree.crosses(view.y)
     keys = []
-    for name, own, colour in ("within a class", ~crosses, FAINT), ("between classes", crosses, INK):
-        width = 0.9 if own.sum() < 200 else 0.5
-        axes.add_collection(LineCollection(list(edges[own]), colors=colour, lw=width, zorder=1))
-        keys.append(Line2D([], [], color=colour, label=f"{counted(own.sum(), 'edge')} {name}"))
+    kinds = ("within a class", ~crosses, FAINT), ("between classes", crosses, INK)
+    for name, mask, colour in kinds:
+        width = 0.9 if mask.sum() < 200 else 0.5
+        axes.add_collection(LineCollection(list(edges[mask]), colors=colour, lw=width, zorder=1))
+        keys.append(Line2D([], [], color=colour, label=f"{counted(mask.sum(), 'edge')} {name}"))
     _points(axes, view, groups)
     _frame(axes, view)
     _legend(axes, groups, keys)
@@ -108,7 +109,7 @@ def _groups(view: View) -> list[_Group]:
 def _points(axes: Any, view: View, groups: list[_Group]) -> None:
     count = len(view.y)
     size, opacity = (np.interp(np.log10(count), (2, 5), ends) for ends in ((5.5, 0.8), (0.9, 0.5)))
-    # In turns, so that the last class does not bury the others.
+    # The classes are drawn in turns, so that the last does not bury the others.
     for layer in range(_LAYERS):
         for group in groups:
             if len(rows := group.rows[layer::_LAYERS]):
@@ -133,7 +134,7 @@ def _small_map(axes: Any, main: Any, view: View, group: _Group) -> None:
 
 
 def _frame(axes: Any, view: View, trim: bool = False) -> int:
-    """Name the axes. Returns how many rows were trimmed, lest a few squash all the others."""
+    """Name the axes, and return how many far rows were trimmed lest they squash the others."""
     outside = np.zeros(len(view.y), bool)
     for letter, axis in zip("xyz", view.axes, strict=False):
         axes.set(**{f"{letter}label": short(axis.title, 60)})
@@ -153,11 +154,11 @@ def _frame(axes: Any, view: View, trim: bool = False) -> int:
     return int(outside.sum())
 
 
-def _name_levels(ruler: Any, axis: Axis, is_level: bool) -> None:
+def _name_levels(ruler: Any, axis: Axis, is_horizontal: bool) -> None:
     places = range(0, len(axis.levels), -(-len(axis.levels) // MAX_LEVELS))
     names = [short(axis.levels[place], 24) for place in places]
     slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    is_crowded = is_level and len(names) * max(map(len, names)) > 55
+    is_crowded = is_horizontal and len(names) * max(map(len, names)) > 55
     ruler.set_ticks(places, names, **(slant if is_crowded else {}))
 
 

@@ -1,10 +1,10 @@
-"""One look for all figures, and for the page, which needs no matplotlib."""
+"""Sets one look for all figures, and for the page, which needs no matplotlib."""
 
 from typing import Any
 
 from textfss.runtime.errors import printable
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ too.
+# Colour-blind readers can tell these colours of Okabe and Ito's apart. Shapes differ too.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
 MARKERS = "os^Dv<>PX*"
 INK, FAINT = "#222222", "#BBBBBB"
@@ -45,7 +45,7 @@ def settings() -> dict[Any, Any]:
 
 
 def look(number: int) -> tuple[str, str]:
-    """A class's colour and marker. No two of the first 70 share both."""
+    """Return a class's colour and marker. No two of the first 70 share both."""
     return COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
 
 
@@ -55,7 +55,7 @@ def short(text: str, limit: int = 40) -> str:
 
 
 def width_of(text: str, size: float = FONT_SIZE) -> float:
-    """In points."""
+    """Return the width of the text in points."""
     from matplotlib import rcParams
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path

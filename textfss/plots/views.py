@@ -1,4 +1,4 @@
-"""Where each row goes in a scatter plot. The figures and the page both draw these."""
+"""Works out where each row goes in a scatter plot, for both the figures and the page."""
 
 from dataclasses import dataclass, field
 
@@ -43,7 +43,7 @@ class View:
 
 
 def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
-    """A projection's first two axes, or all of three. A row goes by its first label."""
+    """Place rows on the first two axes, or on all of three. A row's class is its first label."""
     step = placed.recipe.steps[-1]
     assert isinstance(step, Project)
     dims = len(step.names) if len(step.names) <= 3 else 2
@@ -62,7 +62,7 @@ def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
 
 
 def shown_problem(data: Labelled, method: Method) -> Problem:
-    """Rows with one class each. Of several labels or targets, the commonest against the rest."""
+    """Give each row one class. Of several labels or targets, the commonest faces the rest."""
     if not data.classes:
         whole = data.dataset.whole()
         values = data.dataset.values(whole.take(row_order([whole], method.seed)))
@@ -77,7 +77,7 @@ def sampled(problem: Problem, rows: int) -> Problem:
 
 
 def subset_view(problem: Problem) -> View:
-    """All the problem's columns, with the tree that the criteria see."""
+    """Place rows by all the problem's columns, with the tree that the criteria see."""
     width = len(problem.columns)
     if width > 2:
         axes = principal_axes(problem.features)
@@ -89,16 +89,16 @@ def subset_view(problem: Problem) -> View:
 
 
 def column_axis(features: Features, column: int) -> Axis:
-    """A gap is at the mean, or is a level of its own, as it is for the tree."""
+    """Place a missing value at the mean, or at a level of its own, as the tree does."""
     columns = features.columns
     name, values = columns.names[column], as_dense(features.take_columns([column]).values)[:, 0]
-    gaps = np.isnan(values)
+    missing = np.isnan(values)
     if (levels := columns.levels.get(name)) is not None:
-        codes = np.where(gaps, len(levels), values)
-        return Axis(name, _spread(codes, column), levels + ["?"] * bool(gaps.any()))
-    if gaps.any():
-        mean = 0 if gaps.all() else np.sum(values[~gaps] / np.count_nonzero(~gaps))
-        return Axis(f"{name} (gaps at the mean)", np.where(gaps, mean, values))
+        codes = np.where(missing, len(levels), values)
+        return Axis(name, _spread(codes, column), levels + ["?"] * bool(missing.any()))
+    if missing.any():
+        mean = 0 if missing.all() else np.sum(values[~missing] / np.count_nonzero(~missing))
+        return Axis(f"{name} (missing values at the mean)", np.where(missing, mean, values))
     return Axis(columns.terms.words[column] if columns.terms else name, values)
 
 
@@ -108,7 +108,7 @@ def class_axis(y: Array, classes: list[str]) -> Axis:
 
 
 def principal_axes(features: Features) -> list[Axis]:
-    """Of the columns as the tree scales them."""
+    """Return the first two principal axes of the columns, scaled as they are for the tree."""
     rows = len(features)
     features = _with_levels_in_use(features)
     cells = points_of(features) if features.columns.terms else features.scaled
@@ -124,12 +124,12 @@ def _with_levels_in_use(features: Features) -> Features:
         return features
     columns, levels = features.by_row.transposed(), {}
     for column, name in enumerate(features.columns.names):
-        if own := features.columns.levels.get(name):
+        if names := features.columns.levels.get(name):
             codes = columns.data[columns.indptr[column] : columns.indptr[column + 1]]
             is_known = ~np.isnan(codes)
-            used = np.union1d(0, codes[is_known])  # the first value is the unstored one
+            used = np.union1d(0, codes[is_known])  # the first value is the implicit one
             codes[is_known] = np.searchsorted(used, codes[is_known])
-            levels[name] = [own[int(code)] for code in used]
+            levels[name] = [names[int(code)] for code in used]
     narrowed = Columns(features.columns.names, features.columns.levels | levels)
     return Features(narrowed, columns.transposed())
 

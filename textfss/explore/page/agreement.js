@@ -1,4 +1,4 @@
-// A criterion against the classifier's accuracy, with a point for each subset tried.
+// Plots a criterion against the classifier's accuracy, with a point for each subset tried.
 
 function agreementPanel(onChoose) {
   const { subsets, accuracies, criteria, learner } = data.tried;

@@ -1,4 +1,4 @@
-// The data, and what all parts of the page draw with. Users' text is only ever set as text.
+// Reads the data, and holds what all panels draw with. Users' text is only ever set as text.
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);

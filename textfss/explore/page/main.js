@@ -1,4 +1,4 @@
-// The selection, which the panels share, and the command that makes it.
+// Keeps the selection, which the panels share, and shows the command that makes it.
 
 function start() {
   const offers = data.methods.flatMap((method) => method.offers.map((offer) => ({
@@ -10,7 +10,7 @@ function start() {
 
   const panels = [
     rankingsPanel((feature, isTicked) =>
-      select(isTicked ? [...selection, feature] : selection.filter((own) => own !== feature))),
+      select(isTicked ? [...selection, feature] : selection.filter((other) => other !== feature))),
     scatterPanel(),
     agreementPanel((features) => select(features)),
     showCommand,
@@ -45,7 +45,7 @@ function start() {
   byId("name").textContent = data.name;
   byId("summary").textContent = `${counted(data.rows, data.isText ? "document" : "row")}, ` +
     `${counted(data.width, data.isText ? "term" : "column")}, ${whole(data.classes.length)} classes`;
-  byId("offer").append(option("", "a method’s subset…"), ...offers.map((own) => option(own.title, own.title)));
+  byId("offer").append(option("", "a method’s subset…"), ...offers.map(({ title }) => option(title, title)));
   byId("offer").addEventListener("change", () => take(offers[byId("offer").selectedIndex - 1]));
   byId("clear").addEventListener("click", () => select([]));
   byId("for-make").addEventListener("change", showCommand);

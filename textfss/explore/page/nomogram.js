@@ -3,8 +3,8 @@
 function nomogramPanel() {
   const { charts, note } = data.nomogram;
   const [target, body] = [byId("target"), byId("lines").tBodies[0]];
-  const known = new Map(); // a feature's range; it holds for every class
-  const x = (points) => 160 + 1.5 * points; // they run from -100 to 100
+  const known = new Map(); // each feature's chosen range, which holds for every class
+  const x = (points) => 160 + 1.5 * points; // points go from -100 to 100
   let refreshers = [];
 
   function readOff({ low, high, probabilities }, total) {
@@ -21,13 +21,13 @@ function nomogramPanel() {
     };
     const select = html("select", { "aria-label": name, onchange: () => choose(select.selectedIndex - 1) },
       option("", "unknown"), ...ranges.map((range, code) => option(code, range)));
-    const mark = svg("circle", { class: "chosen", cy: 10, r: 6 });
+    const dot = svg("circle", { class: "chosen", cy: 10, r: 6 });
     const figure = html("td", { class: "number" });
     refreshers.push(() => {
       const code = known.get(name) ?? -1;
       select.selectedIndex = code + 1;
-      mark.setAttribute("cx", x(points[code] ?? 0));
-      mark.setAttribute("visibility", code < 0 ? "hidden" : "visible");
+      dot.setAttribute("cx", x(points[code] ?? 0));
+      dot.setAttribute("visibility", code < 0 ? "hidden" : "visible");
       figure.textContent = (points[code] ?? 0).toFixed(1);
       return points[code] ?? 0;
     });
@@ -37,10 +37,10 @@ function nomogramPanel() {
       html("td", {}, svg("svg", { viewBox: "0 0 320 20", "aria-hidden": true },
         svg("path", { class: "within", d: `M${x(0)} 0V20` }),
         svg("path", { class: "rule", d: `M${x(Math.min(...points))} 10H${x(Math.max(...points))}` }),
-        ...points.map((own, code) =>
-          svg("circle", { class: "value", cx: x(own), cy: 10, r: 3.5, onclick: () => choose(code) },
+        ...points.map((value, code) =>
+          svg("circle", { class: "value", cx: x(value), cy: 10, r: 3.5, onclick: () => choose(code) },
             svg("title", {}, ranges[code]))),
-        mark)),
+        dot)),
       figure);
   }
 

@@ -1,4 +1,4 @@
-// The table of features, and the panel on the current term.
+// Shows the table of features, and the panel on the current term.
 
 function rankingsPanel(onTick) {
   const table = byId("rankings");
@@ -20,8 +20,8 @@ function rankingsPanel(onTick) {
   let shown = [];
   let current = null;
 
-  function row(own, feature) {
-    const kind = data.isText ? [classKey(own.class), data.classes[own.class]] : [own.type];
+  function row(details, feature) {
+    const kind = data.isText ? [classKey(details.class), data.classes[details.class]] : [details.type];
     const ranks = data.methods.map(({ ranks }) => ranks[feature]).map((rank) =>
       html("td", { class: "number" },
         ...(rank ? [whole(rank[0]), html("small", {}, brief(rank[1]))] : ["–", html("small")])));
@@ -29,16 +29,16 @@ function rankingsPanel(onTick) {
     boxes[feature].addEventListener("focus", () => makeCurrent(feature));
     return html("tr", { onclick: () => boxes[feature].focus() },
       html("td", {}, boxes[feature]),
-      html("th", { class: "name", scope: "row", title: own.name }, nameOf(feature)),
+      html("th", { class: "name", scope: "row", title: details.name }, nameOf(feature)),
       html("td", { class: "name" }, ...kind),
       ...ranks);
   }
 
   // Only the current row is a stop for Tab. The arrow keys reach the others.
   function makeCurrent(feature) {
-    for (const [own, isCurrent] of [[current ?? feature, false], [feature, true]]) {
-      boxes[own].tabIndex = isCurrent ? 0 : -1;
-      rows[own].classList.toggle("current", isCurrent);
+    for (const [at, isCurrent] of [[current ?? feature, false], [feature, true]]) {
+      boxes[at].tabIndex = isCurrent ? 0 : -1;
+      rows[at].classList.toggle("current", isCurrent);
     }
     current = feature;
     if (data.isText) showTerm(feature);
@@ -62,8 +62,8 @@ function rankingsPanel(onTick) {
   function filter() {
     const wanted = byId("search").value.trim().toLowerCase();
     shown = order.filter((feature) => {
-      const own = data.features[feature];
-      const texts = [own.name, own.word, data.classes[own.class]];
+      const { name, word } = data.features[feature];
+      const texts = [name, word, data.classes[classOf(feature)]];
       return texts.some((text) => text?.toLowerCase().includes(wanted));
     });
     table.tBodies[0].replaceChildren(...shown.map((feature) => rows[feature]));
@@ -79,13 +79,13 @@ function rankingsPanel(onTick) {
     sort();
   }
 
-  table.tHead.append(html("tr", {}, ...columns.map((own, column) =>
-    html("th", { scope: "col", class: own.class ?? "" },
+  table.tHead.append(html("tr", {}, ...columns.map((heading, column) =>
+    html("th", { scope: "col", class: heading.class ?? "" },
       html("button", {
         type: "button",
-        "aria-label": `Sort by ${own.label ?? own.title}`,
+        "aria-label": `Sort by ${heading.label ?? heading.title}`,
         onclick: () => sortBy(column),
-      }, own.title)))));
+      }, heading.title)))));
   table.tBodies[0].addEventListener("keydown", (event) => {
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15, End: 1e9, Home: -1e9 };
     if (!(event.key in steps)) return;
@@ -104,9 +104,9 @@ function rankingsPanel(onTick) {
   byId("show-scores").checked = table.offsetWidth <= byId("scroller").offsetWidth;
   showScores();
 
-  return (selection) => rows.forEach((own, feature) => {
+  return (selection) => rows.forEach((tableRow, feature) => {
     boxes[feature].checked = selection.includes(feature);
-    own.classList.toggle("ticked", boxes[feature].checked);
+    tableRow.classList.toggle("ticked", boxes[feature].checked);
   });
 }
 

@@ -1,4 +1,4 @@
-// The sample of rows on the selection's axes. Trees are looked up, never worked out here.
+// Plots the sample of rows on the selection's axes. Trees are looked up, never worked out here.
 
 function scatterPanel() {
   const { sample } = data;
@@ -12,11 +12,11 @@ function scatterPanel() {
     return value.startsWith("axis") ? view.axes[Number(value.slice(4))] : sample.axes[Number(value)];
   }
 
-  // The selection's own tree, or else that of the features on the axes.
+  // Returns the selection's own tree, or else that of the features on the axes.
   function treeToDraw() {
-    const own = data.views[keyOf(selection)];
+    const selectionView = data.views[keyOf(selection)];
     const onAxes = [...new Set([across.value, up.value])].filter((value) => value !== "class");
-    return own ? [own, true] : [data.views[keyOf(onAxes.map(Number))], false];
+    return selectionView ? [selectionView, true] : [data.views[keyOf(onAxes.map(Number))], false];
   }
 
   function draw() {
@@ -25,7 +25,7 @@ function scatterPanel() {
       byId("scatter-note").textContent = "Tick a feature, or take a method’s subset.";
       return;
     }
-    const [view, isOwn] = treeToDraw();
+    const [view, isOfSelection] = treeToDraw();
     const axes = [across, up].map((select) => axisOf(select.value, view));
     const place = frame(plot, ...axes);
     const [xs, ys] = [place.x, place.y].map((to, at) =>
@@ -39,43 +39,43 @@ function scatterPanel() {
       });
       plot.append(...Object.entries(edges).map(([kind, d]) => svg("path", { class: kind, d })));
     }
-    const piles = new Map();
+    const rowsAtSpot = new Map();
     sample.y.forEach((number, row) => {
       const isDimmed = singled !== null && singled !== number;
       plot.append(marker(number, {
         class: isDimmed ? "row dimmed" : "row",
         transform: `translate(${spot(row)})`,
       }));
-      piles.set(spot(row), (piles.get(spot(row)) ?? 0) + 1);
+      rowsAtSpot.set(spot(row), (rowsAtSpot.get(spot(row)) ?? 0) + 1);
     });
-    byId("scatter-note").textContent = caption(view, isOwn, Math.max(...piles.values()));
+    byId("scatter-note").textContent = caption(view, isOfSelection, Math.max(...rowsAtSpot.values()));
   }
 
-  function caption(view, isOwn, pile) {
+  function caption(view, isOfSelection, mostAtSpot) {
     const rows = sample.y.length;
     const parts = [
       rows < data.rows ? `A sample of ${whole(rows)} of the ${whole(data.rows)} rows.` : `All ${whole(rows)} rows.`,
-      pile > rows / 10 && pile > 1 ? `${whole(pile)} of them lie on one spot.` : "",
+      mostAtSpot > rows / 10 && mostAtSpot > 1 ? `${whole(mostAtSpot)} of them lie on one spot.` : "",
     ];
     if ([across, up].some(({ value }) => axisOf(value, view).levels.length)) {
       parts.push("Rows in one category are spread out.");
     }
-    if (!isOwn) {
+    if (!isOfSelection) {
       parts.push(`This selection has no precomputed tree. The page holds those of the methods’ subsets,
         the subsets tried, and all pairs of the best ${sample.paired} features.`);
     }
     if (view) {
-      const whose = isOwn ? `on the ${counted(selection.length, "ticked feature")}` : "of the two axes alone";
+      const whose = isOfSelection ? `on the ${counted(selection.length, "ticked feature")}` : "of the two axes alone";
       parts.push(`In the tree ${whose}, ${whole(view.crossings)} of ${counted(rows - 1, "edge")} join two
         classes, and are dark.`);
     }
-    if (!isOwn) parts.push("Add --plot tree.png to the command to draw this selection’s tree.");
+    if (!isOfSelection) parts.push("Add --plot tree.png to the command to draw this selection’s tree.");
     return parts.join(" ");
   }
 
   function singleOut(number) {
     singled = singled === number ? null : number;
-    keys.forEach((key, own) => key.setAttribute("aria-pressed", own === singled));
+    keys.forEach((key, at) => key.setAttribute("aria-pressed", at === singled));
     draw();
   }
 

@@ -1,8 +1,10 @@
-"""Times textfss beside its peers, and prints the tables of docs/benchmarks.md.
+"""Times textfss beside its peers, and prints the figures that the docs draw on.
 
     TEXTFSS_DATA=path/to/data python scripts/benchmark.py [SUITE...] [--only TEXT]
 
-It needs the `bench` extra, Weka for some rows, and 3 GB in the work folder for generated inputs.
+It needs the `bench` extra, GNU time, the public data (docs/data.md), Weka for some rows, and 3 GB
+in the work folder for generated inputs. The docs show only some of the rows: when you renew them,
+keep every loss to a peer.
 """
 
 import argparse
@@ -37,6 +39,7 @@ def main():
 
     import textfss
 
+    # Without bytecode scikit-learn imports three times slower, which would flatter us.
     for folder in sysconfig.get_path("purelib"), Path(textfss.__file__).parent:
         compileall.compile_dir(folder, quiet=2, workers=0)
     arguments.work.mkdir(parents=True, exist_ok=True)

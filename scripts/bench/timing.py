@@ -12,7 +12,7 @@ TEXTFSS = shlex.quote(str(Path(sys.executable).with_name("textfss")))
 PYTHON = shlex.quote(sys.executable)
 PEER = f"{PYTHON} {shlex.quote(str(Path(__file__).with_name('peers.py')))}"
 LONG = 5  # seconds; so long a job needs no warming up, and past four times that, no repeating
-_AGAINST_PEERS = "job", "textfss", "peer", "peer's time", "ratio", "target"
+_AGAINST_PEERS = "job", "textfss", "peer", "peer's time", "ratio"
 _AT_SIZES = "job", "small", "ratio", "usual", "ratio", "ten times", "ratio", "growth"
 
 
@@ -59,14 +59,14 @@ class Bench:
         if self.wants(job):
             self._print(_AGAINST_PEERS, job, _shown(_timed(ours), ours))
 
-    def compare(self, job, ours, peers=None, target=""):
+    def compare(self, job, ours, peers=None):
         """Each side is a function or a shell command. The ratio is the peer's time over ours."""
         if not self.wants(job):
             return
         times, cells = self._race({None: ours, **(peers or {})})
         for name in peers or [None]:
             against = (name, cells[name], _ratio(times[name] / times[None])) if name else [""] * 3
-            self._print(_AGAINST_PEERS, job, cells[None], *against, target)
+            self._print(_AGAINST_PEERS, job, cells[None], *against)
 
     def at_sizes(self, job, pairs):
         """Ours and a peer, if any, on a small input, a usual one, and ten times that."""

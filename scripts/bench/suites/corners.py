@@ -90,7 +90,7 @@ def run(bench):
                 "scikit-learn": f"{PEER} {peer} {path}",
                 "a tenth of the input": f"{TEXTFSS} {command} {make(bench.work, *tenth)}",
             }
-            bench.compare(job, f"{TEXTFSS} {command} {path}", peers, "1x; 0.1x for a tenth")
+            bench.compare(job, f"{TEXTFSS} {command} {path}", peers)
     for command in WITH_MANY_CLASSES:
         if bench.wants(job := f"`{command}`, 1,000 classes"):
             large, tenth = (

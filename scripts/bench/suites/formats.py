@@ -23,7 +23,6 @@ from textfss.io.formats.writing import dataset_format, write
 from textfss.io.sheets.options import ReadOptions
 from textfss.text.passes import TextOptions, weighted_terms
 
-TARGET = "0.67x"
 TABLE_SHAPE = 50_000, 100
 SLOW_ROWS = 2_000  # for the formats whose libraries take microseconds for a cell
 
@@ -122,7 +121,7 @@ def run(bench):
 
     def reading(job, path, **peers):
         calls = {name: lambda peer=peer: peer(path) for name, peer in peers.items()}
-        bench.compare(f"read {job}", lambda: load(path), calls, TARGET)
+        bench.compare(f"read {job}", lambda: load(path), calls)
 
     def both(job, dataset, ending, as_peer, writers, readers):
         """`as_peer` turns our file into what the peers' writers start from."""
@@ -131,7 +130,7 @@ def run(bench):
         ours, theirs = save(dataset(), scratch / f"ours{ending}"), scratch / f"theirs{ending}"
         held = {name: start(ours) for name, start in as_peer.items()}
         calls = {n: lambda n=n, peer=peer: peer(held[n], theirs) for n, peer in writers.items()}
-        bench.compare(f"write {job}", lambda: save(dataset(), ours), calls, TARGET)
+        bench.compare(f"write {job}", lambda: save(dataset(), ours), calls)
         reading(job, ours, **readers)
 
     corpus = cache(lambda: load(inputs.repeated(work, 1)))

@@ -29,32 +29,28 @@ def run(bench):
         "DuckDB, word counts alone": f"{PEER} duckdb {large} words",
         "`wc -w`": f"wc -w {large}",
     }
-    target = "10x scikit-learn; 3x polars, DuckDB; 400 MB"
-    bench.compare("20 Newsgroups x 10 (387 MB)", reduce(large), peers, target)
+    bench.compare("20 Newsgroups x 10 (387 MB)", reduce(large), peers)
     thrice = reduce(inputs.repeated(work, 30))
-    target = "0.33x; memory within 10%"
-    bench.compare("20 Newsgroups x 30", thrice, {"x 10": reduce(large)}, target)
-    for job, path, options, target in [
-        ("20 Newsgroups once", once, "", "3x"),
-        ("Zipf corpus, 300 MB, 2 million words", inputs.zipf(work), "", "5x"),
-        ("Cyrillic, 200 MB", inputs.cyrillic(work), "--language russian", "5x"),
-        ("a million short messages", inputs.messages(work), "", "5x"),
-        ("20 Newsgroups x 10 as CSV", inputs.repeated_csv(work, 10), "", "5x"),
-        ("200 documents", BUGS, "", "2x"),
+    bench.compare("20 Newsgroups x 30", thrice, {"x 10": reduce(large)})
+    for job, path, options in [
+        ("20 Newsgroups once", once, ""),
+        ("Zipf corpus, 300 MB, 2 million words", inputs.zipf(work), ""),
+        ("Cyrillic, 200 MB", inputs.cyrillic(work), "--language russian"),
+        ("a million short messages", inputs.messages(work), ""),
+        ("20 Newsgroups x 10 as CSV", inputs.repeated_csv(work, 10), ""),
+        ("200 documents", BUGS, ""),
     ]:
-        bench.compare(
-            job, reduce(path, options), {"scikit-learn": f"{PEER} sklearn {path}"}, target
-        )
+        bench.compare(job, reduce(path, options), {"scikit-learn": f"{PEER} sklearn {path}"})
     click = {"`import click`": f"{PYTHON} -c 'import click'"}
-    bench.compare("`--help`", f"{TEXTFSS} --help", click, "0.33x")
+    bench.compare("`--help`", f"{TEXTFSS} --help", click)
     matrix = work / "top.tfss"
     pipe = f"{TEXTFSS} tokenize {large} | {TEXTFSS} tfidf | {TEXTFSS} select --top 100 -o {matrix}"
     whole = {"`reduce --matrix`": reduce(large, f"--matrix {matrix}")}
-    bench.compare("the three-command pipe, x 10", pipe, whole, "0.67x")
+    bench.compare("the three-command pipe, x 10", pipe, whole)
     parquet = reduce(inputs.repeated_parquet(work, 10))
-    bench.compare("20 Newsgroups x 10 as Parquet", parquet, {"JSON Lines": reduce(large)}, "1x")
+    bench.compare("20 Newsgroups x 10 as Parquet", parquet, {"JSON Lines": reduce(large)})
     for longest in 2, 3:
         vectorizer = {"`CountVectorizer`": f"{PEER} ngrams {once} {longest}"}
         ours = reduce(once, f"--ngrams {longest}")
-        bench.compare(f"`--ngrams {longest}`, 20 Newsgroups once", ours, vectorizer, "4x")
+        bench.compare(f"`--ngrams {longest}`, 20 Newsgroups once", ours, vectorizer)
     bench.compare("200 documents, first run (compiles kernels)", first_run)

@@ -86,8 +86,7 @@ def compare_decompositions(bench, by, data, settings):
     roles = {default: "the default", fastest: "the fastest within 1%"}
     peers = {f"{role}: {n}, {error(found[n]):.2%} off": jobs[n] for n, role in roles.items()}
     own = error(np.linalg.norm(PROJECTIONS[by](data, DIMS).whole().cells, axis=0))
-    target = "1% off; 1x the default; 2x the fastest"
-    bench.compare(f"{job}, {own:.2%} off", ours(by, data, DIMS), peers, target)
+    bench.compare(f"{job}, {own:.2%} off", ours(by, data, DIMS), peers)
 
 
 @inputs.made_once("terms-x10.tfss")
@@ -117,11 +116,11 @@ def run(bench):
             for how, ending in [("streaming", "mtx"), ("in memory", "npz")]
         }
         command = f"{TEXTFSS} lsi {tenfold(bench.work)} --dims {DIMS}"
-        bench.compare(job, command, peers, "5x; 600 MB")
+        bench.compare(job, command, peers)
 
     fastmap = ours("fastmap", data, 10)
     others = {f"`{by} --dims 10`": ours(by, data, 10) for by in ("lsi", "pca")}
-    bench.compare("`fastmap --dims 10`", fastmap, others, "1x `lsi`")
+    bench.compare("`fastmap --dims 10`", fastmap, others)
     longer = {n: ours("fastmap", replace(data, batches=data.batches * n), 10) for n in (3, 9)}
     job = "`fastmap --dims 10`, nine times the rows"
-    bench.compare(job, longer[9], {"three times": longer[3], "once": fastmap}, "0.33x; 0.11x")
+    bench.compare(job, longer[9], {"three times": longer[3], "once": fastmap})

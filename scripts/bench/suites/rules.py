@@ -46,17 +46,17 @@ def wekas(learner, path):
 def run(bench):
     path = inputs.DATA / "tables/madelon.csv"
     peer = wekas("JRip", weka.as_arff(bench.work, path))
-    bench.compare("`ripper`, madelon", ours(loaded.dataset(path), "ripper"), peer, "5x")
+    bench.compare("`ripper`, madelon", ours(loaded.dataset(path), "ripper"), peer)
     path = inputs.DATA / "tables/jm1.arff"
-    bench.compare("`ripper`, jm1", ours(loaded.dataset(path), "ripper"), wekas("JRip", path), "5x")
+    bench.compare("`ripper`, jm1", ours(loaded.dataset(path), "ripper"), wekas("JRip", path))
     path = nominal(bench.work)
     peer = wekas("Prism", weka.as_arff(bench.work, path))
-    bench.compare("`prism`, 10,000 x 20 nominal", ours(loaded.dataset(path), "prism"), peer, "5x")
+    bench.compare("`prism`, 10,000 x 20 nominal", ours(loaded.dataset(path), "prism"), peer)
 
     path = terms(bench.work)
     peer = {"`rank`": f"{TEXTFSS} rank {path}"}
     job = "`ranges`, 10,000 terms and 20 classes, whole process"
-    bench.compare(job, f"{TEXTFSS} ranges {path}", peer, "0.67x")
+    bench.compare(job, f"{TEXTFSS} ranges {path}", peer)
     for by in "ripper", "which":
         command = f"{TEXTFSS} select {path} --top 1000 | {TEXTFSS} rules --by {by}"
         bench.once(f"`{by}`, 20 newsgroups from 1,000 terms, whole process", Process(command))

@@ -44,7 +44,7 @@ def run(bench):
             present, topics, discrete_features=True
         )
     }
-    bench.compare("InfoGain, 10,000 terms of 20 Newsgroups", ours(terms), peer, "300x")
+    bench.compare("InfoGain, 10,000 terms of 20 Newsgroups", ours(terms), peer)
 
     path = inputs.DATA / "tables/madelon.csv"
     madelon = loaded.dataset(path)
@@ -52,20 +52,18 @@ def run(bench):
     values, y = loaded.arrays(madelon)
     relieff = ReliefF(n_features_to_select=20, n_neighbors=10, backend="cpu")
     peer = {"fast-select": lambda: relieff.fit(values, y)}
-    bench.compare("ReliefF, madelon", ours(madelon, by="relieff"), peer, "2x")
+    bench.compare("ReliefF, madelon", ours(madelon, by="relieff"), peer)
     peer = {"fast-select": lambda: CFS(backend="cpu").fit(values, y)}
-    bench.compare("CFS, madelon", ours(madelon, by="cfs"), peer, "4x")
+    bench.compare("CFS, madelon", ours(madelon, by="cfs"), peer)
     evaluator = "weka.attributeSelection.ConsistencySubsetEval -s weka.attributeSelection.BestFirst"
     peer = {"Weka": f"{weka.JAVA} {evaluator} -i {weka.as_arff(bench.work, path)}"}
     command = f"{TEXTFSS} select {path} --by consistency"
-    bench.compare("consistency, madelon, whole process", command, peer, "5x")
+    bench.compare("consistency, madelon, whole process", command, peer)
     job = ours(madelon, 5, by="wrapper", search="forward")
-    bench.compare(
-        "naive Bayes wrapper, 5 of 500", job, sequential(GaussianNB(), values, y, 5), "100x"
-    )
+    bench.compare("naive Bayes wrapper, 5 of 500", job, sequential(GaussianNB(), values, y, 5))
     job = ours(hundred, 3, by="wrapper", search="forward", learner="knn")
     peer = sequential(KNeighborsClassifier(), values[:, :100], y, 3)
-    bench.compare("k-NN wrapper, 3 of 100", job, peer, "10x")
+    bench.compare("k-NN wrapper, 3 of 100", job, peer)
     job = ours(hundred, 10, by="friedman-rafsky", search="forward")
     peer = {"quitefastmst": lambda: forward_by_trees(values[:, :100], y, 10)}
-    bench.compare("`friedman-rafsky` forward, 10 of 100", job, peer, "2x")
+    bench.compare("`friedman-rafsky` forward, 10 of 100", job, peer)

@@ -2,7 +2,8 @@
 
     TEXTFSS_DATA=path/to/data python scripts/papers.py [--repeats N] [EXPERIMENT...]
 
-The commands run in this process, only to save starting thousands of others.
+The commands run in this process, only to save starting thousands of others. Their CSV reports have
+6 significant digits, and the tables here show 3 at most.
 """
 
 import argparse
@@ -83,17 +84,17 @@ def write_rows(path, rows):
 
 def hall_and_holmes(data, repeats, work):
     show("ours (theirs)", *METHODS, header=True)
-    gaps = []
+    differences = []
     for name, *published in map(str.split, HALL_AND_HOLMES.strip().splitlines()):
         options = f"--by {','.join(METHODS)} --top auto --folds 10 --repeats {repeats} --jobs 1"
         rows = report("evaluate", data / f"tables/{name}.arff", options)[1:]
         pairs = [
             (100 * float(r["accuracy"]), float(p)) for r, p in zip(rows, published, strict=True)
         ]
-        gaps.append([abs(ours - theirs) for ours, theirs in pairs])
+        differences.append([abs(ours - theirs) for ours, theirs in pairs])
         show(name, *(f"{ours:.1f} ({theirs:.1f})" for ours, theirs in pairs))
-    show("mean gap", *(f"{mean(column):.2f}" for column in zip(*gaps, strict=True)))
-    print(f"\nMean gap over the table: {mean(map(mean, gaps)):.2f} points.")
+    show("mean difference", *(f"{mean(column):.2f}" for column in zip(*differences, strict=True)))
+    print(f"\nMean difference over the table: {mean(map(mean, differences)):.2f} points.")
 
 
 def menzies_and_marcus(data, repeats, work):
@@ -124,7 +125,7 @@ def farah(data, repeats, work):
 
 
 def inspection_area(rows):
-    """The area under the defects found against the lines read, smallest module first.
+    """Returns the area under the defects found against the lines read, smallest module first.
 
     Each row is a module's lines, whether it has a defect, and whether it is read.
     """
@@ -136,7 +137,7 @@ def inspection_area(rows):
 
 
 def which_fold(train, test, size, target, work):
-    """WHICH, and then reading everything, each as a percentage of an oracle."""
+    """Returns the areas of WHICH and of reading everything, as percentages of an oracle's."""
     model = work / "model.tfss"
     options = f"--by which --bins 4 --effort {size} --target {target} --save"
     report("rules", write_rows(work / "train.csv", train), options, model)
@@ -144,8 +145,8 @@ def which_fold(train, test, size, target, work):
     modules = [(float(row[size]), row["_label"] == target) for row in test]
     choices = [row["predicted"] == target for row in flagged], [True] * len(test)
     oracle = inspection_area([(lines, faulty, faulty) for lines, faulty in modules])
-    marked = ([(*m, read) for m, read in zip(modules, own, strict=True)] for own in choices)
-    return [100 * inspection_area(rows) / oracle for rows in marked]
+    plans = ([(*m, read) for m, read in zip(modules, flags, strict=True)] for flags in choices)
+    return [100 * inspection_area(rows) / oracle for rows in plans]
 
 
 def which(data, repeats, work):
@@ -161,13 +162,13 @@ def which(data, repeats, work):
                 train = [row for at, row in enumerate(dealt) if at % 3 != fold]
                 test = random.Random(repeat).sample(dealt[fold::3], len(dealt[fold::3]))
                 scores.setdefault(name, []).append(which_fold(train, test, size, target, work))
-    scores["all"] = [pair for own in scores.values() for pair in own]
-    for name, own in scores.items():
-        show(name, *(f"{median(column):.1f}" for column in zip(*own, strict=True)))
+    scores["all"] = [pair for pairs in scores.values() for pair in pairs]
+    for name, pairs in scores.items():
+        show(name, *(f"{median(column):.1f}" for column in zip(*pairs, strict=True)))
 
 
 def drift(data, repeats, work):
-    """Not from a paper: shuffled folds against a test on the last fifth of the reports."""
+    """Compares shuffled folds with a test on the last fifth of the reports. No paper has this."""
     rows = report("convert", data / "text/pitsA.csv", PITS_OPTIONS)
     for number, row in enumerate(rows):
         row["part"] = "train" if number < 0.8 * len(rows) else "test"

@@ -1,4 +1,4 @@
-"""The benchmark's inputs. Each is made once, from the public data or from a seed."""
+"""Makes the benchmark's inputs. Each is made once, from the public data or from a seed."""
 
 import gzip
 import json
@@ -61,14 +61,14 @@ def repeated_parquet(path, times):
 
 @made_once("cyrillic.jsonl")
 def cyrillic(path):
-    """The newsgroups three times over, letter for letter, with Russian quotes and dashes."""
+    """Writes the newsgroups three times over, in Russian letters, quotes and dashes."""
     table = str.maketrans(_LATIN + _LATIN.upper() + '"-', _CYRILLIC + _CYRILLIC.upper() + "»—")
     write_records(path, [r | {"text": r["text"].translate(table)} for r in newsgroups()] * 3)
 
 
 @made_once("messages.jsonl")
 def messages(path):
-    """A million single lines of the newsgroups."""
+    """Writes a million single lines of the newsgroups."""
     lines = ((r["label"], line) for r in newsgroups() for line in r["text"].splitlines())
     records = ({"label": label, "text": line} for label, line in lines if len(line) > 20)
     write_records(path, islice(cycle(records), 1_000_000))
@@ -76,7 +76,7 @@ def messages(path):
 
 @made_once("zipf.jsonl")
 def zipf(path):
-    """300 MB, with two million distinct words."""
+    """Writes 300 MB of text, with two million distinct words."""
     random = np.random.default_rng(0)
     letters = random.integers(97, 123, (2_300_000, 11), np.uint8)
     letters[np.arange(11) >= random.integers(5, 12, (len(letters), 1))] = 0
@@ -95,7 +95,7 @@ def zipf(path):
 
 @made_once("table-{}x{}.csv")
 def table(path, rows, columns):
-    """Five classes. A tenth of the columns carry signal."""
+    """Writes a table with five classes. A tenth of the columns carry signal."""
     random = np.random.default_rng(0)
     y = random.integers(0, 5, rows)
     values = random.normal(size=(rows, columns))

@@ -1,4 +1,4 @@
-"""Every command as a job, on a corpus and on a table."""
+"""Describes every command as a job, on a corpus and on a table."""
 
 import gzip
 import json
@@ -92,8 +92,8 @@ def corpus(path, documents):
         records = [json.loads(line) for line in file]
     phrases = {}
     for record in records:
-        own = phrases.setdefault(record["label"], [])
-        own += re.findall(r"(?:\S+\s+){12}", record["text"])
+        class_phrases = phrases.setdefault(record["label"], [])
+        class_phrases += re.findall(r"(?:\S+\s+){12}", record["text"])
     random = np.random.default_rng(0)
 
     def story(number):
@@ -106,7 +106,7 @@ def corpus(path, documents):
 
 @made_once("orders-{}.csv")
 def table(path, rows):
-    """Sixteen columns of measures, amounts and counts, some with gaps, and four nominal ones."""
+    """Writes 16 numeric columns of several kinds, some with missing values, and 4 nominal ones."""
     random = np.random.default_rng(0)
     y = random.choice(4, rows, p=[0.55, 0.25, 0.15, 0.05])
     shifts = random.normal(size=(20, 4)) * (np.arange(20) % 3 == 0)[:, None]

@@ -1,4 +1,4 @@
-"""Inputs in memory, for timings in process."""
+"""Loads inputs into memory, for timings in process."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ def dataset(path, **text):
 
 
 def arrays(data):
-    """The values and the classes, as scikit-learn takes them."""
+    """Returns the values and the classes, as scikit-learn takes them."""
     whole = data.whole()
     values, labels = data.values(whole), whole.labels.flatten().to_pylist()
     y = np.unique(labels, return_inverse=True)[1]

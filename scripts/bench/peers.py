@@ -1,4 +1,4 @@
-"""The peers' versions of whole jobs, each run as a process: `peers.py NAME ARGUMENT...`.
+"""Runs a peer's version of a whole job as a process: `peers.py NAME ARGUMENT...`.
 
 Where they differ from ours, they do less: none stems, and polars and DuckDB only count: either
 `words` alone, or also the `documents` of each class that hold each word, as the job needs.

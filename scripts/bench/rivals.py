@@ -1,4 +1,4 @@
-"""The nearest that scikit-learn has to each command, on data in memory or as a process.
+"""Runs scikit-learn's nearest match to each command, on data in memory or as a process.
 
     rivals.py NAME PATH
 
@@ -14,7 +14,7 @@ CENTRES = 500
 
 
 def load(path):
-    """A corpus as texts, or a table as numbers: nominals get codes, and gaps the mean."""
+    """Loads texts, or a table as numbers: nominals get codes, and missing values the mean."""
     import polars as pl
 
     if path.endswith(".jsonl"):
@@ -115,7 +115,7 @@ def plane(X, y):
 
 
 def lda(X, y):
-    """Its LDA takes no sparse rows, so text goes through 100 axes."""
+    """scikit-learn's LDA takes no sparse rows, so text goes through 100 axes."""
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     X = svd(X, y) if _is_text(X) else X
@@ -141,7 +141,7 @@ def kmeans(X, y):
 
 
 def bayes(X, y):
-    """Counts of ranges by class, which is what `ranges` and `nomogram` stand on."""
+    """Counts ranges by class, which is what `ranges` and `nomogram` stand on."""
     from sklearn.naive_bayes import BernoulliNB, CategoricalNB
 
     steps = [BernoulliNB()] if _is_text(X) else [_bins("quantile"), CategoricalNB()]
@@ -149,7 +149,7 @@ def bayes(X, y):
 
 
 def tree(X, y):
-    """It has no rule learner. The `rules` suite has Weka's, on smaller data."""
+    """scikit-learn has no rule learner. The `rules` suite has Weka's, on smaller data."""
     from sklearn.tree import DecisionTreeClassifier
 
     return _steps(X, DecisionTreeClassifier(max_leaf_nodes=100)).fit(X, y)
@@ -165,7 +165,7 @@ def search(X, y):
 
 
 def spanning_tree(X, y):
-    """On as many rows as `twosample` takes."""
+    """Builds the tree of as many rows as `twosample` takes."""
     from quitefastmst import mst_euclid
 
     X = X[:20_000]

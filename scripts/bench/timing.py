@@ -1,4 +1,4 @@
-"""Medians of alternating runs, printed as rows of a Markdown table."""
+"""Times jobs in alternating runs, and prints the medians as rows of a Markdown table."""
 
 import shlex
 import subprocess
@@ -17,11 +17,11 @@ _AT_SIZES = "job", "small", "ratio", "usual", "ratio", "ten times", "ratio", "gr
 
 
 class Seconds(float):
-    """What a job returns when it has timed itself."""
+    """A job that has timed itself returns this."""
 
 
 class Process:
-    """A whole shell command as a job. It records the peak memory of its largest process."""
+    """Runs a shell command as a job, and records the peak memory of its largest process."""
 
     def __init__(self, command):
         self.command = command
@@ -55,7 +55,7 @@ class Bench:
         return self._only in job
 
     def once(self, job, ours):
-        """For a job without a peer, where the order of magnitude is what matters."""
+        """Times a job without a peer, where the order of magnitude is what matters."""
         if self.wants(job):
             self._print(_AGAINST_PEERS, job, _shown(_timed(ours), ours))
 
@@ -69,16 +69,16 @@ class Bench:
             self._print(_AGAINST_PEERS, job, cells[None], *against)
 
     def at_sizes(self, job, pairs):
-        """Ours and a peer, if any, on a small input, a usual one, and ten times that."""
-        row, own = [], []
+        """Times ours and a peer, if any, on a small input, a usual one, and ten times that."""
+        row, our_times = [], []
         for ours, peer in pairs:
             times, cells = self._race({None: ours} | ({"peer": peer} if peer else {}))
             row += [cells[None], _ratio(times["peer"] / times[None]) if peer else ""]
-            own.append(times[None])
-        self._print(_AT_SIZES, job, *row, _ratio(own[-1] / own[-2]))
+            our_times.append(times[None])
+        self._print(_AT_SIZES, job, *row, _ratio(our_times[-1] / our_times[-2]))
 
     def _race(self, sides):
-        """Each side's median time, and how to show it."""
+        """Returns each side's median time, and how to show it."""
         sides = {n: Process(s) if isinstance(s, str) else s for n, s in sides.items()}
         times = {name: [] for name in sides}
         for attempt in range(self._runs + 1):
@@ -87,7 +87,7 @@ class Bench:
                     seconds = _timed(side)
                     if attempt or seconds > (LONG if name else 4 * LONG):
                         times[name].append(seconds)
-        medians = {name: median(own) for name, own in times.items()}
+        medians = {name: median(seconds) for name, seconds in times.items()}
         return medians, {name: _shown(medians[name], side) for name, side in sides.items()}
 
 

@@ -1,4 +1,4 @@
-"""The figures of docs/axes.md: what axes do to distances, and what samples do to accuracy."""
+"""Measures what axes do to distances, and what samples do to accuracy, for docs/axes.md."""
 
 from dataclasses import replace
 from functools import partial
@@ -34,7 +34,7 @@ def row(path, figures):
 
 
 def stress(data, by, dims):
-    """The root mean square error of the distances, over their own root mean square."""
+    """Returns the root mean square error of the distances, over their own root mean square."""
     values, is_table = loaded.arrays(data)[0], not data.columns.terms
     if is_table:
         spread = values.std(axis=0)
@@ -46,7 +46,7 @@ def stress(data, by, dims):
 
 
 def numbers(train):
-    """A function from a dataset to its points: a table's columns get a range of 1."""
+    """Returns a function from a dataset to its points: a table's columns get a range of 1."""
     if train.columns.terms:
         return lambda data: data.values(data.whole()).to_scipy()
     encoding = OneHot.fit(train.columns.level_counts(), [train.whole().cells])
@@ -59,7 +59,7 @@ def labels(data):
 
 
 def accuracies(data, counts):
-    """For each number of neighbours: with all the training rows, and with each sampler's tenth."""
+    """Scores k-NN for each k in `counts`, with all the training rows and each sampler's tenth."""
     whole, y = data.whole(), np.unique(labels(data), return_inverse=True)[1]
     order = np.random.default_rng(0).permutation(len(y))
     folds, right = stratified_folds(y[order], FOLDS), np.zeros((len(counts), 1 + len(SAMPLERS)))
@@ -86,4 +86,4 @@ def run(bench):
         found = {p: accuracies(loaded.dataset(inputs.DATA / p), counts) for p in FOR_SAMPLES}
         for at, count in enumerate(counts):
             heading(f"{count}-NN, % right", "all rows", *(f"`{by}`" for by in SAMPLERS))
-            row("mean", np.mean([row(path, own[at]) for path, own in found.items()], axis=0))
+            row("mean", np.mean([row(path, right[at]) for path, right in found.items()], axis=0))

@@ -1,4 +1,4 @@
-"""Every command as a whole process, at three sizes, against the nearest peer."""
+"""Times every command as a whole process, at three sizes, against the nearest peer."""
 
 import pickle
 
@@ -7,8 +7,8 @@ from bench.timing import PYTHON, TEXTFSS, Process
 
 
 def run(bench):
-    for kind, make, sizes, own in jobs.KINDS:
-        for job in own:
+    for kind, make, sizes, kind_jobs in jobs.KINDS:
+        for job in kind_jobs:
             if bench.wants(name := f"{kind}: `{job.command}`"):
                 paths = [make(bench.work, size) for size in sizes]
                 models = _fitted(bench.work, job, make) if job.fits else ("", "")

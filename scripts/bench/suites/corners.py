@@ -1,4 +1,4 @@
-"""`reduce` and `rank` as whole processes, on inputs of unusual shape, and how their times grow."""
+"""Times whole processes on inputs of unusual shape, and on a tenth of each to show the growth."""
 
 import re
 from itertools import cycle, islice
@@ -23,20 +23,20 @@ def chinese(path, documents):
     }
     random = np.random.default_rng(0)
 
-    def text(own):
-        pairs = random.integers(len(own), size=(random.integers(2, 16), 2)).tolist()
-        return "，".join(own[a][:-1] + own[b][1:] for a, b in pairs) + "。"
+    def text(pool):
+        pairs = random.integers(len(pool), size=(random.integers(2, 16), 2)).tolist()
+        return "，".join(pool[a][:-1] + pool[b][1:] for a, b in pairs) + "。"
 
-    write_corpus(path, ((n, text(own)) for n, own in islice(cycle(clauses.items()), documents)))
+    write_corpus(path, ((n, text(pool)) for n, pool in islice(cycle(clauses.items()), documents)))
 
 
 @made_once("huge-documents-{}.jsonl")
 def huge_documents(path, posts):
-    """Four documents, each of this many posts from five newsgroups."""
+    """Writes four documents, each of this many posts from five newsgroups."""
     records = newsgroups()
     groups = sorted({record["label"] for record in records})
     texts = ([r["text"] for r in records if r["label"] in groups[n::4]] for n in range(4))
-    joined = ("\n".join(islice(cycle(own), posts)) for own in texts)
+    joined = ("\n".join(islice(cycle(pool), posts)) for pool in texts)
     write_corpus(path, zip("aabb", joined, strict=True))
 
 

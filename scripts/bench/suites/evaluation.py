@@ -1,4 +1,4 @@
-"""`evaluate` and `--by joint` as whole processes, and the scikit-learn vectorizer in process."""
+"""Times `evaluate` and `--by joint` as whole processes, and our `Vectorizer` in this process."""
 
 from bench import inputs
 from bench.timing import PEER, TEXTFSS

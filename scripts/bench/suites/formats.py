@@ -1,4 +1,8 @@
-"""Each reader and writer, in this process, against the fastest library calls for its format."""
+"""Times each reader and writer, in this process, against the fastest library calls for its format.
+
+The peers do less in several of these. We checksum and validate .tfss, weigh and sort the cells of
+.npz, read or write the companion files, and find fastText's labels anywhere in a line.
+"""
 
 import csv
 from functools import cache
@@ -106,7 +110,7 @@ def workbook(path):
 
 @inputs.made_once("table.arff")
 def plain_arff(path):
-    """Without string attributes, which scipy cannot read."""
+    """Writes ARFF without string attributes, which scipy cannot read."""
     with open(inputs.table(path.parent, *TABLE_SHAPE)) as file:
         *features, label = next(csv.reader(file))
         header = "".join(f"@attribute {name} numeric\n" for name in features)

@@ -1,4 +1,4 @@
-"""`--by joint` against InfoGain: the accuracy of logistic regression on term presence."""
+"""Compares `--by joint` with InfoGain, by the accuracy of logistic regression on term presence."""
 
 import numpy as np
 from bench import inputs
@@ -15,12 +15,13 @@ SMALL = {f"pits{name}.csv": PITS for name in "ABCDE"} | {
 
 
 def newsgroup_samples():
+    """Yields small corpora that, unlike the others, played no part in choosing the constants."""
     records, random = inputs.newsgroups(), np.random.default_rng(7)
     names = sorted({record["label"] for record in records})
     for number, count in enumerate([2, 2, 2, 5, 5, 5], 1):
         groups = set(random.choice(names, count, replace=False))
-        own = random.permutation([r for r in records if r["label"] in groups])[:1500]
-        data = textfss.read([r["text"] for r in own], [r["label"] for r in own])
+        posts = random.permutation([r for r in records if r["label"] in groups])[:1500]
+        data = textfss.read([r["text"] for r in posts], [r["label"] for r in posts])
         yield f"1,500 posts of {count} newsgroups ({number})", data
 
 
@@ -39,7 +40,7 @@ def run(bench):
     )
     for name in "20ng", "reuters-r8":
         data = textfss.read(inputs.DATA / f"text/{name}.jsonl.gz", id="split")
-        row(f"{name}, its own split", data, ids="split")
+        row(f"{name}, published split", data, ids="split")
     for name, options in SMALL.items():
         row(name.partition(".")[0], textfss.read(inputs.DATA / "text" / name, **options), repeats=2)
     for name, data in newsgroup_samples():

@@ -1,4 +1,4 @@
-"""The same jobs from Python, warm, on a list of texts or a numpy array with its labels."""
+"""Times the commands' jobs from Python, warm, on a list of texts or a numpy array."""
 
 import warnings
 from functools import cache, partial
@@ -13,9 +13,9 @@ CLASSES = np.array(["on time", "late", "returned", "lost"])
 
 def run(bench):
     warnings.simplefilter("ignore")
-    for kind, make, sizes, own in jobs.KINDS:
+    for kind, make, sizes, kind_jobs in jobs.KINDS:
         load = cache(lambda size, make=make: rivals.load(str(make(bench.work, size))))
-        for job in own:
+        for job in kind_jobs:
             if job.call and bench.wants(name := f"{kind}: `{job.command}`"):
                 sides = _with_models(job, *load(jobs.FITTED_ROWS)) if job.fits else _fitting
                 bench.at_sizes(name, [sides(job, *load(size)) for size in sizes])

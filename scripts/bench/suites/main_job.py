@@ -1,4 +1,4 @@
-"""`reduce --top 100`, as a whole process."""
+"""Times `reduce --top 100`, as a whole process."""
 
 import tempfile
 from pathlib import Path

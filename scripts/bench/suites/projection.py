@@ -1,4 +1,4 @@
-"""New axes for the 18,846 x 10,000 terms of 20 Newsgroups, in process unless marked.
+"""Times new axes for the 18,846 x 10,000 terms of 20 Newsgroups, in process unless a row says not.
 
 "Off" is the worst relative error among the singular values. Both sides fit and place the rows.
 """
@@ -36,13 +36,13 @@ def by_svds(values, **settings):
 
 
 def setting(name, function, values, **settings):
-    """A peer's setting: its name, and a job that returns the singular values."""
+    """Returns the name of a peer's setting, and a job that gives its singular values."""
     words = [f"`{name}`", str(values.dtype), *(f"`{k}={v}`" for k, v in settings.items())]
     return " ".join(words), partial(function, values, **settings)
 
 
 def lsi_settings(values):
-    """The exact one, the default, and then the others."""
+    """Lists the exact setting, the default, and then the others."""
     single = values.astype(np.float32)
     scipy = partial(setting, "svds", by_svds)
     scikit = partial(setting, "TruncatedSVD", partial(by_estimator, TruncatedSVD))
@@ -85,8 +85,8 @@ def compare_decompositions(bench, by, data, settings):
     fastest = min((name for name in jobs if error(found[name]) <= ALLOWED_ERROR), key=seconds.get)
     roles = {default: "the default", fastest: "the fastest within 1%"}
     peers = {f"{role}: {n}, {error(found[n]):.2%} off": jobs[n] for n, role in roles.items()}
-    own = error(np.linalg.norm(PROJECTIONS[by](data, DIMS).whole().cells, axis=0))
-    bench.compare(f"{job}, {own:.2%} off", ours(by, data, DIMS), peers)
+    our_error = error(np.linalg.norm(PROJECTIONS[by](data, DIMS).whole().cells, axis=0))
+    bench.compare(f"{job}, {our_error:.2%} off", ours(by, data, DIMS), peers)
 
 
 @inputs.made_once("terms-x10.tfss")

@@ -1,4 +1,4 @@
-"""Ranges and rules. Both sides' times are of learning alone, unless marked."""
+"""Times ranges and rules. Both sides count learning alone, unless a row says "whole process"."""
 
 import re
 import subprocess
@@ -15,7 +15,7 @@ from textfss.rules.learn import rules
 
 @inputs.made_once("nominal.csv")
 def nominal(path):
-    """10,000 rows of 20 columns with four values each. Six decide the class, but for 5% noise."""
+    """Writes 10,000 rows of 20 four-valued columns. Six decide the class, but for 5% noise."""
     random = np.random.default_rng(0)
     values = random.integers(0, 4, (10_000, 20))
     y = (values[:, 0] == values[:, 1]) + (values[:, 2:6].sum(axis=1) > 7) * 1

@@ -1,4 +1,4 @@
-"""How good the rules are: RIPPER beside Weka's JRip."""
+"""Compares the accuracy and the number of RIPPER's rules with those of Weka's JRip."""
 
 import re
 
@@ -23,7 +23,7 @@ def path_of(name):
 
 
 def splits(problem_of, seeds, count):
-    """The seed, the training rows and the test rows of each fold. A seed shuffles the rows."""
+    """Yields each fold's seed, training rows and test rows. A seed shuffles the rows."""
     for seed in seeds:
         problem = problem_of(seed)
         folds = stratified_folds(problem.y, count)
@@ -35,7 +35,7 @@ def splits(problem_of, seeds, count):
 
 
 def ours(name, by="ripper"):
-    """Accuracy, and the rules learned from all the rows. The default is one, as Weka counts."""
+    """Returns the accuracy, and the number of rules from all the rows, the default included."""
     data = loaded.dataset(path_of(name))
     problems = {seed: Labelled(data, seed).single() for seed in SEEDS}
     right = [

@@ -1,4 +1,4 @@
-"""Vocabularies and class counts that need `--memory`, and what a cluster costs."""
+"""Times vocabularies and class counts that need `--memory`, and what a cluster costs."""
 
 import socket
 import subprocess
@@ -35,7 +35,7 @@ def distinct(path, terms, classes):
 
 @contextmanager
 def cluster(workers):
-    """The address of a scheduler with one-thread workers, all on loopback."""
+    """Yields the address of a scheduler with one-thread workers, all on loopback."""
     from distributed import Client
 
     with socket.socket() as probe:

@@ -1,4 +1,4 @@
-"""Scores and subset searches, warm and in process unless marked."""
+"""Times scores and subset searches, warm and in process unless a row says "whole process"."""
 
 import numpy as np
 import quitefastmst

@@ -1,4 +1,4 @@
-"""`select` by every method with its defaults, in process, on a wide input and on a tall one."""
+"""Times `select` by every method with its defaults, in process, on a wide input and a tall one."""
 
 from bench import inputs, loaded
 

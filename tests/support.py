@@ -84,7 +84,7 @@ def corpus(texts, labels=None, path="corpus.jsonl"):
 
 
 def table(path="table.csv", **columns):
-    """A CSV file with these columns. None and NaN are gaps."""
+    """A CSV file with these columns. None and NaN are missing values."""
     with open(path, "w", newline="", encoding="utf-8") as file:
         rows = zip(*columns.values(), strict=True)
         cells = [["?" if cell is None or cell != cell else cell for cell in row] for row in rows]
@@ -93,10 +93,9 @@ def table(path="table.csv", **columns):
 
 
 def public(name):
-    """A file of the public data. Without that folder, the test is skipped."""
-    if not os.environ.get("TEXTFSS_DATA"):
-        pytest.skip("TEXTFSS_DATA is not set")
-    return Path(os.environ["TEXTFSS_DATA"], name)
+    """Return the path of a public file (docs/data.md). Without it, the test is skipped."""
+    path = Path(os.environ.get("TEXTFSS_DATA") or pytest.skip("TEXTFSS_DATA is not set"), name)
+    return path if path.exists() else pytest.skip(f"TEXTFSS_DATA lacks {name}")
 
 
 def program(name):

@@ -48,7 +48,7 @@ class Table:
         return Table(self.values[rows], self.levels, self.y[rows])
 
 
-def random_table(seed, rows, levels, classes=3, gaps=0.0, zeros=0.0, whole=False):
+def random_table(seed, rows, levels, classes=3, missing=0.0, zeros=0.0, whole=False):
     """Every class has a row, and every column leans a little on the class."""
     random = np.random.default_rng(seed)
     y = random.permutation(np.arange(rows) % classes)
@@ -59,7 +59,7 @@ def random_table(seed, rows, levels, classes=3, gaps=0.0, zeros=0.0, whole=False
         if count:
             values[:, column] = np.floor(values[:, column]) % count
     values[random.random(values.shape) < zeros] = 0
-    values[random.random(values.shape) < gaps] = np.nan
+    values[random.random(values.shape) < missing] = np.nan
     return Table(values + 0.0, list(levels), y)
 
 

@@ -14,11 +14,12 @@ from scipy.io import mminfo
 
 from tests.cli.support import shell
 from tests.support import BUGS, ROOT, program, run
+from textfss import Data, Report
 from textfss.cli.main import EXAMPLES, commands_by_heading
 
 REFERENCE = ROOT / "docs/commands.md"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-COMMANDS = [command for own in commands_by_heading().values() for command in own]
+COMMANDS = [command for group in commands_by_heading().values() for command in group]
 
 
 def blocks(page, language):
@@ -53,10 +54,24 @@ def test_every_command_has_an_example():
     assert [c.name for c in COMMANDS if f"textfss {c.name}" not in c.examples] == []
 
 
-def test_the_reference_is_fresh():
-    fresh = runpy.run_path(ROOT / "scripts/reference.py")["reference"]()
-    is_fresh = REFERENCE.read_text("utf-8") == fresh
-    assert is_fresh, "run: python scripts/reference.py > docs/commands.md"
+def test_the_references_are_fresh():
+    pages = runpy.run_path(ROOT / "scripts/reference.py")["PAGES"]
+    stale = [name for name in pages if (ROOT / "docs" / name).read_text("utf-8") != pages[name]()]
+    assert not stale, "run: python scripts/reference.py"
+
+
+def test_the_python_reference_has_every_public_member():
+    page = (ROOT / "docs/python-reference.md").read_text("utf-8")
+    names = [f"{kind.__name__}.{name}" for kind in (Data, Report) for name in vars(kind)]
+    assert [name for name in names if "._" not in name and f"### {name}\n" not in page] == []
+
+
+def test_the_architecture_page_names_only_files_that_exist():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    prose = re.sub(r"(?ms)^```.*?^```", "", page)
+    paths = set(re.findall(r"`([\w/]+(?:\.py|/))`", prose))
+    assert len(paths) > 40
+    assert [p for p in paths if not ((ROOT / p).exists() or (ROOT / "textfss" / p).exists())] == []
 
 
 def test_the_readme_shows_true_output():

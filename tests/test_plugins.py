@@ -152,7 +152,7 @@ class Wild(Learner):
 def test_nonsense_from_a_plug_in_is_named(group, entry, command, message, monkeypatch):
     point = SimpleNamespace(group=f"textfss.{group}", load=lambda: entry)
     monkeypatch.setattr(
-        entries, "_plug_ins", lambda own: {"odd": point} if own == point.group else {}
+        entries, "_plug_ins", lambda name: {"odd": point} if name == point.group else {}
     )
     path = table(x="ppppqqqq", z="rrrsrsss", label="aaaabbbb")
     error = fails(*command.split(), "odd", path)

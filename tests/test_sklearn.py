@@ -1,11 +1,21 @@
+import copy
+import pickle
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 from pytest import approx
-from sklearn.linear_model import LogisticRegression
+from sklearn.base import clone
+from sklearn.datasets import load_wine
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_selection import mutual_info_classif
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import estimator_checks
 
 import textfss
@@ -34,11 +44,59 @@ def test_its_checks_of_feature_names(estimator, check):
     getattr(estimator_checks, f"check_{check}")(type(estimator).__name__, estimator)
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-def test_its_checks_that_apply_to_an_estimator_of_text():
-    estimator_checks.check_estimator(Vectorizer())
-    for check in "no_attributes_set_in_init", "parameters_default_constructible", "set_params":
-        getattr(estimator_checks, f"check_{check}")("Vectorizer", Vectorizer())
+# `check_estimator` skips an estimator of text, since nearly all its checks pass numbers. So those
+# that need no data run one by one, and the tests below them hold the rest of the conventions.
+@pytest.mark.parametrize(
+    "check",
+    [
+        "estimator_cloneable",
+        "estimator_repr",
+        "estimator_tags_renamed",
+        "valid_tag_types",
+        "mixin_order",
+        "no_attributes_set_in_init",
+        "do_not_raise_errors_in_init_or_set_params",
+        "parameters_default_constructible",
+        "get_params_invariance",
+        "set_params",
+    ],
+)
+def test_its_checks_that_apply_to_an_estimator_of_text(check):
+    getattr(estimator_checks, f"check_{check}")("Vectorizer", Vectorizer())
+
+
+def test_a_vectorizer_must_be_fitted_and_fitting_only_adds_attributes():
+    vectorizer = Vectorizer(30, stopwords=["the"])
+    for call in lambda: vectorizer.transform(TEST.text), vectorizer.get_feature_names_out:
+        with pytest.raises(NotFittedError):
+            call()
+    before = copy.deepcopy(vars(vectorizer))
+    assert vectorizer.fit(TRAIN.text) is vectorizer
+    assert {k: v for k, v in vars(vectorizer).items() if not k.endswith("_")} == before
+    assert not hasattr(clone(vectorizer), "data_")
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        lambda fitted: pickle.loads(pickle.dumps(fitted)),
+        lambda fitted: clone(fitted).fit(iter(TRAIN.text), TRAIN.label),
+        lambda fitted: clone(fitted).fit(TEST.text).fit(TRAIN.text.to_numpy()[::-1]),
+    ],
+    ids=["pickled", "fitted on a generator and y", "fitted again in another order"],
+)
+def test_a_vectorizer_depends_on_its_texts_alone(other):
+    fitted, texts = Vectorizer(30).fit(TRAIN.text), TEST.text.tolist()
+    whole = fitted.transform(texts).toarray()
+    assert whole.any()
+    assert other(fitted).transform(texts).toarray() == approx(whole)
+    assert fitted.transform(texts[::-3]).toarray() == approx(whole[::-3])
+
+
+@pytest.mark.parametrize("bad", [{"top": 0}, {"stemmer": "x"}, {"normalize": "no"}])
+def test_a_bad_parameter_is_a_value_error_in_fit(bad):
+    with pytest.raises(ValueError, match=f"^{next(iter(bad))}="):
+        Vectorizer(**bad).fit(TRAIN.text)
 
 
 def test_the_vectorizer_gives_the_commands_matrix():
@@ -67,7 +125,7 @@ def test_grid_search_in_other_processes():
 
 
 @pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
-def test_frames_with_nominals_and_gaps(kind):
+def test_frames_with_nominals_and_missing_values(kind):
     frame = kind(TABLE.drop(columns="label").to_dict("list"))
     selector = Selector(3).fit(frame, TABLE.label)
     assert set(selector.get_feature_names_out()) == set(run("rank", BUILDS, "--top", 3).scores)
@@ -93,3 +151,94 @@ def test_a_frames_row_numbers_keep_their_place_among_the_columns():
     y = np.arange(60) % 2
     frame = pd.DataFrame({"n": np.arange(60), "a": "u", "b": 1.5, "c": y * 2.0})
     assert Selector(top=1).fit(frame, y).get_feature_names_out().tolist() == ["c"]
+
+
+X, Y = TABLE.drop(columns="label"), TABLE.label
+
+
+def test_scores_line_up_with_the_input_columns():
+    terms = Vectorizer(40).fit_transform(TRAIN.text)
+    nats = mutual_info_classif(
+        (terms.toarray() > 0).astype(int), TRAIN.label, discrete_features=True
+    )
+    selector = Selector(5).fit(terms, TRAIN.label)
+    assert selector.scores_ == approx(nats / np.log(2))
+    assert selector.ranking_.tolist() == np.argsort(-nats)[:5].tolist()
+
+
+@pytest.mark.parametrize("by", ["cfs", "joint"])
+def test_a_method_that_scores_only_its_picks_leaves_nan(by):
+    scores = dict(zip(X, Selector(3, by=by).fit(X, Y).scores_, strict=True))
+    known = {name: score for name, score in scores.items() if not np.isnan(score)}
+    assert known == approx(run("rank", BUILDS, "--by", by, "--top", 3).scores, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "arguments"),
+    [
+        ({"target": "fail", "bins": 3}, "--target fail --bins 3"),
+        ({"by": "relieff", "neighbours": 1, "rows": "all"}, "--by relieff --neighbours 1"),
+        ({"by": "mrmr", "shortlist": 3}, "--by mrmr --shortlist 3"),
+        ({"per_class": True}, "--per-class"),
+        ({"keep": ["hour"]}, "--keep keep.txt"),
+        ({"keep": [7]}, "--keep keep.txt"),
+    ],
+)
+def test_a_selector_keeps_what_its_command_does(parameters, arguments):
+    Path("keep.txt").write_text("hour")
+    kept = X.columns[Selector(3, **parameters).fit(X, Y).ranking_].tolist()
+    written = run("select", BUILDS, "--top", 3, *arguments.split(), "--to", "tsv").rows[0]
+    assert kept == [name for name in written if not name.startswith("_")]
+
+
+def test_keep_on_a_sparse_matrix_and_unknown_names():
+    terms = Vectorizer(40).fit_transform(TRAIN.text)
+    worst = int(Selector().fit(terms, TRAIN.label).scores_.argmin())
+    assert Selector(2, keep=[worst]).fit(terms, TRAIN.label).get_support()[worst]
+    for bad in {"keep": ["hours"]}, {"keep": [9]}, {"target": "failed"}:
+        with pytest.raises(ValueError, match="is not one of"):
+            Selector(**bad).fit(X, Y)
+
+
+@pytest.mark.parametrize("source", [np.random.RandomState, np.random.default_rng])
+def test_a_random_state_decides_the_sample(source):
+    def scores(seed):
+        return Selector(by="relieff", rows=30, random_state=source(seed)).fit(X, Y).scores_.tolist()
+
+    assert scores(0) == scores(0) != scores(1)
+    with pytest.raises(ValueError, match=r"^random_state=-1"):
+        FastMap(random_state=-1).fit(X)
+
+
+def test_any_classifier_can_be_the_learner():
+    wine = load_wine(return_X_y=True)
+    theirs = Selector(3, by="wrapper", search="forward", learner=GaussianNB()).fit(*wine)
+    ours = Selector(3, by="wrapper", search="forward", learner="nb").fit(*wine)
+    assert theirs.scores_ == approx(ours.scores_, nan_ok=True)
+    assert not hasattr(theirs.learner, "classes_")
+    # This one refuses NaN and negative cells, so it shows how nominal and missing values arrive.
+    assert (
+        textfss.read(BUILDS).evaluate("none", learner=MultinomialNB())["learner"][1]
+        == "MultinomialNB()"
+    )
+    with pytest.raises(ValueError, match="not a scikit-learn classifier"):
+        Selector(by="wrapper", learner=Ridge()).fit(*wine)
+
+
+def test_a_learner_s_parameters_can_be_searched():
+    selector = Selector(1, by="wrapper", search="forward", learner=DecisionTreeClassifier())
+    stump = clone(selector).set_params(learner__max_depth=1).fit(*load_wine(return_X_y=True))
+    # A stump names two of the three classes, which have 71, 59 and 48 rows.
+    assert 0.5 < np.nanmax(stump.scores_) <= (71 + 59) / 178
+
+
+def test_rules_for_a_target_among_many_classes():
+    classifier = RuleClassifier("which", target="fail", objective="f1").fit(X, Y)
+    expected = run("rules", BUILDS, "--by", "which", "--target", "fail", "--objective", "f1")
+    found = classifier.describe()
+    assert (found["class"], found["rule"]) == (expected.column("class"), expected.column("rule"))
+    predicted, chances = classifier.predict(X), classifier.predict_proba(X)
+    assert set(predicted) == {"fail", "pass"}
+    assert (predicted == "fail").sum() == sum(expected.column("covered", int)[:-1])
+    assert chances.sum(axis=1) == approx(1)
+    assert classifier.classes_[chances.argmax(axis=1)].tolist() == predicted.tolist()

@@ -1,4 +1,4 @@
-"""What a plug-in builds on. docs/plugins.md shows one."""
+"""Exports what a plug-in builds on. docs/plugins.md shows one."""
 
 from textfss.learning.features import Features
 from textfss.learning.learners.learner import Learner

@@ -55,6 +55,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
     normalize: bool = True
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Choose the terms from a sequence of texts."""
         self._fitted(X)
         return self
 
@@ -62,6 +63,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         return self._fitted(X).matrix()
 
     def transform(self, X: Any) -> Any:
+        """Return a CSR array of the shape (texts, terms)."""
         check_is_fitted(self)
         with as_scikit_learn(quiet=True):
             return self.data_.apply(_texts(X)).matrix()
@@ -113,6 +115,7 @@ class Selector(SelectorMixin, OnColumns):
     random_state: Seed = DEFAULT_SEED
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Choose among the columns of `X` (rows, columns), by the classes `y` (rows,)."""
         with as_scikit_learn():
             data = self._read(X, y, fitting=True)
             settings = settings_for("select", self._options())
@@ -155,6 +158,7 @@ class FastMap(TransformerMixin, OnColumns):
         return self
 
     def transform(self, X: Any) -> Array:
+        """Place `X` (rows, columns) on the axes, which gives the shape (rows, dims)."""
         check_is_fitted(self)
         with as_scikit_learn(quiet=True):
             return self.data_.apply(self._read(X)).matrix()
@@ -189,6 +193,7 @@ class RuleClassifier(ClassifierMixin, OnColumns):
     random_state: Seed = DEFAULT_SEED
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Learn rules from `X` (rows, columns) and the classes `y` (rows,)."""
         with as_scikit_learn():
             data, options = self._read(X, y, fitting=True), self._options()
             self.rules_ = data.rules(**options)
@@ -206,9 +211,10 @@ class RuleClassifier(ClassifierMixin, OnColumns):
         return self.classes_[classes]
 
     def predict_proba(self, X: Any) -> Array:
-        """Give the rule's class its smoothed precision, but never less than another class gets.
+        """Return the probabilities, of the shape (rows, classes).
 
-        The other classes share what is left: equally, or beside a `target` by their sizes.
+        The rule's class gets its smoothed precision, but never less than another class gets. The
+        others share what is left: equally, or beside a `target` by their sizes.
         """
         classes, chances = self._classified(X)
         count = len(self.classes_)

@@ -7,7 +7,8 @@ import numpy as np
 from textfss.arrays.sparse import Sparse
 from textfss.io.formats.reading import read
 from textfss.io.sheets.options import ReadOptions
-from textfss.text.passes import TextOptions, with_columns
+from textfss.options.text import TextOptions
+from textfss.text.passes import with_columns
 
 
 def dataset(path, **text):

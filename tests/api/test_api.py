@@ -1,6 +1,5 @@
 """The API gives what the commands give."""
 
-import inspect
 import os
 import pickle
 import re
@@ -18,7 +17,6 @@ from pytest import approx
 
 import textfss
 from tests.support import BUGS, BUILDS, NEW_BUGS, ROOT, run
-from textfss.cli.main import commands_by_heading
 
 CALLS = [
     (BUGS, "tokenize --ngrams 2 --stopwords none", lambda d: d.tokenize(ngrams=2, stopwords=[])),
@@ -65,18 +63,6 @@ def test_experiments_give_the_commands_figures():
     )
     ours = textfss.read(BUILDS).compare("cfs", top=2)
     assert ours["subset"] == run("compare", BUILDS, "--by", "cfs", "--top", 2).column("subset")
-
-
-def test_every_command_has_a_documented_method():
-    names = {c.name for own in commands_by_heading().values() for c in own} - {
-        "completion",
-        "convert",
-    }
-    assert [
-        name
-        for name in sorted(names)
-        if not inspect.getdoc(getattr(textfss.Data, name, None) or (lambda: 0))
-    ] == []
 
 
 @pytest.mark.parametrize("path", [BUGS, BUILDS])

@@ -4,7 +4,7 @@ from string import ascii_lowercase
 from tests.support import corpus
 
 
-def documents(count, own_words=30, seed=0):
+def documents(count, unique_words=30, seed=0):
     """Make texts and labels. Most words occur once, so scores tie; others have many spellings."""
     draw = random.Random(seed)
 
@@ -17,7 +17,7 @@ def documents(count, own_words=30, seed=0):
         labels.append(f"c{number % 3}")
         stems = [shared[(int(300 ** draw.random()) + number % 3) % 300] for _ in range(12)]
         words = [stem + draw.choice(["", "s", "ing", "ed"]) for stem in stems]
-        texts.append(" ".join(words + [word() for _ in range(own_words)]))
+        texts.append(" ".join(words + [word() for _ in range(unique_words)]))
     return texts, labels
 
 

@@ -49,7 +49,7 @@ def files(monkeypatch):
     """Write six shards or more, with one file in several parts, for a tree of several levels."""
     monkeypatch.setattr(inputs, "PART_BYTES", 5000)
     monkeypatch.setattr(tasks, "FAN_IN", 2)
-    texts, labels = documents(150, own_words=4)
+    texts, labels = documents(150, unique_words=4)
     texts[60], labels[:20], labels[140:] = "", [None] * 20, ["late"] * 10
     return shard_files(texts, labels, [20, 130])
 
@@ -66,7 +66,7 @@ def parts(folder):
 
 
 def test_the_terms_and_the_matrix_equal_a_local_run(cluster, files):
-    Path("keep.txt").write_text(documents(1, own_words=4)[0][0].split()[-1])
+    Path("keep.txt").write_text(documents(1, unique_words=4)[0][0].split()[-1])
     job = "reduce", *files, "--ngrams", 2, "--vocab", 500, "--keep", "keep.txt"
     local = run(*job, "--matrix", "local.tfss")
     there = run(*job, *cluster.on, "--matrix", "out/part-*.tfss")
@@ -97,7 +97,7 @@ def test_apply_runs_any_recipe(cluster):
 
 
 def test_several_labels_and_a_method_that_needs_the_rows(cluster):
-    texts, labels = documents(60, own_words=1)
+    texts, labels = documents(60, unique_words=1)
     labels = [[label, f"d{n % 2}"][: n % 3] for n, label in enumerate(labels)]
     files = shard_files(texts, labels, [1, 30])
     for by in "infogain", "relieff":

@@ -17,7 +17,8 @@ from textfss.evaluation.splits import by_folds, in_memory
 from textfss.io.formats.reading import read
 from textfss.io.sheets.options import ReadOptions
 from textfss.options.registry import CRITERIA, LEARNERS, ORDERINGS, PROJECTIONS
-from textfss.text.passes import TextOptions, term_counts
+from textfss.options.text import TextOptions
+from textfss.text.passes import term_counts
 from textfss.text.tokenize import Tokenizer
 
 
@@ -152,7 +153,7 @@ def test_input_that_has_seen_the_labels_is_refused(stage):
 
 @pytest.mark.parametrize("by", [*LABELLED_SCORES, *ORDERINGS, *CRITERIA, *PROJECTIONS, "none"])
 def test_every_method_beats_guessing_on_easy_data(by):
-    data = random_table(1, 60, [0, 0, 0], classes=2, gaps=0.03)
+    data = random_table(1, 60, [0, 0, 0], classes=2, missing=0.03)
     data.values[:, 1] += data.y * 20
     rows = run("evaluate", saved(data), "--by", by, "--top", "2,3", "--folds", 3).rows
     assert (rows[0]["method"], float(rows[0]["accuracy"])) == ("majority", 0.5)

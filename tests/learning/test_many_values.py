@@ -221,7 +221,7 @@ def test_the_page_offers_fewer_nomograms_of_many_ranges(monkeypatch):
 
 
 def test_values_that_no_row_has_do_not_move_the_principal_axes():
-    data = random_table(0, 40, [0, 4, 3], gaps=0.1)
+    data = random_table(0, 40, [0, 4, 3], missing=0.1)
     spread = Table(data.values * [1, 1000, 1] + [0, 5, 0], [0, 4000, 3], data.y)
     few, many = (principal_axes(each.problem().features) for each in (data, spread))
     for one, other in zip(few, many, strict=True):

@@ -38,7 +38,7 @@ def test_counts_follow_their_definition(data, sparse):
 @pytest.mark.parametrize("sparse", [False, True])
 @pytest.mark.parametrize("rows", [900, 20_000])
 def test_long_classes_in_several_batches_with_unlabelled_rows(rows, sparse):
-    data = random_table(rows, rows, [0, 3, 0], gaps=0.1, zeros=0.3)
+    data = random_table(rows, rows, [0, 3, 0], missing=0.1, zeros=0.3)
     data.values[:, ::2] = data.values[:, ::2].round(1) + 0.0
     dataset, has_label = data.dataset(sparse), np.arange(rows) % 11 > 0
     names = [[f"c{label}"] * int(has) for label, has in zip(data.y, has_label, strict=True)]

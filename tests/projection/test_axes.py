@@ -20,8 +20,9 @@ from textfss.arrays.sparse import Sparse
 from textfss.io.formats.reading import read
 from textfss.io.sheets.options import ReadOptions
 from textfss.options.registry import PROJECTIONS
+from textfss.options.text import TextOptions
 from textfss.projection import krylov, space
-from textfss.text.passes import TextOptions, with_columns
+from textfss.text.passes import with_columns
 
 lsi, pca, lda, fastmap = PROJECTIONS.values()
 
@@ -184,7 +185,7 @@ def test_fastmap_follows_the_paper_s_formula():
 
 @pytest.mark.parametrize("by", PROJECTIONS)
 def test_row_order_changes_no_axis(by):
-    data = random_table(6, 40, [0, 0, 3, 0], gaps=0.05)
+    data = random_table(6, 40, [0, 0, 3, 0], missing=0.05)
     order = np.random.default_rng(0).permutation(40)
     first, second = (cells(PROJECTIONS[by](rows.dataset(), 2)) for rows in (data, data.take(order)))
     assert first[order] == approx(second)

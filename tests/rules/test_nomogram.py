@@ -13,10 +13,11 @@ from textfss.io.formats.reading import read
 from textfss.io.sheets.options import ReadOptions
 from textfss.learning.labelled import Labelled
 from textfss.options.method import Method
+from textfss.options.text import TextOptions
 from textfss.plots.nomogram import draw
 from textfss.plots.style import settings
 from textfss.rules.nomogram import nomogram
-from textfss.text.passes import TextOptions, with_columns
+from textfss.text.passes import with_columns
 
 
 def given(path, *facts, options=()):

@@ -12,7 +12,7 @@ from scipy.stats import binom
 
 from tests.support import BUGS, BUILDS, NEW_BUGS, PRECISE, corpus, fails, public, run, table
 from tests.tables import Table, random_table, tables
-from textfss.options.method import Method, RuleOptions
+from textfss.options.method import Method
 from textfss.options.registry import RULE_LEARNERS
 from textfss.rules.conditions import Conditions
 from textfss.rules.covering import Covering, log_chance
@@ -51,7 +51,7 @@ def listed(*arguments):
 @example(random_table(0, 300, [0, 3, 0, 4], 3, 0.15), False, 1)
 def test_the_printed_rules_give_the_printed_counts_and_the_predictions(by, data, sparse, beam):
     problem = data.problem(sparse)
-    learned = learn(problem, Method(by), RuleOptions(beam=beam))
+    learned = learn(problem, Method(by, beam=beam))
     report, names = learned.rules.table(), data.columns.names
     assert len(report["rule"]) > 1 or len(data.y) < 300  # a small table may give only the default
     rows = [dict(zip(names, values, strict=True)) for values in data.values]
@@ -158,7 +158,7 @@ def test_a_beam_finds_a_pair_that_greed_misses(beam, features):
     )
     problem = Table(np.column_stack([lure, x, z]) * 1.0, [2] * 3, y).problem()
     tests = Conditions(problem, problem.value_index, np.arange(8), negation=False)
-    learner = Covering(tests, tests.everything, 0b1111, RuleOptions(beam=beam), None)
+    learner = Covering(tests, tests.everything, 0b1111, Method(beam=beam), None)
     assert list(tests.feature[list(learner.learn()[0])]) == features
 
 

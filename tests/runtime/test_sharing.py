@@ -59,7 +59,7 @@ def hold_in_children(*claims):
 @pytest.fixture(scope="module")
 def claims(tmp_path_factory):
     """Return functions that use shared data, and tell whether they got what a lone caller gets."""
-    texts, labels = documents(2000, own_words=5)
+    texts, labels = documents(2000, unique_words=5)
     counts = textfss.read(texts, labels).tokenize()
     terms = counts.tfidf(200)
     few, lazy = terms.select(8), counts.apply(textfss.read(BUGS))

@@ -18,8 +18,9 @@ from textfss.io.sheets.options import ReadOptions
 from textfss.learning.labelled import Labelled
 from textfss.options.method import Method
 from textfss.options.registry import LEARNERS
+from textfss.options.text import TextOptions
 from textfss.selection.subsets.runner import criterion_for
-from textfss.text.passes import TextOptions, with_columns
+from textfss.text.passes import with_columns
 
 
 def check(data, method, expected, sparse=False, **tolerance):
@@ -76,7 +77,7 @@ def test_the_neighbours_wrapper_equals_refitting(data, sparse, k, weighted):
 
 
 def test_the_neighbours_wrapper_with_many_candidates():
-    data = random_table(1, 25, [0] * 8 + [3] * 3, gaps=0.05, whole=True)
+    data = random_table(1, 25, [0] * 8 + [3] * 3, missing=0.05, whole=True)
     merits = criterion_for([data.problem()], Method("wrapper", learner="knn")).with_each(
         (0, 10), np.arange(1, 10)
     )
@@ -141,7 +142,7 @@ def test_neighbours_predict_by_their_definition(data, sparse):
 
 
 def test_the_neighbours_wrapper_where_most_rows_are_equal():
-    data = random_table(2, 90, [0] * 9 + [3], gaps=0.02, zeros=0.9, whole=True)
+    data = random_table(2, 90, [0] * 9 + [3], missing=0.02, zeros=0.9, whole=True)
     criterion = criterion_for([data.problem()], Method("wrapper", learner="knn"))
     for subset in (), (0,):
         expected = [

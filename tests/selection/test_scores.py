@@ -32,8 +32,8 @@ def test_relieff_follows_its_definition(data, sparse, k):
 
 @pytest.mark.parametrize("missing", [0, 0.02])
 def test_relieff_on_mostly_zeros(missing):
-    data = random_table(1, 30, [0] * 20 + [2, 4] * 5, gaps=missing, zeros=0.96)
-    assert data.problem().features.is_thin
+    data = random_table(1, 30, [0] * 20 + [2, 4] * 5, missing=missing, zeros=0.96)
+    assert data.problem().features.is_mostly_zeros
     assert SCORES["relieff"](data.problem(), Method()) == approx(naive.relieff(data, 10), abs=1e-9)
 
 
@@ -46,7 +46,7 @@ def test_relieff_tells_apart_distances_that_float32_cannot():
 
 @pytest.mark.parametrize("by", [*LABELLED_SCORES, *CRITERIA])
 def test_neither_row_order_nor_storage_changes_a_ranking(by):
-    data = random_table(3, 60, [0, 0, 0, 2, 3], gaps=0.05, zeros=0.4, whole=True)
+    data = random_table(3, 60, [0, 0, 0, 2, 3], missing=0.05, zeros=0.4, whole=True)
     shuffled = data.take(np.random.default_rng(0).permutation(60))
     first, *others = (
         rank(dataset, Method(by))[0].report()

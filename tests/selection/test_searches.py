@@ -89,7 +89,7 @@ def test_floating_takes_back_an_early_choice():
 @pytest.mark.parametrize("by", CRITERIA)
 @pytest.mark.parametrize("search", SEARCHES)
 def test_any_criterion_works_with_any_search(by, search):
-    data = random_table(4, 45, [0, 0, 3, 0], gaps=0.05)
+    data = random_table(4, 45, [0, 0, 3, 0], missing=0.05)
     data.values[:, 1], data.values[:, 3] = data.y * 10 + data.values[:, 1] % 1, 1
     dataset, method = data.dataset(), Method(by, search)
     assert 1 in choose(dataset, method).chosen

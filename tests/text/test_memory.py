@@ -85,7 +85,7 @@ def test_long_documents_are_analysed_in_windows(window, monkeypatch):
 
 @pytest.mark.parametrize("several", [False, True])
 def test_terms_are_scored_the_same_in_blocks(several, monkeypatch):
-    texts, labels = documents(90, own_words=2)
+    texts, labels = documents(90, unique_words=2)
     if several:
         labels = [[label, f"d{n % 4}"][: n % 3] for n, label in enumerate(labels)]
     files = shard_files(texts, labels, [30, 60])
@@ -97,7 +97,7 @@ def test_terms_are_scored_the_same_in_blocks(several, monkeypatch):
 
 def test_many_classes_need_no_table_of_all_terms_by_all_classes(monkeypatch):
     monkeypatch.setattr(problem, "_BLOCK_CELLS", 1 << 19)
-    texts, _ = documents(1000, own_words=10)
+    texts, _ = documents(1000, unique_words=10)
     run("tfidf", corpus(texts, [f"c{n}" for n in range(1000)]), "-o", "terms.tfss")
     run("rank", "terms.tfss", "--top", 1)  # loads the kernels
     tracemalloc.start()

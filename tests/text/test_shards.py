@@ -6,7 +6,7 @@ from tests.support import fails, run
 
 @pytest.fixture
 def files():
-    texts, labels = documents(120, own_words=5)
+    texts, labels = documents(120, unique_words=5)
     labels[:10] = ["only in the first"] * 10
     labels[100:] = [None] * 20
     return shard_files(texts, labels, [40, 100])

@@ -1,4 +1,4 @@
-"""The Python API. It only parses arguments and passes them on, as the command line does."""
+"""This package is the Python API. It only parses arguments and passes them on to the library."""
 
 from typing import Any, Unpack, cast
 
@@ -34,12 +34,15 @@ def read(source: Source, labels: Any = None, **options: Unpack[ReadingArrays]) -
 
 @door
 def reduce(
-    source: Source | Data,
+    source: Source,
     labels: Any = None,
     top: int | str = DEFAULT_TOP,
     **options: Unpack[Reducing],
 ) -> Report:
-    """Do the main job: find a corpus's top terms. The report's `data` is their matrix."""
+    """Do the main job: find a corpus's top terms. The report's `data` is their matrix.
+
+    `source` is a `Data`, or anything that `read` takes.
+    """
     text = parsed(declared(Reducing), options).make(TextOptions)
     reading, selecting = (
         {name: value for name, value in options.items() if name in group}

@@ -86,6 +86,7 @@ def _spelled_out(signature: inspect.Signature) -> inspect.Signature:
         return signature
     for name, hint in get_args(last.annotation)[0].__annotations__.items():
         kind, option = get_args(hint)
+        kind = kind | None if option.default is None and kind is not Any else kind
         parameters.append(
             inspect.Parameter(name, last.KEYWORD_ONLY, default=option.default, annotation=kind)
         )

@@ -31,7 +31,7 @@ from textfss.learning.labelled import Labelled
 from textfss.options import method, registry, values
 from textfss.options.commands import BEST
 from textfss.options.formats import WRITERS
-from textfss.options.method import Method, RuleOptions
+from textfss.options.method import Method
 from textfss.options.option import Option, Settings
 from textfss.options.reading import Names
 from textfss.options.registry import DEFAULT_SEED
@@ -210,7 +210,7 @@ class Data:
 
         given = settings_for("rules", options, by=by)
         data, used = self._labelled(given)
-        learned = rules(data, used, given.make(RuleOptions))
+        learned = rules(data, used)
         trace = learned.trace if used.by == "which" else None
         return Report(learned.rules.table(), (), Data(learned.rules.saved(data.dataset)), trace)
 

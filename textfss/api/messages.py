@@ -8,19 +8,21 @@ from textfss.options import commands, values
 from textfss.options.option import declared
 from textfss.options.reading import Reading
 
-# The options that are no keywords in Python, and what takes the place of each.
+# These options are declared for the command line alone. In Python, this takes the place of each.
 COUNTERPARTS = {
     "best": "best()",
     "feature": "take()",
     "plot": "plot()",
     "save": "save()",
     "to": "format=",
+    "test": "test=",
     "group": "ids='group'",
     "split": "ids='split'",
 }
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_FLAG = r"(?<![^\s(])(--[a-z-]++)(?![\w/]|\.\w)"
 # Users' text is quoted, and matching it first leaves alone whatever it holds.
-_MENTION = rf"{_QUOTED}|(?<![^\s(])(--[a-z-]+)(?: ({_QUOTED}|[\w|%.-]*[\w%]|[.,](?= |$)))?"
+_MENTION = rf"{_QUOTED}|{_FLAG}(?: ({_QUOTED}|[\w|%.-]*[\w%]|[.,](?= |$)))?"
 
 
 def in_python(message: str) -> str:

@@ -1,1 +1,1 @@
-"""The command line. Nothing outside this package prints or exits."""
+"""This package is the command line. Nothing outside it prints or exits."""

@@ -1,4 +1,4 @@
-"""How a command is declared: a function of a job, with its options and examples."""
+"""Makes a command of a function, its options and its examples."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The options that only the command line has, and the groups of options that commands add."""
+"""Declares the options that only the command line has, and the groups that commands add."""
 
 from textfss.cli.parameters import FILE, STANDARD
 from textfss.options import commands, text, values

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from textfss.cli.parameters import STANDARD
 from textfss.cli.terminal import say
 from textfss.data.report import stacked
+from textfss.options.formats import traits_of
 from textfss.runtime.errors import UsageError
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ class Output:
         self._finish_files_before_printing()
         if self.format == "tokens":
             write_lines(dataset, self._main)
-        elif on_screen and self.format in ("tfss", "npz", "parquet"):
+        elif on_screen and traits_of(self.format).is_binary:
             from textfss.data.info import info
 
             self.format = "aligned"

@@ -15,6 +15,7 @@ from textfss.io.files.target import Outputs
 from textfss.io.files.urls import abort_uploads, explained, is_url, locate, move, require_bucket
 from textfss.io.formats.plain import write_lines
 from textfss.io.formats.writing import write
+from textfss.options.formats import traits_of
 from textfss.runtime import drafts
 from textfss.runtime.errors import DataError, UsageError
 from textfss.text.tfidf import every_term
@@ -42,7 +43,7 @@ class Parts:
                     )
 
     def write(self, dataset: Dataset) -> None:
-        if dataset.kind == "counts" and self._format != "tfss":
+        if dataset.kind == "counts" and not traits_of(self._format).holds_recipe:
             dataset = every_term(dataset)  # so that all parts have the same columns
         shards = dataset.batches.stored() if isinstance(dataset.batches, Spread) else None
         digits = max(len(str(len(shards.sources))) if shards else 0, 5)

@@ -1,1 +1,1 @@
-"""Experiments: which method, and how many features?"""
+"""Runs the experiments that tell which method to use, and how many features to keep."""

@@ -45,7 +45,7 @@ Key = tuple[str, str, Size]  # the method, the learner and the size
 
 @dataclass(frozen=True)
 class Plan:
-    """What to evaluate, and on which rows. With `split` or `group`, the ids hold that column."""
+    """Says what to evaluate on which rows. With `split` or `group`, the ids hold that column."""
 
     methods: Sequence[str] = ("infogain",)
     top: Sequence[Size] = ()

@@ -24,8 +24,8 @@ def two_samples(data: Labelled, targets: Sequence[str]) -> Problem:
     numbers = list(dict.fromkeys(data.class_number(target) for target in targets))
     if len(numbers) > 2 or (not numbers and len(data.classes) > 2):
         raise UsageError(
-            f"the test takes two classes; pass --target twice, or once for a class against the "
-            f"rest, with any of {listed(data.classes)}"
+            "the test takes two classes; name both with --target, or one to test against the "
+            f"rest, among {listed(data.classes)}"
         )
     first, *second = numbers or [0, 1]
     problem = data.against_rest(first)
@@ -37,14 +37,16 @@ def two_samples(data: Labelled, targets: Sequence[str]) -> Problem:
 
 def twosample(data: Labelled, targets: Sequence[str], rows: int | None) -> Report:
     problem = two_samples(data, targets)
-    width = 1 if problem.features.is_thin else len(problem.columns)
+    width = 1 if problem.features.is_mostly_zeros else len(problem.columns)
     most = min(MAX_ROWS, int(round(math.sqrt(_MAX_WORK / width), -2)))
     problem = problem.sampled(rows, Limit(most, most), "twosample")
     if len(problem.y) < 4 or not problem.sizes.all():
         raise DataError(f"{data.dataset.name}: the test needs four rows, and some of each class")
     columns = points_of(problem.features).transposed()
     with notes.progress("spanning tree", len(problem.y) - 1, "edge") as advance:
-        tree = spanning_tree(columns if problem.features.is_thin else columns.dense(), advance)
+        tree = spanning_tree(
+            columns if problem.features.is_mostly_zeros else columns.dense(), advance
+        )
     runs, expected, variance = runs_test(tree, problem.y)
     z = (runs - expected) / math.sqrt(variance) if variance > 1e-12 else 0.0
     figures = runs, expected, z, math.erfc(-z / math.sqrt(2)) / 2, variance

@@ -9,10 +9,11 @@ from textfss.explore.html import page
 from textfss.explore.passages import passages
 from textfss.learning.labelled import Labelled
 from textfss.options.method import Method
+from textfss.options.text import TextOptions
 from textfss.plots.style import COLOURS
 from textfss.runtime import notes
 from textfss.text.dedupe import dedupe
-from textfss.text.passes import TextOptions, with_columns
+from textfss.text.passes import with_columns
 
 LISTED = 500
 

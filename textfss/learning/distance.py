@@ -18,7 +18,7 @@ class Distance:
 
     def __init__(self, reference: Features, dtype: type = np.float64, dense: bool = False) -> None:
         self.scaling = reference.scaling
-        self.is_sparse = reference.is_thin and not dense
+        self.is_sparse = reference.is_mostly_zeros and not dense
         self.rows = self.scaled(reference)
         self._dtype = dtype
         levels = reference.level_counts

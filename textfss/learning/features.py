@@ -15,7 +15,7 @@ _PART_CELLS = 1 << 18
 _THIN = 0.08  # the share of non-zero cells below which sparse loops win
 
 
-def is_thin(values: Matrix) -> bool:
+def is_mostly_zeros(values: Matrix) -> bool:
     """Tell whether so few cells are non-zero that sparse loops win, however they are stored."""
     cells = values.data if isinstance(values, Sparse) else values
     return bool(np.count_nonzero(cells) < _THIN * len(values) * values.shape[1])
@@ -73,8 +73,8 @@ class Features:
         return Sparse.from_dense(self.values)
 
     @cached_property
-    def is_thin(self) -> bool:
-        return is_thin(self.values)
+    def is_mostly_zeros(self) -> bool:
+        return is_mostly_zeros(self.values)
 
     @cached_property
     def has_missing(self) -> Array:

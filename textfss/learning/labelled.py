@@ -40,6 +40,8 @@ class Labelled:
         self.columns = dataset.columns
         self._seed, self._bins = seed, bins
         width = len(dataset.columns) if dataset.columns.terms else 0
+        if bins and width:
+            notes.notice("--bins has no effect on terms, which are just present or absent")
         presence = Presence.of(dataset, width)
         self.dataset = merge_classes(dataset, presence.classes)
         if self.dataset is not dataset:

@@ -47,8 +47,8 @@ def kernel(function: Function) -> Function:
         flat: list[int | float] = []
         for argument in arguments:
             if isinstance(argument, np.ndarray):
-                if not argument.flags.c_contiguous:
-                    raise ValueError(f"{function.__name__} needs C-contiguous arrays")
+                if not (argument.flags.c_contiguous and argument.ndim):
+                    raise ValueError(f"{function.__name__} needs C-contiguous arrays, and not 0-d")
                 kinds += argument.dtype, argument.ndim
                 flat.append(_pointer_at(id(argument) + _DATA_FIELD).value)
                 flat += argument.shape

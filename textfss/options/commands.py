@@ -1,4 +1,4 @@
-"""The options that each command shares with the Python method of the same name."""
+"""Declares the options that each command shares with the Python method of the same name."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How a name finds its code and its traits. Code loads on demand, so that `--help` is quick."""
+"""Finds a name's code and traits. Code loads on demand, so that `--help` is quick."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,10 +13,10 @@ _built_in = {"majority", "best"}  # Reports use these names, so no plug-in may.
 
 @dataclass(frozen=True)
 class Entry:
-    """Where a method's code is, and what can be known of it without loading that."""
+    """Says where a method's code is, and what can be known of it without loading that."""
 
     code: str = ""  # "module:attribute"
-    uses: Collection[str] = ()  # the fields of `Method` and `RuleOptions` that it reads
+    uses: Collection[str] = ()  # the fields of `Method` that it reads
     is_costly: bool = False  # so slow that running it for each of many classes needs a warning
     needs_labels: bool = True
 
@@ -80,7 +80,7 @@ class Registry(Mapping[str, Any]):
 
 
 class Combined(Collection[str]):
-    """The names of several registries, which are not listed until that is asked for."""
+    """Joins the names of several registries, without listing them until that is asked for."""
 
     def __init__(self, *parts: "Registry | Combined") -> None:
         self._parts = parts

@@ -1,4 +1,4 @@
-"""The options of the methods that select features and learn rules."""
+"""Declares the options of the methods that select features and learn rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -117,7 +117,7 @@ class Learning(Classes, total=False):
 
 @dataclass(frozen=True)
 class Method:
-    """A method's name and its parsed options. None leaves a setting to the method."""
+    """Holds a method's name and its parsed options. None leaves a setting to the method."""
 
     by: str = "infogain"
     search: str | None = None
@@ -129,11 +129,6 @@ class Method:
     target: Sequence[str] = ()
     bins: int | None = None
     seed: int = DEFAULT_SEED
-
-
-@dataclass(frozen=True)
-class RuleOptions:
-    """The parsed options that only rule learners have. None leaves a setting to the learner."""
 
     min_support: int | None = None
     max_length: int | None = None

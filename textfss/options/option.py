@@ -1,4 +1,4 @@
-"""How an option is declared once, for the command line and for Python.
+"""An option is declared once, for both the command line and Python.
 
 Shared options are the keys of a TypedDict, each annotated with its `Option`. So one line gives the
 keyword and its type to Python, and the flag, the parser and the help to the command line.
@@ -41,7 +41,7 @@ def declared(*groups: type, **more: Option) -> Options:
 
 
 class Settings(dict[str, Any]):
-    """Parsed values by the library's names. An option with no value and no default is absent."""
+    """Holds parsed values by the library's names, but not options with no value or default."""
 
     @classmethod
     def of(cls, options: Options, values: Mapping[str, Any]) -> "Settings":

@@ -1,4 +1,4 @@
-"""The options that say how to read an input. `io.sheets.options` carries them to the readers."""
+"""Declares the options for reading an input. `io.sheets.options` carries them to the readers."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""Every method that a user can choose by name, with its traits, and the defaults."""
+"""Lists every method that a user can choose by name, with its traits, and the defaults."""
 
 from textfss.options.entries import Combined, Entry, Registry
 

@@ -1,4 +1,4 @@
-"""The options of passes 1 and 2."""
+"""Declares the options of passes 1 and 2."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,14 +55,14 @@ class SecondPass(TypedDict, total=False):
 
 
 class Vocabulary(SecondPass, total=False):
-    """Pass 2 as part of a command in which `top` means something else."""
+    """Adds the size of pass 2, for a command in which `top` means something else."""
 
     vocab: Annotated[int, VOCAB]
 
 
 @dataclass(frozen=True)
 class TextOptions:
-    """The parsed options of passes 1 and 2. None means not given."""
+    """Holds the parsed options of passes 1 and 2. None means not given."""
 
     language: str | None = None
     stopwords: Sequence[str] | None = None

@@ -4,13 +4,13 @@ from dataclasses import fields
 
 from textfss.options.commands import OPTIONS
 from textfss.options.entries import Combined, Registry
-from textfss.options.method import Method, RuleOptions
+from textfss.options.method import Method
 from textfss.options.option import Settings
 from textfss.options.registry import AUTO, DEFAULT_LEARNER, LEARNERS
 from textfss.runtime import notes
 from textfss.runtime.errors import UsageError
 
-_CHECKED = {field.name for field in fields(Method) + fields(RuleOptions)} - {"by", "seed"}
+_CHECKED = {field.name for field in fields(Method)} - {"by", "seed"}
 # These ask for another kind of answer than the method can give, so a notice would not be enough.
 _REFUSED = {"search", "shortlist", "learner", "per_class", "target", "beam", "objective", "effort"}
 _USED_BY_THE_COMMAND = {

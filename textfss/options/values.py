@@ -1,4 +1,4 @@
-"""One parser for each kind of value. It takes a command line's text and Python's objects alike."""
+"""Each kind of value has one parser, which takes a command line's text and Python's objects."""
 
 import codecs
 import sys
@@ -21,7 +21,7 @@ class BadValue(Exception):
 
 @dataclass(frozen=True)
 class Value:
-    """A kind of value. For a bad one, `convert` returns None or raises ValueError or TypeError."""
+    """Parses a kind of value. `convert` refuses one by None, ValueError or TypeError."""
 
     metavar: str
     convert: Callable[[Any], Any]
@@ -38,7 +38,7 @@ class Value:
 
 
 def one_of(choices: Collection[str] | Callable[[], Collection[str]]) -> Value:
-    """A name in any letter case. Choices that are slow to find are given as a function."""
+    """Accept a name in any letter case. Choices that are slow to find are given as a function."""
     known = choices if callable(choices) else lambda: choices
     return Value(
         "NAME", lambda given: name if (name := _word(given)) in known() else None, "", known
@@ -46,7 +46,7 @@ def one_of(choices: Collection[str] | Callable[[], Collection[str]]) -> Value:
 
 
 def several(item: Value, repeats: bool = False) -> Value:
-    """A list of distinct items, where text has commas between them."""
+    """Accept a list of distinct items, where text has commas between them."""
 
     def convert(given: Any) -> list[Any]:
         is_list = isinstance(given, Iterable) and not (isinstance(given, str) or _can_fit(given))
@@ -61,7 +61,7 @@ def several(item: Value, repeats: bool = False) -> Value:
 
 
 def whole(least: int = 1, most: int = MOST, **words: Any) -> Value:
-    """A whole number, or a word that stands for a value."""
+    """Accept a whole number, or a word that stands for a value."""
 
     def convert(given: Any) -> Any:
         if isinstance(given, str) and _word(given) in words:
@@ -74,7 +74,7 @@ def whole(least: int = 1, most: int = MOST, **words: Any) -> Value:
 
 
 def names(metavar: str) -> Value:
-    """One name or a list of them. A name may hold a comma."""
+    """Accept one name or a list of them. A name may hold a comma."""
     return Value(metavar, _names, "a name or a list of names", repeats=True, empty_is_absent=True)
 
 

@@ -43,7 +43,7 @@ class Covering(Finder):
         while beam:
             offers = []
             for rule, covered in beam:
-                tests = self._best_tests(covered) if len(rule) != self.options.max_length else []
+                tests = self._best_tests(covered) if len(rule) != self.method.max_length else []
                 offers += [
                     (merit, (*rule, test), covered & self.tests.rows(test)) for merit, test in tests
                 ]
@@ -51,7 +51,7 @@ class Covering(Finder):
             offers.sort(key=lambda offer: offer[0], reverse=True)
             distinct = {covered: rule for _, rule, covered in reversed(offers)}
             best = dict.fromkeys(covered for _, _, covered in offers)
-            beam = [(distinct[covered], covered) for covered in best][: self.options.beam or 1]
+            beam = [(distinct[covered], covered) for covered in best][: self.method.beam or 1]
         if len(finished) == 1:
             return finished[0][0]
         right, wrong = np.array([self.split(covered) for _, covered in finished]).T
@@ -71,7 +71,7 @@ class Covering(Finder):
         right = right[tests]
         scores = self.score(right, wrong[tests], right_before, wrong_before)
         found: list[tuple[tuple[float, int], int]] = []
-        while len(found) < (self.options.beam or 1) and (top := scores.max(initial=0)) > 0:
+        while len(found) < (self.method.beam or 1) and (top := scores.max(initial=0)) > 0:
             at = (right * (scores >= top * (1 - ROUNDING))).argmax()
             found.append(((float(top), int(right[at])), int(tests[at])))
             scores[at] = 0

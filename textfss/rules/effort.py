@@ -22,7 +22,7 @@ def efforts(features: Features, name: str) -> Array:
     column = effort_column(features.columns, name)
     sizes = as_dense(features.take_columns([column]).values)[:, 0]
     if features.level_counts[column] >= 0 or not (sizes >= 0).all() or not sizes.any():
-        raise DataError(f"--effort {name!r} must hold a size in every row, and none below 0")
+        raise DataError("the column for --effort must hold a size in every row, and none below 0")
     return sizes
 
 

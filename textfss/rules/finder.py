@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from textfss.native import Array
-from textfss.options.method import RuleOptions
+from textfss.options.method import Method
 from textfss.rules.conditions import Conditions, Ranges
 from textfss.rules.ranges import Likelihoods
 from textfss.runtime.locks import cached_property
@@ -25,12 +25,12 @@ class Finder:
         tests: Conditions,
         rows: int,
         target: int,
-        options: RuleOptions,
+        method: Method,
         random: np.random.Generator,
     ) -> None:
         self.tests, self.rows, self.target, self.random = tests, rows, target & rows, random
-        self.options = options
-        self.support = options.min_support or self.min_support
+        self.method = method
+        self.support = method.min_support or self.min_support
         self.trace: list[tuple[float, Ranges]] = []  # the best score and rule after each round
 
     def find(self) -> list[Ranges]:
@@ -49,13 +49,13 @@ class Finder:
 
     @cached_property
     def usable(self) -> Array:
-        """Return a mask of the tests to use: all, or the best `options.ranges` by B-squared."""
-        usable = np.full(len(self.tests), not self.options.ranges)
-        if self.options.ranges:
+        """Return a mask of the tests to use: all, or the best `method.ranges` by B-squared."""
+        usable = np.full(len(self.tests), not self.method.ranges)
+        if self.method.ranges:
             likelihoods = self.likelihoods(self.rows)
             scores = likelihoods.b_squared()
             if self.tests.columns.terms:
                 scores[self.tests.is_negated | likelihoods.is_commonplace()] = 0
-            best = np.argsort(-scores, kind="stable")[: self.options.ranges]
+            best = np.argsort(-scores, kind="stable")[: self.method.ranges]
             usable[best] = scores[best] > 0
         return usable

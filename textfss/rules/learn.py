@@ -17,7 +17,7 @@ from textfss.learning.labelled import Labelled
 from textfss.learning.learners.learner import Learner
 from textfss.learning.problem import Problem
 from textfss.native import Array
-from textfss.options.method import Method, RuleOptions
+from textfss.options.method import Method
 from textfss.options.registry import RULE_LEARNERS
 from textfss.rules.bits import as_bits, as_mask, without
 from textfss.rules.conditions import Conditions, Ranges
@@ -56,20 +56,20 @@ class RuleLearner(Learner):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         method = replace(method, by=method.learner or "ripper")
-        self._learned = learn(problem, method, RuleOptions())
+        self._learned = learn(problem, method)
 
     def predict(self, features: Features) -> Array:
         return self._learned.predict(features)
 
 
-def rules(data: Labelled, method: Method, options: RuleOptions) -> Learned:
-    if options.objective == "effort" and not options.effort:
+def rules(data: Labelled, method: Method) -> Learned:
+    if method.objective == "effort" and not method.effort:
         raise UsageError("--objective effort needs --effort COLUMN")
     data.require_classes()
     problem = data.one_problem(targets(data.dataset, method.target))
-    if options.effort and len(problem.classes) > 2:
+    if method.effort and len(problem.classes) > 2:
         raise DataError(f"{data.dataset.name}: --effort looks for one class; name it with --target")
-    learned = learn(problem, method, options)
+    learned = learn(problem, method)
     count, right = len(learned.rules.rules) - 1, sum(rule.correct for rule in learned.rules.rules)
     if not count:
         notes.notice(
@@ -79,11 +79,11 @@ def rules(data: Labelled, method: Method, options: RuleOptions) -> Learned:
     return learned
 
 
-def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
+def learn(problem: Problem, method: Method) -> Learned:
     kind: type[Finder] = RULE_LEARNERS[method.by]
-    keys = efforts(problem.features, options.effort) if options.effort else problem.y
+    keys = efforts(problem.features, method.effort) if method.effort else problem.y
     order = np.argsort(keys, kind="stable")
-    negation = kind.negation if options.negation is None else options.negation
+    negation = kind.negation if method.negation is None else method.negation
     tests = Conditions(problem, _value_index(problem, kind.bins, method.bins), order, negation)
     y = problem.y[order]
     # With many classes or rules, the bits of them all would not fit in memory.
@@ -94,7 +94,7 @@ def learn(problem: Problem, method: Method, options: RuleOptions) -> Learned:
     traces, rows = {}, tests.everything
     for label in notes.each(method.by, described, "class"):
         random = np.random.default_rng([method.seed, label])
-        finder = kind(tests, rows, rows_of(label), options, random)
+        finder = kind(tests, rows, rows_of(label), method, random)
         for ranges in finder.find() if finder.target else ():
             found.append(_Found(label, ranges))
             if kind.is_ordered:

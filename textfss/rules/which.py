@@ -77,7 +77,7 @@ class Which(Finder):
         rows = self.rows & ~flagged
 
         def offer(rule: Ranges) -> None:
-            if not 0 < len(rule) <= (self.options.max_length or len(rule)):
+            if not 0 < len(rule) <= (self.method.max_length or len(rule)):
                 return
             new = self.tests.within(rule, rows)
             if (new & self.target).bit_count() < self.support:
@@ -111,12 +111,12 @@ class Which(Finder):
         order = np.argsort(rest - best, kind="stable")
         chosen = np.sort(order[self.usable[order]][:SEEDS])
         yield from (tests.ranges((test,)) for test in chosen.tolist())
-        for feature in () if self.options.ranges else np.unique(tests.feature[chosen]).tolist():
+        for feature in () if self.method.ranges else np.unique(tests.feature[chosen]).tolist():
             if tests.is_numeric[feature]:
                 inner = range(1, tests.range_counts[feature] - 1)
                 yield from ({feature: frozenset([code])} for code in inner)
-        if self.options.effort:  # reading everything is hard to beat
-            size = effort_column(tests.columns, self.options.effort)
+        if self.method.effort:  # reading everything is hard to beat
+            size = effort_column(tests.columns, self.method.effort)
             yield {size: frozenset(range(tests.range_counts[size]))}
 
     def _length(self, rule: Ranges) -> int:
@@ -159,12 +159,12 @@ class Which(Finder):
 
     @cached_property
     def _objective(self) -> Callable[[Outcome], float]:
-        name = self.options.objective or ("effort" if self.options.effort else "balance")
+        name = self.method.objective or ("effort" if self.method.effort else "balance")
         objective: Callable[[Outcome], float] = OBJECTIVES[name]
         return objective
 
     @cached_property
     def _inspection(self) -> Inspection:
-        assert self.options.effort
-        sizes = efforts(self.tests.features, self.options.effort)[self.tests.order]
+        assert self.method.effort
+        sizes = efforts(self.tests.features, self.method.effort)[self.tests.order]
         return Inspection(as_mask(self.target, self.tests.size), sizes, BLUR)

@@ -9,7 +9,7 @@ import numpy as np
 from textfss.arrays.offsets import offsets_of
 from textfss.arrays.products import sums_by_group
 from textfss.arrays.sparse import Matrix, Sparse, stack
-from textfss.learning.features import Features, is_thin
+from textfss.learning.features import Features, is_mostly_zeros
 from textfss.learning.folds import rank_in_class, stratified_sample
 from textfss.learning.one_hot import OneHot
 from textfss.learning.problem import Problem
@@ -94,7 +94,7 @@ def _clusters(problem: Problem, size: int, seed: int) -> Iterator[tuple[Array, C
             points = one_hot.encode(scaled(rows))
             points = points.take_columns(_used_columns(points))
             random = np.random.default_rng([seed, number])
-            yield rows, kmeans(points if is_thin(points) else points.dense(), count, random)
+            yield rows, kmeans(points if is_mostly_zeros(points) else points.dense(), count, random)
             advance(len(rows))
 
 

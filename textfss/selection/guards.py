@@ -12,7 +12,8 @@ from textfss.native import Array
 from textfss.runtime.errors import TextfssError
 from textfss.selection.subsets.criterion import Criterion
 
-Check = Callable[..., Any]  # takes a call's result and then its arguments, and gives the result
+# A check takes a call's result and then its arguments, and gives the result.
+Check = Callable[..., Any]
 
 
 class _Nonsense(Exception):
@@ -100,5 +101,5 @@ def _described(error: Exception) -> str:
     if isinstance(error, _Nonsense):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    place = frames[min(1, len(frames) - 1)]  # the first is our own call
+    place = frames[min(1, len(frames) - 1)]  # The first frame is our own call.
     return f"fails at {place.filename}, line {place.lineno}: {error!r}"

@@ -27,7 +27,7 @@ _FEW_CLASSES = 10
 
 @dataclass(frozen=True)
 class Ranking:
-    """The chosen columns, best first. Under a criterion, a score is the merit of a prefix."""
+    """Holds the chosen columns, best first. Under a criterion, a score is a prefix's merit."""
 
     data: Labelled
     chosen: Array  # (chosen,) positions among the columns of `data`
@@ -93,7 +93,7 @@ def choose(
 def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Array:
     """Return the positions of the columns that `keep` names, or that pass 2 was told to keep."""
     names = dataset.columns.names
-    if dataset.columns.terms:
+    if dataset.columns.terms and dataset.recipe.reads_text:
         table = StringTable.of(string_array(names))
         earlier = [t for step in dataset.recipe.steps if isinstance(step, Tfidf) for t in step.keep]
         named = find_terms(dataset, table, keep, "--keep")

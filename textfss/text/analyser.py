@@ -18,10 +18,10 @@ import Stemmer
 from textfss.arrays.offsets import offsets_of
 from textfss.arrays.strings import string_array
 from textfss.native import Array
+from textfss.options.registry import MAX_LENGTH
 from textfss.runtime.locks import cached_property
 from textfss.text import spans
 
-MAX_LENGTH = 64
 _OFTEN_CHANGED = "，！？：；（）～…\u3000\xa0\N{THAI CHARACTER SARA AM}"
 _UNSPACED = (
     r"[[\p{L}\p{Nl}]&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{lb=SA}]--\p{scx=Latin}]"

@@ -16,19 +16,18 @@ from textfss.arrays.strings import buffers, from_buffers, string_array
 from textfss.data.dataset import Batch, Dataset, Recipe, Shards, Step, Vocabulary
 from textfss.data.labels import labels_per_row
 from textfss.native import Array
-from textfss.options.registry import STEMMERS, STRIPS
+from textfss.options.registry import MAX_LENGTH, MAX_NGRAMS, STEMMERS, STRIPS
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, listed
 from textfss.runtime.locks import cached_property
 from textfss.runtime.spool import memory
 from textfss.text import kernel
-from textfss.text.analyser import MAX_LENGTH, Analyser, built_in_stopwords, stemmer_release
+from textfss.text.analyser import Analyser, built_in_stopwords, stemmer_release
 from textfss.text.lexicon import Lexicon
 from textfss.text.ngrams import add_ngrams
 from textfss.text.strip import STRIPPERS
 from textfss.text.symbols import Symbols, SymbolTable
 
-MAX_NGRAMS = 3
 WINDOW_BYTES = 2 << 20
 _BETWEEN_WORDS = "[ \t\n.,]|。|、|，".encode()
 

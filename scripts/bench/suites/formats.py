@@ -25,7 +25,8 @@ from textfss.io.files.target import Outputs
 from textfss.io.formats.reading import read
 from textfss.io.formats.writing import dataset_format, write
 from textfss.io.sheets.options import ReadOptions
-from textfss.text.passes import TextOptions, weighted_terms
+from textfss.options.text import TextOptions
+from textfss.text.passes import weighted_terms
 
 TABLE_SHAPE = 50_000, 100
 SLOW_ROWS = 2_000  # for the formats whose libraries take microseconds for a cell

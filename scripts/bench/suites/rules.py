@@ -9,7 +9,7 @@ from bench import inputs, loaded, weka
 from bench.timing import TEXTFSS, Process, Seconds
 
 from textfss.learning.labelled import Labelled
-from textfss.options.method import Method, RuleOptions
+from textfss.options.method import Method
 from textfss.rules.learn import rules
 
 
@@ -31,7 +31,7 @@ def terms(path):
 
 
 def ours(data, by):
-    return lambda: rules(Labelled(data), Method(by), RuleOptions())
+    return lambda: rules(Labelled(data), Method(by))
 
 
 def wekas(learner, path):

@@ -8,7 +8,7 @@ from bench.timing import Process
 
 from textfss.learning.folds import stratified_folds
 from textfss.learning.labelled import Labelled
-from textfss.options.method import Method, RuleOptions
+from textfss.options.method import Method
 from textfss.rules.learn import learn
 
 UCI = [
@@ -39,10 +39,10 @@ def ours(name, by="ripper"):
     data = loaded.dataset(path_of(name))
     problems = {seed: Labelled(data, seed).single() for seed in SEEDS}
     right = [
-        learn(train, Method(by, seed=seed), RuleOptions()).predict(test.features) == test.y
+        learn(train, Method(by, seed=seed)).predict(test.features) == test.y
         for seed, train, test in splits(problems.get, SEEDS, 10)
     ]
-    models = [learn(problems[seed], Method(by, seed=seed), RuleOptions()) for seed in SEEDS]
+    models = [learn(problems[seed], Method(by, seed=seed)) for seed in SEEDS]
     return 100 * np.concatenate(right).mean(), np.mean([len(m.rules.rules) for m in models])
 
 

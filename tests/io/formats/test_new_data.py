@@ -1,7 +1,6 @@
 """Test `apply` in every format."""
 
 import math
-import re
 
 import pandas as pd
 import pytest
@@ -34,7 +33,7 @@ def test_columns_match_by_name_and_unseen_values_are_reported(fitted, ending):
         run("convert", "new.jsonl", "--no-label", "-o", f"new.{ending}")
     rows, said = applied(fitted, f"new.{ending}")
     assert rows == [{"x": 3, "c": "v"}, {"x": None, "c": None}]
-    assert re.search("1 unseen value, .*: 'new'", said)
+    assert "1 unseen value, taken as missing: 'new'" in said
     assert "left out unseen columns: 'extra'" in said
 
 

@@ -2,7 +2,6 @@ from textfss.cli import options
 from textfss.cli.command import REPORTS, command
 from textfss.cli.job import Job
 from textfss.cli.parameters import FILE
-from textfss.options.method import RuleOptions
 from textfss.options.option import Option
 from textfss.runtime.errors import UsageError
 
@@ -30,7 +29,7 @@ def rules(job: Job, save: str | None, trace: str | None) -> None:
         raise UsageError("--trace follows the stack of --by which")
     write_model, write_trace = job.output.open_model(save), job.output.open_report(trace)
     data = job.input.read_labelled()
-    learned = rules(data, job.method, job.settings.make(RuleOptions))
+    learned = rules(data, job.method)
     write_model(learned.rules.saved(data.dataset))
     write_trace(learned.trace)
     job.output.write_report(learned.rules.table())

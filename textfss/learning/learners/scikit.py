@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from textfss.arrays.sparse import Sparse
-from textfss.learning.features import Features, is_thin
+from textfss.learning.features import Features, is_mostly_zeros
 from textfss.learning.learners.learner import Learner
 from textfss.learning.one_hot import OneHot
 from textfss.learning.problem import Problem
@@ -22,13 +22,13 @@ class Numbers:
 
     def __init__(self, features: Features) -> None:
         self._scaling = None if features.columns.terms else features.scaling
-        self.encoding = OneHot.fit(features.level_counts, [self._scaled(features)])
+        self.one_hot = OneHot.fit(features.level_counts, [self._scaled(features)])
 
     def cells(self, features: Features) -> Sparse:
-        return self.encoding.encode(self._scaled(features))
+        return self.one_hot.encode(self._scaled(features))
 
     def matrix(self, cells: Sparse) -> Any:
-        return cells.to_scipy() if is_thin(cells) else cells.dense()
+        return cells.to_scipy() if is_mostly_zeros(cells) else cells.dense()
 
     def _scaled(self, features: Features) -> Any:
         return self._scaling.apply(features.values) if self._scaling else features.values
@@ -67,7 +67,7 @@ class Logistic(Learner):
         cells = self._numbers.cells(problem.features)
         self._factors = np.ones(cells.width)
         if not problem.columns.terms:
-            numeric = self._numbers.encoding.is_number
+            numeric = self._numbers.one_hot.is_number
             spread = cells.deviations(cells.means())
             np.divide(1, spread, out=self._factors, where=numeric & (spread > 1e-12))
         self._only_class = problem.y[0] if np.ptp(problem.y) == 0 else None
@@ -114,5 +114,5 @@ class UsersClassifier(Learner):
 
     def _matrix(self, features: Features) -> Any:
         cells, offsets = self._one_hot.encode(features.values), self._one_hot.offsets
-        is_sparse = self._takes_sparse and is_thin(cells) and not offsets.any()
+        is_sparse = self._takes_sparse and is_mostly_zeros(cells) and not offsets.any()
         return cells.to_scipy() if is_sparse else cells.dense() + offsets

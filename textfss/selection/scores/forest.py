@@ -34,7 +34,7 @@ def forest(problem: Problem, method: Method) -> Array:
         labels = model.classes_[tree.value[:, 0].argmax(axis=1)]
         nodes = children, tree.feature.copy(), tree.threshold.copy(), labels
         unseen, rises = np.flatnonzero(draws == 0), np.zeros(width)
-        rows = cells.indptr, cells.indices, cells.data, numbers.encoding.source, y
+        rows = cells.indptr, cells.indices, cells.data, numbers.one_hot.source, y
         _permute(*rows, *nodes, unseen, random.permutation(unseen), np.full(width, -1), rises)
         return rises / max(len(unseen), 1)
 

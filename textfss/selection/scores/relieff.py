@@ -26,7 +26,7 @@ def relieff(problem: Problem, method: Method) -> Array:
     queries = np.arange(len(y)) if sample is None else sample
     width, count = len(problem.columns), min(method.neighbours or NEIGHBOURS, len(y))
     # Dense distances are only shortlisted in float32, and float64 decides the doubtful ones.
-    distance = Distance(features, np.float64 if features.is_thin else np.float32)
+    distance = Distance(features, np.float64 if features.is_mostly_zeros else np.float32)
     rows, rules, bounds = distance.rows, distance.rules, offsets_of(problem.sizes)
     exact, error = (np.zeros((0, 0)), 0.0) if isinstance(rows, Sparse) else (rows, width * 2.0**-22)
 

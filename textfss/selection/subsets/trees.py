@@ -25,7 +25,7 @@ class FriedmanRafsky(Criterion):
 
     def tree(self, subset: Subset) -> Tree:
         columns = self._columns[np.sort(subset)]
-        return spanning_tree(columns if self.problem.features.is_thin else columns.dense())
+        return spanning_tree(columns if self.problem.features.is_mostly_zeros else columns.dense())
 
     def merit(self, subset: Subset) -> float:
         tree = self.tree(subset)

@@ -242,3 +242,43 @@ def test_rules_for_a_target_among_many_classes():
     assert (predicted == "fail").sum() == sum(expected.column("covered", int)[:-1])
     assert chances.sum(axis=1) == approx(1)
     assert classifier.classes_[chances.argmax(axis=1)].tolist() == predicted.tolist()
+
+
+def test_a_subclass_may_fix_or_add_parameters():
+    class Relief(Selector):
+        def __init__(self, top=2, verbose=False):
+            super().__init__(top, by="relieff")
+            self.verbose = verbose
+
+    assert clone(Relief()).fit(X, Y).scores_ == approx(Selector(by="relieff").fit(X, Y).scores_)
+
+
+def test_keep_takes_a_mask_or_a_set():
+    for keep in X.columns == "hour", {"hour"}:
+        assert Selector(1, keep=keep).fit(X, Y).get_feature_names_out().tolist() == ["hour"]
+    with pytest.raises(ValueError, match="keep=True"):
+        Selector(keep=[True]).fit(X, Y)
+
+
+def test_scores_per_class_are_each_column_s_best():
+    each = [Selector(target=name).fit(X, Y).scores_ for name in set(Y)]
+    assert Selector(2, per_class=True).fit(X, Y).scores_ == approx(np.max(each, axis=0))
+
+
+@pytest.mark.parametrize("heavy", [1, 2, 10])
+def test_a_learner_s_class_weights_name_the_user_s_classes(heavy):
+    noise, y = np.random.default_rng(0).random((60, 2)), np.repeat([1, 2, 10], [10, 20, 30])
+    learner = make_pipeline(LogisticRegression(class_weight={heavy: 1e6}))
+    share = approx(np.mean(y == heavy))  # It predicts that class for every row.
+    assert np.nanmax(Selector(1, by="wrapper", learner=learner).fit(noise, y).scores_) == share
+    assert textfss.read(noise, y).evaluate("none", learner=learner)["accuracy"][1] == share
+    with pytest.raises(textfss.UsageError, match="weighs 7"):
+        textfss.read(noise, y).evaluate(learner=LogisticRegression(class_weight={7: 2}))
+
+
+def test_the_seed_reaches_a_learner():
+    def accuracies():
+        learner = DecisionTreeClassifier(splitter="random")
+        return textfss.read(BUILDS).evaluate(learner=learner)["accuracy"]
+
+    assert accuracies() == accuracies()

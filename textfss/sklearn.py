@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -19,10 +19,9 @@ except ImportError as error:
 from textfss.api import Data, Report, read
 from textfss.api.arguments import settings_for
 from textfss.api.data import chosen
-from textfss.api.estimator import OnColumns, as_scikit_learn, positional_names, unmasked
+from textfss.api.estimator import OnColumns, as_scikit_learn, parameters, positional_names, unmasked
 from textfss.data.columns import Columns
 from textfss.native import Array
-from textfss.options.commands import OPTIONS
 from textfss.options.registry import DEFAULT_SEED, DEFAULT_VOCAB, SELECTORS
 
 __all__ = ["FastMap", "RuleClassifier", "Selector", "Vectorizer"]
@@ -31,28 +30,42 @@ Seed = int | np.random.RandomState | np.random.Generator | None
 _LEAD = 1e-6  # by which the predicted class's probability exceeds the others'
 
 
-# As dataclasses, these get the `__init__` that scikit-learn asks for: it only stores each value.
-@dataclass(repr=False, eq=False)
 class Vectorizer(TransformerMixin, BaseEstimator):
     """Turns texts into a sparse matrix of terms, as `tokenize` and `tfidf` do.
 
     After `fit`, `data_` has the recipe, which can be saved for the command line.
     """
 
-    top: int = DEFAULT_VOCAB
-    _: KW_ONLY
-    language: str = "english"
-    stopwords: Sequence[str] | None = None
-    stemmer: str = "snowball"
-    min_length: int = 2
-    ngrams: int = 1
-    strip: Sequence[str] = ()
-    min_docs: int | str = 1
-    max_docs: int | str = "100%"
-    keep: Sequence[str] = ()
-    drop: Sequence[str] = ()
-    weight: str = "tfidf"
-    normalize: bool = True
+    def __init__(
+        self,
+        top: int = DEFAULT_VOCAB,
+        *,
+        language: str = "english",
+        stopwords: Sequence[str] | None = None,
+        stemmer: str = "snowball",
+        min_length: int = 2,
+        ngrams: int = 1,
+        strip: Sequence[str] = (),
+        min_docs: int | str = 1,
+        max_docs: int | str = "100%",
+        keep: Sequence[str] = (),
+        drop: Sequence[str] = (),
+        weight: str = "tfidf",
+        normalize: bool = True,
+    ) -> None:
+        self.top = top
+        self.language = language
+        self.stopwords = stopwords
+        self.stemmer = stemmer
+        self.min_length = min_length
+        self.ngrams = ngrams
+        self.strip = strip
+        self.min_docs = min_docs
+        self.max_docs = max_docs
+        self.keep = keep
+        self.drop = drop
+        self.weight = weight
+        self.normalize = normalize
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Choose the terms from a sequence of texts."""
@@ -73,8 +86,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         return np.array(self.data_.features, object)
 
     def _fitted(self, X: Any) -> Data:
-        second = self.get_params()
-        first = {name: second.pop(name) for name in OPTIONS["tokenize"] if name in second}
+        first, second = parameters(self, "tokenize"), parameters(self, "tfidf")
         with as_scikit_learn():
             terms = read(_texts(X)).tokenize(**first).tfidf(**second)
         self.data_ = terms.without_rows()
@@ -86,39 +98,55 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         return tags
 
 
-@dataclass(repr=False, eq=False)
 class Selector(SelectorMixin, OnColumns):
     """Keeps the best columns, as `select` does.
 
     After `fit`, `ranking_` has the positions of the kept columns, best first, and `scores_` has a
     score for each input column, in the input's order. Under a subset criterion or `joint`, a kept
-    column has the score that `select` reports for it, and the others have NaN.
+    column has the score that `select` reports for it, and the others have NaN. With
+    `per_class`, a score is the best for any class.
 
-    `learner` is a name or any scikit-learn classifier. `keep` takes names or positions of columns.
+    `learner` is a name or any scikit-learn classifier. `keep` takes names, positions or a mask.
     With `presence`, by default for sparse input, columns are terms: what counts is whether a cell
     is other than 0.
     """
 
-    top: int | str | None = None
-    _: KW_ONLY
-    by: str = "infogain"
-    search: str | None = None
-    learner: Any = None
-    per_class: bool = False
-    target: Any = None
-    keep: Sequence[str | int] | None = None
-    bins: int | None = None
-    neighbours: int | None = None
-    rows: int | str | None = None
-    shortlist: int | str | None = None
-    presence: bool | str = "auto"
-    random_state: Seed = DEFAULT_SEED
+    def __init__(
+        self,
+        top: int | str | None = None,
+        *,
+        by: str = "infogain",
+        search: str | None = None,
+        learner: Any = None,
+        per_class: bool = False,
+        target: Any = None,
+        keep: Sequence[str | int] | None = None,
+        bins: int | None = None,
+        neighbours: int | None = None,
+        rows: int | str | None = None,
+        shortlist: int | str | None = None,
+        presence: bool | str = "auto",
+        random_state: Seed = DEFAULT_SEED,
+    ) -> None:
+        self.top = top
+        self.by = by
+        self.search = search
+        self.learner = learner
+        self.per_class = per_class
+        self.target = target
+        self.keep = keep
+        self.bins = bins
+        self.neighbours = neighbours
+        self.rows = rows
+        self.shortlist = shortlist
+        self.presence = presence
+        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose among the columns of `X` (rows, columns), by the classes `y` (rows,)."""
         with as_scikit_learn():
             data = self._read(X, y, fitting=True)
-            settings = settings_for("select", self._options())
+            settings = settings_for("select", self._options("select"))
             if not SELECTORS.entry(settings["by"]).needs_labels:
                 raise ValueError(f"by={self.by!r} needs the texts; use Vectorizer(top)")
             ranking, _ = chosen(data, settings)
@@ -139,20 +167,21 @@ class Selector(SelectorMixin, OnColumns):
         return tags
 
 
-@dataclass(repr=False, eq=False)
 class FastMap(TransformerMixin, OnColumns):
     """Places rows on `dims` axes that run between far-apart rows, as `fastmap` does."""
 
-    dims: int = 2
-    _: KW_ONLY
-    standardize: bool = False
-    random_state: Seed = DEFAULT_SEED
+    def __init__(
+        self, dims: int = 2, *, standardize: bool = False, random_state: Seed = DEFAULT_SEED
+    ) -> None:
+        self.dims = dims
+        self.standardize = standardize
+        self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
         with as_scikit_learn():
             data = self._read(X, fitting=True)
             try:
-                self.data_ = data.fastmap(**self._options()).without_rows()
+                self.data_ = data.fastmap(**self._options("fastmap")).without_rows()
             except TooManyAxes as error:
                 raise ValueError(f"dims={self.dims} is more than n_features={error.most}") from None
         return self
@@ -169,7 +198,6 @@ class FastMap(TransformerMixin, OnColumns):
         return np.array(self.data_.features, object)
 
 
-@dataclass(repr=False, eq=False)
 class RuleClassifier(ClassifierMixin, OnColumns):
     """Classifies by a list of rules, as `rules` does. `describe` spells them out.
 
@@ -178,27 +206,42 @@ class RuleClassifier(ClassifierMixin, OnColumns):
     `presence`, see `Selector`.
     """
 
-    by: str = "ripper"
-    _: KW_ONLY
-    target: Any = None
-    bins: int | None = None
-    min_support: int | None = None
-    max_length: int | None = None
-    beam: int | None = None
-    ranges: int | None = None
-    negation: bool | None = None
-    objective: str | None = None
-    effort: str | int | None = None
-    presence: bool | str = "auto"
-    random_state: Seed = DEFAULT_SEED
+    def __init__(
+        self,
+        by: str = "ripper",
+        *,
+        target: Any = None,
+        bins: int | None = None,
+        min_support: int | None = None,
+        max_length: int | None = None,
+        beam: int | None = None,
+        ranges: int | None = None,
+        negation: bool | None = None,
+        objective: str | None = None,
+        effort: str | int | None = None,
+        presence: bool | str = "auto",
+        random_state: Seed = DEFAULT_SEED,
+    ) -> None:
+        self.by = by
+        self.target = target
+        self.bins = bins
+        self.min_support = min_support
+        self.max_length = max_length
+        self.beam = beam
+        self.ranges = ranges
+        self.negation = negation
+        self.objective = objective
+        self.effort = effort
+        self.presence = presence
+        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn rules from `X` (rows, columns) and the classes `y` (rows,)."""
         with as_scikit_learn():
-            data, options = self._read(X, y, fitting=True), self._options()
+            data, options = self._read(X, y, fitting=True), self._options("rules")
             self.rules_ = data.rules(**options)
         self._target, self._rest = None, np.zeros(0)
-        if options["target"] and len(self.classes_) > 2:
+        if options.get("target") and len(self.classes_) > 2:
             sizes = Counter(data.labels)
             self._target = int(options["target"][0][1:])
             rest = np.array([sizes[name] for name in positional_names("c", len(self.classes_))])

@@ -19,7 +19,7 @@ from textfss.api.messages import in_python
         ("--keep holds 3, more than --top; all stay", "keep= holds 3, more than top=; all stay"),
         ("pass --no-header, or --header if so", "pass header=False, or header=True if so"),
         ("pass --no-label", "pass no_label=True"),
-        ("pass --from csv, lines or another", "pass format='csv', lines or another"),
+        ("as in --from csv, or not", "as in format='csv', or not"),
         ("pass --label NAME or --nominal _label", "pass label=NAME or nominal='_label'"),
         ("such as --encoding utf-16", "such as encoding='utf-16'"),
         ("pass --decimal , or --decimal .", "pass decimal=',' or decimal='.'"),
@@ -56,6 +56,4 @@ def test_errors_and_notices_are_respelled(caplog):
     with pytest.raises(textfss.DataError, match=r"no column '--top' for label=;"):
         textfss.read(BUILDS, label="--top")
     textfss.read(BUILDS).rank(neighbours=3)
-    assert caplog.messages == [
-        "neighbours= is for by='relieff', not by='infogain', so it has no effect"
-    ]
+    assert caplog.messages == ["by='infogain' does not use neighbours="]

@@ -232,3 +232,19 @@ def test_any_edit_that_reaches_a_kernel_compiles_it_again(old, new):
 
 def test_other_edits_do_not():
     assert fingerprint("\n\nUNUSED = 1" + SOURCE) == fingerprint(SOURCE)
+
+
+@kernel
+def sqrt(values) -> float:
+    return np.sqrt(values[0])
+
+
+@kernel
+def root_of_last(values) -> float:
+    return sqrt(values[-1:])
+
+
+def test_a_kernel_may_call_another_or_share_a_name_with_what_it_calls():
+    assert (sqrt(np.array([9.0, 16])), root_of_last(np.array([9.0, 16]))) == (3, 4)
+    with pytest.raises(ValueError, match="0-d"):
+        sqrt(np.array(9.0))

@@ -143,3 +143,9 @@ def test_neither_fits_pass_2_again():
 def test_apply_drops_repeats():
     terms, texts = textfss.read(BUGS).tfidf(), ["it crashes", "slow", "it crashes"]
     assert [len(terms.apply(texts, dedupe=drops)) for drops in (False, True)] == [3, 2]
+
+
+def test_a_value_that_can_be_read_only_once():
+    found = textfss.reduce(BUGS, top=3, where=iter(["label=crash,docs"]), target=iter(["docs"]))
+    arguments = "--top", 3, "--where", "label=crash,docs", "--target", "docs"
+    assert found["feature"] == run("reduce", BUGS, *arguments).column("feature")

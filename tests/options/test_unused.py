@@ -11,7 +11,7 @@ TUNING = {"neighbours": 1, "rows": 40, "bins": 3}
 def said_to_be_unused(arguments, name):
     """Run with and without the option. It must get a notice just where it changes nothing."""
     plain, tuned = run(*arguments), run(*arguments, f"--{name}", TUNING[name])
-    is_said = f"--{name} is for" in tuned.err
+    is_said = f"does not use --{name}" in tuned.err
 
     def figures(result):
         return [{**row, "seconds": None} for row in result.rows]
@@ -41,17 +41,20 @@ def test_each_learner_uses_what_its_entry_says(learner):
         "select --top auto --learner knn --neighbours 3",
         "evaluate --by infogain,relieff --neighbours 3 --bins 4 --top 1 --folds 2",
         "compare --top 1 --neighbours 3 --rows 50 --shortlist 3",
+        "select --by mahalanobis --shortlist 2 --bins 2",
     ],
 )
 def test_one_user_of_an_option_is_enough(arguments):
-    assert "no effect" not in run(*arguments.split(), BUILDS).err
+    assert "does not use" not in run(*arguments.split(), BUILDS).err
 
 
-def test_the_notice_names_the_methods_and_survives_quiet():
+def test_the_notice_names_the_method_and_survives_quiet():
     assert run("rank", BUILDS, "--neighbors", 3, "--quiet").err == (
-        "textfss: --neighbours is for --by relieff, not --by infogain, so it has no effect\n"
+        "textfss: --by infogain does not use --neighbours\n"
     )
     assert "--bins has no effect on terms" in run("reduce", BUGS, "--bins", 3).err
+    said = run("select", BUILDS, "--feature", "lines", "--learner", "nb").err
+    assert "--feature does not use --learner" in said
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,18 @@
 """This package is the Python API. It only parses arguments and passes them on to the library."""
 
-from typing import Any, Unpack, cast
+from typing import Any, Unpack
 
 from textfss.api.arguments import READING, ReadingArrays, door, parsed
-from textfss.api.data import Data
+from textfss.api.data import Data, reduced
 from textfss.api.report import Report
 from textfss.api.sources import Source, dataset_of
 from textfss.options.commands import LIMITS, OPTIONS
 from textfss.options.method import Selecting
 from textfss.options.option import declared
 from textfss.options.registry import DEFAULT_TOP
-from textfss.options.text import FirstPass, TextOptions, Vocabulary
+from textfss.options.text import FirstPass, Vocabulary
+from textfss.options.unused import point_out_unused
 from textfss.runtime import parallel, spool
-from textfss.text.passes import with_columns
-from textfss.text.tokenize import require_text
 
 __all__ = ["Data", "Report", "limit", "read", "reduce"]
 
@@ -29,7 +28,7 @@ def read(source: Source, labels: Any = None, **options: Unpack[ReadingArrays]) -
     An array may be numpy's or scipy's, and a frame pandas's, polars's or Arrow's. `labels` has an
     entry for each row: a label, a list of them, or None. Files and frames have their own.
     """
-    return Data(dataset_of(source, labels, options))
+    return Data(dataset_of(source, labels, parsed(READING, options)))
 
 
 @door
@@ -43,15 +42,11 @@ def reduce(
 
     `source` is a `Data`, or anything that `read` takes.
     """
-    text = parsed(declared(Reducing), options).make(TextOptions)
-    reading, selecting = (
-        {name: value for name, value in options.items() if name in group}
-        for group in (READING, OPTIONS["reduce"])
-    )
+    given = parsed(OPTIONS["reduce"] | declared(Reducing), {**options, "top": top})
+    point_out_unused("reduce", given)
+    reading = {name: given[name] for name in given.keys() & READING}
     is_ready = isinstance(source, Data) and labels is None and not reading
-    dataset = source.dataset if is_ready else dataset_of(source, labels, reading)
-    require_text(dataset)
-    return Data(with_columns(dataset, text)).reduce(top, **cast(Selecting, selecting))
+    return reduced(source if is_ready else Data(dataset_of(source, labels, reading)), given)
 
 
 @door

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss.api.arguments import ReadingArrays, door, parsed, settings_for
+from textfss.api.arguments import READING, ReadingArrays, door, parsed, settings_for
 from textfss.api.report import FilePath, Report, save_bytes, save_figure
 from textfss.api.sources import Files, Source, dataset_of, finished
 from textfss.arrays.sparse import Sparse, as_sparse, stack
@@ -75,8 +75,9 @@ class Data:
 
     def take(self, features: Names) -> "Data":
         """Keep just these columns, as `select --feature` does."""
-        names = _one("features", features, values.names("NAME")) or ()
-        return Data(keep_ranked(by_name(self._matrix(), names, DEFAULT_SEED), BY_NAME))
+        names = [features] if isinstance(features, str | int | np.integer) else features
+        ranking = by_name(self._matrix(), list(map(str, names)), DEFAULT_SEED)
+        return Data(keep_ranked(ranking, BY_NAME))
 
     def discretize(
         self, by: str = "mdl", bins: int | None = None, seed: int = DEFAULT_SEED
@@ -160,10 +161,7 @@ class Data:
         self, top: int | str = registry.DEFAULT_TOP, **options: Unpack[method.Selecting]
     ) -> Report:
         """List the top terms. The report's `data` is what `select` gives."""
-        require_text(self.dataset)
-        ranking, used = chosen(self, settings_for("reduce", options, top=top))
-        figure = "ranking", [ranking], used.by
-        return Report(ranking.report(), figure, _kept(ranking, used), ranking.trace)
+        return reduced(self, settings_for("reduce", options, top=top))
 
     def rank(self, top: int | None = None, **options: Unpack[method.Ranking]) -> Report:
         """Score every column, and list them best first."""
@@ -395,7 +393,7 @@ class Data:
 
     def _new(self, source: Source, labels: Any, options: ReadingArrays) -> Dataset:
         if not isinstance(source, Data):
-            return dataset_of(source, labels, options, self.dataset.recipe.roles)
+            return dataset_of(source, labels, parsed(READING, options), self.dataset.recipe.roles)
         if labels is not None or options:
             raise UsageError("a Data has been read already; give labels and options to read()")
         return source.dataset
@@ -403,8 +401,16 @@ class Data:
 
 def chosen(data: Data, given: Settings) -> tuple[Ranking, Method]:
     """Find what `select` keeps."""
-    used, keep = given.make(Method), given.get("keep", ())
-    return choose(data._matrix(keep), used, given.get("top"), keep), used
+    used, matrix = given.make(Method), passes.with_columns(data.dataset, given.make(TextOptions))
+    return choose(matrix, used, given.get("top"), given.get("keep", ())), used
+
+
+def reduced(data: Data, given: Settings) -> Report:
+    """Find what `reduce` reports."""
+    require_text(data.dataset)
+    ranking, used = chosen(data, given)
+    figure = "ranking", [ranking], used.by
+    return Report(ranking.report(), figure, _kept(ranking, used), ranking.trace)
 
 
 def _kept(ranking: Ranking, used: Method) -> Data:

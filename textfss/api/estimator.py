@@ -20,7 +20,9 @@ from textfss.arrays.strings import string_array
 from textfss.data.columns import Terms
 from textfss.io.sheets.arrow import is_number_type
 from textfss.io.sheets.retype import merge_table
+from textfss.learning.learners.scikit import reweighted
 from textfss.native import Array
+from textfss.options.commands import OPTIONS
 from textfss.runtime import notes
 from textfss.runtime.errors import TextfssError, listed
 
@@ -83,34 +85,49 @@ class OnColumns(BaseEstimator):
         """Return the input's column names, checked against those seen in `fit`."""
         return np.asarray(OneToOneFeatureMixin.get_feature_names_out(self, given))
 
-    def _options(self) -> dict[str, Any]:
-        """Return the parameters as a `Data` takes them, with columns and classes by position."""
-        options = self.get_params(deep=False)
-        options.pop("presence", None)
-        if isinstance(seed := options.pop("random_state"), np.random.RandomState):
+    def _options(self, command: str) -> dict[str, Any]:
+        """Return the parameters as a `Data` takes them, with our names for columns and classes."""
+        options = parameters(self, command)
+        if isinstance(seed := self.random_state, np.random.RandomState):
             seed = seed.randint(2**32, dtype=np.int64)
         elif isinstance(seed, np.random.Generator):
             seed = seed.integers(2**32)
-        for name in options.keys() & {"keep", "effort", "target"}:
-            if (given := options[name]) is not None:
-                found = [self._named(name, item) for item in np.ravel(np.array(given, object))]
-                options[name] = found[0] if name == "effort" else found
+        for name in options.keys() & {"keep", "target"}:
+            is_one = isinstance(options[name], str) or not np.iterable(options[name])
+            items = [options[name]] if is_one else list(options[name])
+            if name == "keep" and len(items) == self.n_features_in_ and all(map(_is_bool, items)):
+                items = np.flatnonzero(items).tolist()
+            options[name] = [self._named(name, item) for item in items]
+        if "effort" in options:
+            options["effort"] = self._named("effort", options["effort"])
+        if isinstance(learner := options.get("learner"), BaseEstimator):
+            options["learner"] = reweighted(learner, lambda key: self._named("class_weight", key))
         return options | {"seed": seed}
 
     def _named(self, option: str, item: Any) -> str:
         """Find our name for a class, or for a column that is given by name or position."""
-        is_class = option == "target"
-        known = (self.classes_ if is_class else self._names_in(None)).tolist()
-        is_position = not is_class and isinstance(item, Integral) and 0 <= int(item) < len(known)
-        if not (is_position or item in known):
+        is_column = option in ("keep", "effort")
+        known = (self._names_in(None) if is_column else self.classes_).tolist()
+        is_position = is_column and isinstance(item, Integral) and not _is_bool(item)
+        if item not in (range(len(known)) if is_position else known):
             raise ValueError(f"{option}={item!r} is not one of {listed(list(map(str, known)))}")
-        position = int(item) if is_position else known.index(item)
-        return positional_names("c" if is_class else "x", len(known))[position]
+        names = positional_names("x" if is_column else "c", len(known))
+        return names[item if is_position else known.index(item)]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
         return tags
+
+
+def parameters(estimator: BaseEstimator, command: str) -> dict[str, Any]:
+    """Return a command's options, from attributes since a subclass has other `get_params`."""
+    found = {name: getattr(estimator, name, None) for name in OPTIONS[command]}
+    return {name: value for name, value in found.items() if value is not None}
+
+
+def _is_bool(item: Any) -> bool:
+    return isinstance(item, bool | np.bool_)
 
 
 def positional_names(prefix: str, count: int) -> list[str]:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from textfss.api.arguments import READING, parsed
 from textfss.api.containers import as_column, as_table, is_frame, with_index
 from textfss.api.labels import with_labels
 from textfss.arrays.sparse import Sparse, stack
@@ -50,7 +49,8 @@ class Files:
 def dataset_of(
     source: Source, labels: Any, given: Mapping[str, Any], fitted: Roles | None = None
 ) -> Dataset:
-    given = parsed(READING, given)
+    """Read any source. `given` has the parsed options for reading."""
+    given = dict(given)
     columns = given.pop("columns", None)
     asked = ReadOptions(**given, fitted=fitted)
     source = source.collect() if type(source).__name__ == "LazyFrame" else source

@@ -1,5 +1,6 @@
 """Makes a command of a function, its options and its examples."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -9,11 +10,20 @@ from textfss.cli.job import Job
 from textfss.cli.options import RUNNING
 from textfss.cli.parameters import Parameter, file_argument
 from textfss.options.commands import OPTIONS
-from textfss.options.option import Option, Options, Settings
+from textfss.options.option import Option, Options, Settings, declared
+from textfss.options.text import FirstPass, Vocabulary
 
 STAGES = "Stages (a dataset to a dataset)"
 REPORTS = "Reports (a dataset to a table of text)"
 _SECTIONS = "Options", "Method", "Numeric labels", "Text", "Input", "Cluster", "Output", "Running"
+_FIRST = (
+    "by",
+    "search",
+    *declared(FirstPass),
+    "top",
+    "learner",
+    *declared(Vocabulary),
+)  # in a section
 
 
 class Documented(click.Command):
@@ -42,10 +52,15 @@ class Command(Documented):
     """Runs a function on data. It gets the job, and the settings that its other parameters name."""
 
     def __init__(self, function: Callable[..., None], options: Options, **texts: str) -> None:
-        code, name = function.__code__, function.__name__
-        self._function, self._wanted = function, code.co_varnames[1 : code.co_argcount]
+        self._function, name = function, function.__name__
+        _, *self._wanted = inspect.signature(function).parameters
         self.options = options = OPTIONS.get(name, {}) | options | RUNNING
-        keywords = sorted(options, key=lambda k: (_SECTIONS.index(options[k].section), k != "by"))
+        known = {option.setting or keyword for keyword, option in options.items()}
+        assert known >= {*self._wanted} - {"fitted_path"}, f"{name} has no such setting"
+        keywords = [*(keyword for keyword in _FIRST if keyword in options), *options]
+        keywords = sorted(
+            dict.fromkeys(keywords), key=lambda k: _SECTIONS.index(options[k].section)
+        )
         parameters = [
             *[file_argument("fitted_path", "FITTED")] * ("fitted_path" in self._wanted),
             file_argument("inputs", "[INPUT]...", -1),

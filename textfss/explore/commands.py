@@ -28,7 +28,8 @@ def parts(source: Sequence[str] | None, seed: int) -> Content:
 
 def method_arguments(method: Method, top: int | None) -> str:
     words = ["--by", method.by]
-    for option, values in ("--top", [top]), ("--bins", [method.bins]), ("--target", method.target):
+    numbers = {"--top": [top], "--bins": [method.bins], "--neighbours": [method.neighbours]}
+    for option, values in (*numbers.items(), ("--target", method.target)):
         words += [word for value in values if value is not None for word in (option, str(value))]
     return quoted(words)
 

@@ -11,7 +11,7 @@ from textfss.learning.counts.contingency import count_pairs
 from textfss.learning.labelled import Labelled
 from textfss.native import Array
 from textfss.options.method import Method
-from textfss.options.registry import CRITERIA, DEFAULT_TOP, ORDERINGS
+from textfss.options.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SELECTORS
 from textfss.runtime import notes
 from textfss.selection.ranking import Ranking, choose, kept_columns
 
@@ -100,9 +100,9 @@ def methods(listing: Listing, method: Method) -> list[Content]:
 
 def _method(by: str, shared: Method) -> Method:
     """Return the method with only the settings that the page's command lines spell out."""
-    return Method(
-        by, target=() if by == "tfidf" else shared.target, bins=shared.bins, seed=shared.seed
-    )
+    uses = SELECTORS.entry(by).uses  # A shortlist is made by InfoGain, which uses bins.
+    spelled = {"target", "bins", "neighbours"} & {*uses, *["bins"] * ("shortlist" in uses)}
+    return Method(by, seed=shared.seed, **{name: getattr(shared, name) for name in spelled})
 
 
 def _defaults(data: Labelled) -> Sequence[str]:

@@ -40,12 +40,17 @@ def _references(function: FunctionType) -> Iterator[tuple[str, Any]]:
     names = _names(function)
     package = function.__module__.partition(".")[0]
     for name in names:
-        value = function.__globals__.get(name)
+        value = _plain(function.__globals__.get(name))
         yield name, value
         if isinstance(value, ModuleType) and value.__name__.partition(".")[0] == package:
-            yield from ((f"{name}.{member}", vars(value).get(member)) for member in names)
+            yield from ((f"{name}.{m}", _plain(vars(value).get(m))) for m in names)
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     yield from zip(function.__code__.co_freevars, cells, strict=True)
+
+
+def _plain(value: Any) -> Any:
+    """Return a kernel's own function in place of the wrapper through which Python calls it."""
+    return getattr(value, "__wrapped__", value) if isinstance(value, FunctionType) else value
 
 
 def _names(function: FunctionType) -> list[str]:
@@ -98,7 +103,7 @@ def pickled(function: Callable[..., Any]) -> bytes:
 
 
 def _among(namespace: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: namespace[name] for name in names if name in namespace}
+    return {name: _plain(namespace[name]) for name in names if name in namespace}
 
 
 def _module(name: str) -> ModuleType:

@@ -58,7 +58,8 @@ def unusable(function: Callable[..., Any], cause: str) -> TextfssError:
 
     return TextfssError(
         f"cannot make machine code for {function.__name__} with {release('numba')} and "
-        f"{release('llvmlite')} ({cause}); install an earlier numba, or a later textfss"
+        f"{release('llvmlite')} ({cause}); unless you have changed that kernel, install an "
+        "earlier numba or a later textfss"
     )
 
 

@@ -20,7 +20,7 @@ from textfss.options.values import (
 
 
 def _by(choices: Collection[str], default: str) -> Option:
-    return Option(one_of(choices), "{choices}. Default: {default}.", default)
+    return Option(one_of(choices), "{choices}. Default: {default}.", default, "Method")
 
 
 def _by_several(choices: Collection[str], help: str, default: str | None = None) -> Option:

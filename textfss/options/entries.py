@@ -19,6 +19,7 @@ class Entry:
     uses: Collection[str] = ()  # the fields of `Method` that it reads
     is_costly: bool = False  # so slow that running it for each of many classes needs a warning
     needs_labels: bool = True
+    takes_any_labels: bool = False  # A sampler works where labels are quantities or lists.
 
 
 def load(code: str) -> Any:

@@ -135,16 +135,21 @@ FAST_WRAPPERS = Registry(
 
 PROJECTIONS = Registry(
     "projection",
-    {"lsi": "svd:lsi", "pca": "svd:pca", "lda": "lda:lda", "fastmap": "fastmap:fastmap"},
+    {
+        "lsi": Entry("svd:lsi", needs_labels=False),
+        "pca": Entry("svd:pca", needs_labels=False),
+        "lda": "lda:lda",
+        "fastmap": Entry("fastmap:fastmap", needs_labels=False),
+    },
 )
 
 SAMPLERS = Registry(
     "sampling",
     {
-        "random": "samplers:random_rows",
+        "random": Entry("samplers:random_rows", needs_labels=False, takes_any_labels=True),
         "balanced": "samplers:balanced",
-        "centroids": "samplers:centroids",
-        "prototypes": "samplers:prototypes",
+        "centroids": Entry("samplers:centroids", needs_labels=False),
+        "prototypes": Entry("samplers:prototypes", needs_labels=False, takes_any_labels=True),
         "cliff": "samplers:cliff",
     },
 )

@@ -28,29 +28,24 @@ def point_out_unused(command: str, settings: Settings) -> None:
     if not (given and isinstance(methods, Registry | Combined)):
         return
     named = [settings["by"]] if "by" in settings else settings.get("methods", [])
+    chosen = f"--by {'|'.join(named)}" if named else command
     used = {name for method in named or methods for name in methods.entry(method).uses}
     used |= _USED_BY_THE_COMMAND.get(command, set())
     used |= {"learner"} if settings.get("top") == AUTO else set()
-    chosen = {"--by": (methods, named)}
+    used |= {"bins"} if "shortlist" in settings else set()  # InfoGain makes the shortlist.
+    if "feature" in settings:  # It takes the place of a method.
+        chosen, used = "--feature", {"target"} if "plot" in settings else set()
     if "learner" in used:
         learners = settings.get("learners") or [settings.get("learner", DEFAULT_LEARNER)]
         used |= {name for learner in learners for name in LEARNERS.entry(learner).uses}
-        chosen["--learner"] = LEARNERS, learners
+        chosen += f" with --learner {'|'.join(learners)}"
     for name in (name for name in given if name not in used):
-        if name in _REFUSED:
-            raise UsageError(_mismatch(name, chosen))
-        notes.notice(f"{_mismatch(name, chosen)}, so it has no effect")
-
-
-def _mismatch(setting: str, chosen: dict[str, tuple[Registry | Combined, list[str]]]) -> str:
-    """Say which methods use a setting, in place of those that were chosen with each flag."""
-    right, wrong = [], []
-    for flag, (methods, named) in chosen.items():
-        if users := [name for name in methods if setting in methods.entry(name).uses]:
-            others = " and others" * (len(users) > _MOST_NAMED)
-            right.append(f"{flag} {'|'.join(users[:_MOST_NAMED])}{others}")
-            wrong += [f"{flag} {'|'.join(named)}"] * bool(named)
-    is_for = f"is for {' or '.join(right)}"
-    if setting in ("search", "shortlist"):
-        is_for = "needs a subset criterion, such as --by cfs"
-    return f"--{setting.replace('_', '-')} {is_for}, not {' with '.join(wrong)}"
+        flag = f"--{name.replace('_', '-')}"
+        if name not in _REFUSED or "feature" in settings:
+            notes.notice(f"{chosen} does not use {flag}")
+        elif name in ("search", "shortlist"):
+            raise UsageError(f"{flag} needs a subset criterion, such as --by cfs, not {chosen}")
+        else:
+            users = [method for method in methods if name in methods.entry(method).uses]
+            some = "|".join(users[:_MOST_NAMED]) + " and others" * (len(users) > _MOST_NAMED)
+            raise UsageError(f"{flag} is for --by {some}, not {chosen}")

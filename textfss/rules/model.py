@@ -87,7 +87,9 @@ class Model(Step):
 def model_of(fitted: Dataset) -> Model:
     steps = fitted.recipe.steps
     if not steps or not isinstance(steps[-1], Model):
-        raise DataError(f"{fitted.name}: it holds no classifier; --save one with rules or nomogram")
+        raise DataError(
+            f"{fitted.name}: it holds no classifier; rules and nomogram make one, with --save"
+        )
     return steps[-1]
 
 

@@ -23,8 +23,6 @@ from textfss.runtime.errors import DataError, counted
 from textfss.sampling.samplers import MadeUp
 
 DEFAULT_SHARE = Fraction(1, 10)
-_NEED_LABELS = "balanced", "cliff"
-_ROWS_ALONE = "random", "prototypes"  # they keep real rows, and can do without classes
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def sample(
     dataset = replace(data.dataset, batches=(batches := data.dataset.loaded()))
     order = row_order(batches, seed)
     labels, total = pa.concat_arrays([batch.labels for batch in batches]), len(order)
-    if by in _NEED_LABELS:
+    if SAMPLERS.entry(by).needs_labels:
         data.require_classes()
         order = order[labels_per_row(labels)[order] > 0]
     classes, y = _strata(data, labels, order, by)
@@ -98,12 +96,13 @@ def _strata(data: Labelled, labels: pa.Array, rows: Array, by: str) -> tuple[lis
         groups[labels_per_row(labels) > 0] = Classes(names).add(labels)[1]
         return names, groups[rows]
     # Most such groups would be tiny, and a row from each would leave no room for the common ones.
-    if by in _ROWS_ALONE:
+    able = [name for name in SAMPLERS if SAMPLERS.entry(name).takes_any_labels]
+    if by in able:
         return [""], np.zeros(len(rows), np.int32)
     cause = "rows have several labels" if data.multilabel else "the label is a quantity"
     raise DataError(
         f"{data.dataset.name}: --by {by} needs one label in each row, a class, and here {cause}; "
-        f"use --by {' or '.join(_ROWS_ALONE)}"
+        f"use --by {' or '.join(able)}"
     )
 
 

@@ -38,9 +38,9 @@ class Ranking:
 
     def scores_by_column(self) -> Array:
         """Return a score for every column, in the data's order. It is NaN where there is none."""
-        scores = np.full(len(self.data.columns), np.nan)
         if self.all_scores is not None:
-            scores[:] = self.all_scores
+            return self.all_scores
+        scores = np.full(len(self.data.columns), np.nan)
         scores[self.chosen] = self.scores
         return scores
 
@@ -121,7 +121,7 @@ def _rankings(
     if repeats > _FEW_CLASSES and traits.is_costly:
         notes.notice(
             f"{method.by} runs once for each of {repeats:,} classes, which may take long; "
-            "name a few with --target, or use --by infogain or cfs"
+            "name a few with --target, or use --by infogain or --by cfs"
         )
 
     def ranked(problems: Callable[[], list[Problem]]) -> Ranking:

@@ -49,5 +49,7 @@ def export_names(dataset: Dataset, dense: bool = True) -> list[str]:
             f"{MAX_DENSE_COLUMNS:,}; keep fewer, or write .mtx, .npz, .svm or .arff"
         )
     if dataset.has_columns and (clash := {ID, LABEL, TEXT}.intersection(names)):
-        raise DataError(f"{dataset.name}: exports reserve the name {min(clash)!r}; --ignore it")
+        raise DataError(
+            f"{dataset.name}: exports reserve the name {min(clash)!r}; leave it out with --ignore"
+        )
     return [ID, *names, LABEL]

@@ -189,4 +189,6 @@ def _format_of(source: Source, options: ReadOptions) -> str:
         return "lines"
     if fitted.format:
         return fitted.format
-    raise DataError(f"{source.name}: cannot tell its format; pass --from csv, lines or another")
+    raise DataError(
+        f"{source.name}: cannot tell its format; name it, as in --from csv or --from lines"
+    )

@@ -1,6 +1,8 @@
 """Wraps scikit-learn's classifiers as learners."""
 
 import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import Estimator
-from textfss.runtime.errors import UsageError, import_extra
+from textfss.runtime.errors import UsageError, import_extra, listed
 from textfss.runtime.parallel import serial_blas
 
 
@@ -92,7 +94,7 @@ class UsersClassifier(Learner):
     """
 
     def __init__(self, problem: Problem, method: Method) -> None:
-        from sklearn.base import clone, is_classifier
+        from sklearn.base import is_classifier
         from sklearn.utils import get_tags
 
         assert isinstance(method.learner, Estimator)
@@ -105,7 +107,12 @@ class UsersClassifier(Learner):
         if self._only_class is None:
             # Some classifiers need classes that are numbered without a break.
             self._classes, y = np.unique(problem.y, return_inverse=True)
-            self._model = clone(classifier).fit(self._matrix(problem.features), y)
+            names = [problem.classes[number] for number in self._classes]
+            self._model = reweighted(classifier, partial(_position, names, problem.has_target))
+            settings = self._model.get_params()
+            unseeded = (k for k in settings if k.endswith("random_state") and settings[k] is None)
+            self._model.set_params(**dict.fromkeys(unseeded, method.seed))
+            self._model.fit(self._matrix(problem.features), y)
 
     def predict(self, features: Features) -> Array:
         if self._only_class is not None:
@@ -116,3 +123,22 @@ class UsersClassifier(Learner):
         cells, offsets = self._one_hot.encode(features.values), self._one_hot.offsets
         is_sparse = self._takes_sparse and is_mostly_zeros(cells) and not offsets.any()
         return cells.to_scipy() if is_sparse else cells.dense() + offsets
+
+
+def reweighted(classifier: Any, new_key: Callable[[Any], Any]) -> Any:
+    """Clone a classifier, with new keys in each `class_weight`. A key of None drops its weight."""
+    from sklearn.base import clone
+
+    classifier = clone(classifier)
+    for name, weights in classifier.get_params().items():
+        if name.endswith("class_weight") and isinstance(weights, dict):
+            weights = {new_key(key): weight for key, weight in weights.items()}
+            classifier.set_params(**{name: {k: w for k, w in weights.items() if k is not None}})
+    return classifier
+
+
+def _position(classes: list[str], has_target: bool, key: Any) -> int | None:
+    """Find the class that a key names. Against a target, the others have merged into the rest."""
+    if (name := str(key).removesuffix(".0")) not in classes and not has_target:
+        raise UsageError(f"the learner weighs {key!r}, but the classes are {listed(classes)}")
+    return classes.index(name) if name in classes else None

@@ -39,7 +39,7 @@ def write_table(target: Target, columns: dict[str, pa.Array]) -> None:
 def with_companions(dataset: Dataset, target: Target) -> Iterator[Batch]:
     """Yield the dataset's batches, and write their ids and labels as they pass."""
     if target.is_stream:
-        notes.notice(f"{target.name} has no room for column names, ids and labels; use -o FILE")
+        notes.notice(f"{target.name} has no room for column names, ids and labels; write to a file")
         yield from dataset.batches
         return
     columns = dataset.columns

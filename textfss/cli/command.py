@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import click
@@ -24,6 +25,7 @@ _FIRST = (
     "learner",
     *declared(Vocabulary),
 )  # in a section
+_shared_parameter = cache(Parameter)
 
 
 class Documented(click.Command):
@@ -64,7 +66,7 @@ class Command(Documented):
         parameters = [
             *[file_argument("fitted_path", "FITTED")] * ("fitted_path" in self._wanted),
             file_argument("inputs", "[INPUT]...", -1),
-            *(Parameter(keyword, options[keyword]) for keyword in keywords),
+            *(_shared_parameter(keyword, options[keyword]) for keyword in keywords),
         ]
         super().__init__(name, params=parameters, help=function.__doc__, **texts)
 

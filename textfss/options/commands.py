@@ -1,7 +1,6 @@
 """Declares the options that each command shares with the Python method of the same name."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from textfss.options import method, registry, values
 from textfss.options.method import SEED, Classes, Judging, Ranking, Selecting
@@ -39,7 +38,7 @@ _DIMS = registry.DEFAULT_DIMS
 
 BEST = declared(
     best=Option(
-        replace(one_of(("high", "low")), metavar="high|low"),
+        one_of(("high", "low"))._replace(metavar="high|low"),
         "Split a numeric label into the classes best and rest.",
         section="Numeric labels",
     ),
@@ -132,8 +131,7 @@ OPTIONS: dict[str, Options] = {
     ),
     "rules": declared(method.Learning, by=_by(registry.RULE_LEARNERS, "ripper")),
     "twosample": declared(
-        target=replace(
-            method.TARGET,
+        target=method.TARGET._replace(
             help="With more than two classes: twice for a pair, or once for one against the rest.",
         ),
         rows=method.ROWS,

@@ -1,18 +1,16 @@
 """Finds a name's code and traits. Code loads on demand, so that `--help` is quick."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from textfss.runtime.errors import TextfssError
 
 _built_in = {"majority", "best"}  # Reports use these names, so no plug-in may.
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """Says where a method's code is, and what can be known of it without loading that."""
 
     code: str = ""  # "module:attribute"

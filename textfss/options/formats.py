@@ -1,12 +1,11 @@
 """One record for each file format says all that the rest of the package knows about it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from textfss.options.entries import Registry
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     """A format names its code as "module:function" inside `io.formats`, to be loaded on demand."""
 
     endings: tuple[str, ...] = ()  # in lower case, each with its dot

@@ -5,16 +5,14 @@ keyword and its type to Python, and the flag, the parser and the help to the com
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from textfss.options.values import Value
 
 Record = TypeVar("Record")
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     value: Value
     help: str | Callable[[], str] = ""  # "{choices}" and "{default}" are filled in.
     default: Any = None

@@ -4,10 +4,9 @@ import codecs
 import sys
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from textfss.options.registry import AUTO, LEARNERS, Estimator
 
@@ -19,8 +18,7 @@ class BadValue(Exception):
     """Its message starts with the value, so that each door can put the option's name before it."""
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     """Parses a kind of value. `convert` refuses one by None, ValueError or TypeError."""
 
     metavar: str
@@ -57,7 +55,7 @@ def several(item: Value, repeats: bool = False) -> Value:
         return list(dict.fromkeys(item.parse(one) for part in parts for one in part))
 
     metavar = f"{item.metavar},..."
-    return replace(item, metavar=metavar, convert=convert, repeats=repeats, empty_is_absent=True)
+    return item._replace(metavar=metavar, convert=convert, repeats=repeats, empty_is_absent=True)
 
 
 def whole(least: int = 1, most: int = MOST, **words: Any) -> Value:
@@ -166,7 +164,7 @@ COUNT_OR_AUTO = whole(auto=AUTO)
 COUNT_OR_ALL = whole(most=sys.maxsize, all=sys.maxsize)
 BINS = whole(2, 10_000)
 DOCUMENTS = Value("N|N%", _amount, "a count such as 5 or a share such as '5%'")
-AMOUNT = replace(DOCUMENTS, convert=lambda given: _amount(given) or None)
+AMOUNT = DOCUMENTS._replace(convert=lambda given: _amount(given) or None)
 SHARE = Value("N%", _share, "a share such as '30%', above 0% and below 100%")
 PROPORTION = Value("0..1", lambda x: float(x) if 0 <= float(x) <= 1 else None, "from 0 to 1")
 BYTES = Value("SIZE", _bytes, "a size such as '500M' or '2G'")
@@ -176,12 +174,12 @@ COLUMN = Value("COLUMN", str)
 JOINED_COLUMNS = Value("COLUMN", lambda given: ",".join(_names(given)), "a name or a list of names")
 SEPARATOR = Value("CHAR", _separator, "a character")
 CHARACTER = Value("CHAR", _character, "one ASCII character")
-QUOTE = replace(CHARACTER, convert=lambda q: "" if str.lower(q) in ("", "none") else _character(q))
-DECIMAL = replace(one_of((".", ",")), metavar="CHAR", expected="'.' or ','")
+QUOTE = CHARACTER._replace(convert=lambda q: "" if str.lower(q) in ("", "none") else _character(q))
+DECIMAL = one_of((".", ","))._replace(metavar="CHAR", expected="'.' or ','")
 ENCODING = Value("NAME", _encoding, "a text encoding")
-FACTS = replace(names("FEATURE=VALUE"), convert=_facts)
+FACTS = names("FEATURE=VALUE")._replace(convert=_facts)
 LANGUAGE = one_of(_languages)
-LEARNER = replace(one_of(LEARNERS), convert=_learner)
+LEARNER = one_of(LEARNERS)._replace(convert=_learner)
 # On a command line these name a file, whose lines are the list.
 WORDS = Value("FILE", _names, "a word or a list of words", empty_is_absent=True)
 STOPWORDS = Value("none|FILE", _stopwords, "a list of words, or 'none'")

@@ -175,7 +175,7 @@ class Data:
     def ranges(
         self,
         by: str = "b2",
-        top: int | None = None,
+        top: int | str | None = None,
         absent: bool = False,
         **options: Unpack[method.Classes],
     ) -> Report:

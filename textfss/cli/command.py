@@ -17,15 +17,9 @@ from textfss.options.text import FirstPass, Vocabulary
 STAGES = "Stages (a dataset to a dataset)"
 REPORTS = "Reports (a dataset to a table of text)"
 _SECTIONS = "Options", "Method", "Numeric labels", "Text", "Input", "Cluster", "Output", "Running"
-_FIRST = (
-    "by",
-    "search",
-    *declared(FirstPass),
-    "top",
-    "learner",
-    *declared(Vocabulary),
-)  # in a section
-_shared_parameter = cache(Parameter)
+# Within a section these come first, so that the text passes are listed in their order.
+_FIRST = "by", "search", *declared(FirstPass), "top", "learner", *declared(Vocabulary)
+_shared_parameter = cache(Parameter)  # Most options belong to many commands.
 
 
 class Documented(click.Command):
@@ -59,10 +53,8 @@ class Command(Documented):
         self.options = options = OPTIONS.get(name, {}) | options | RUNNING
         known = {option.setting or keyword for keyword, option in options.items()}
         assert known >= {*self._wanted} - {"fitted_path"}, f"{name} has no such setting"
-        keywords = [*(keyword for keyword in _FIRST if keyword in options), *options]
-        keywords = sorted(
-            dict.fromkeys(keywords), key=lambda k: _SECTIONS.index(options[k].section)
-        )
+        ordered = dict.fromkeys(keyword for keyword in (*_FIRST, *options) if keyword in options)
+        keywords = sorted(ordered, key=lambda keyword: _SECTIONS.index(options[keyword].section))
         parameters = [
             *[file_argument("fitted_path", "FITTED")] * ("fitted_path" in self._wanted),
             file_argument("inputs", "[INPUT]...", -1),
@@ -76,6 +68,7 @@ class Command(Documented):
 
     def invoke(self, ctx: click.Context) -> None:
         values = dict(ctx.params)
+        # Each time that an option is repeated it gives a list, and together they are one.
         for name in (name for name, option in self.options.items() if option.value.repeats):
             values[name] = [item for items in values[name] for item in items]
         settings = Settings.of(self.options, values)

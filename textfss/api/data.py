@@ -75,9 +75,8 @@ class Data:
 
     def take(self, features: Names) -> "Data":
         """Keep just these columns, as `select --feature` does."""
-        names = [features] if isinstance(features, str | int | np.integer) else features
-        ranking = by_name(self._matrix(), list(map(str, names)), DEFAULT_SEED)
-        return Data(keep_ranked(ranking, BY_NAME))
+        names = values.names("NAME").convert(features)
+        return Data(keep_ranked(by_name(self._matrix(), names, DEFAULT_SEED), BY_NAME))
 
     def discretize(
         self, by: str = "mdl", bins: int | None = None, seed: int = DEFAULT_SEED
@@ -167,7 +166,7 @@ class Data:
         """Score every column, and list them best first."""
         given = settings_for("rank", options, top=top)
         keep = given.get("keep", ())
-        rankings = rank(self._matrix(keep), given.make(Method), given.get("top"), keep)
+        rankings = rank(self._matrix(given), given.make(Method), given.get("top"), keep)
         report = stacked([ranking.report() for ranking in rankings])
         trace = stacked([ranking.trace for ranking in rankings])
         return Report(report, ("ranking", rankings, given["by"]), trace=trace)
@@ -263,7 +262,7 @@ class Data:
         by: Names = (),
         top: int | None = None,
         subsets: int = registry.DEFAULT_SUBSETS,
-        learner: Any = "knn",
+        learner: Any = registry.DEFAULT_JUDGE,
         **options: Unpack[method.Judging],
     ) -> Report:
         """See how well each subset criterion agrees with a classifier."""
@@ -279,7 +278,7 @@ class Data:
         path: FilePath,
         by: Names = (),
         top: int | None = None,
-        learner: Any = "knn",
+        learner: Any = registry.DEFAULT_JUDGE,
         **options: Unpack[method.Exploring],
     ) -> None:
         """Write the interactive page. Call it on raw text for the page to show passages."""
@@ -380,8 +379,8 @@ class Data:
         dataset = registry.PROJECTIONS[by](self._matrix(), **given)
         return Data(dataset, ("map", dataset, given["seed"]))
 
-    def _matrix(self, keep: Sequence[str] = ()) -> Dataset:
-        return passes.with_columns(self.dataset, TextOptions(keep=keep or None))
+    def _matrix(self, given: Settings | None = None) -> Dataset:
+        return passes.with_columns(self.dataset, (given or Settings()).make(TextOptions))
 
     def _labelled(self, given: Settings) -> tuple[Labelled, Method]:
         return Labelled(self._matrix(), given["seed"], given.get("bins")), given.make(Method)
@@ -401,8 +400,8 @@ class Data:
 
 def chosen(data: Data, given: Settings) -> tuple[Ranking, Method]:
     """Find what `select` keeps."""
-    used, matrix = given.make(Method), passes.with_columns(data.dataset, given.make(TextOptions))
-    return choose(matrix, used, given.get("top"), given.get("keep", ())), used
+    used = given.make(Method)
+    return choose(data._matrix(given), used, given.get("top"), given.get("keep", ())), used
 
 
 def reduced(data: Data, given: Settings) -> Report:

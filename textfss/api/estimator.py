@@ -1,6 +1,6 @@
 """Turns what scikit-learn gives an estimator, `X`, `y` and its parameters, into our own terms."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
@@ -97,22 +97,26 @@ class OnColumns(BaseEstimator):
             items = [options[name]] if is_one else list(options[name])
             if name == "keep" and len(items) == self.n_features_in_ and all(map(_is_bool, items)):
                 items = np.flatnonzero(items).tolist()
-            options[name] = [self._named(name, item) for item in items]
+            options[name] = list(map(self._namer(name), items))
         if "effort" in options:
-            options["effort"] = self._named("effort", options["effort"])
+            options["effort"] = self._namer("effort")(options["effort"])
         if isinstance(learner := options.get("learner"), BaseEstimator):
-            options["learner"] = reweighted(learner, lambda key: self._named("class_weight", key))
+            options["learner"] = reweighted(learner, self._namer("class_weight"))
         return options | {"seed": seed}
 
-    def _named(self, option: str, item: Any) -> str:
-        """Find our name for a class, or for a column that is given by name or position."""
+    def _namer(self, option: str) -> Callable[[Any], str]:
+        """Return a function that finds our name for a class, or a column by name or position."""
         is_column = option in ("keep", "effort")
         known = (self._names_in(None) if is_column else self.classes_).tolist()
-        is_position = is_column and isinstance(item, Integral) and not _is_bool(item)
-        if item not in (range(len(known)) if is_position else known):
-            raise ValueError(f"{option}={item!r} is not one of {listed(list(map(str, known)))}")
         names = positional_names("x" if is_column else "c", len(known))
-        return names[item if is_position else known.index(item)]
+
+        def named(item: Any) -> str:
+            is_position = is_column and isinstance(item, Integral) and not _is_bool(item)
+            if item not in (range(len(known)) if is_position else known):
+                raise ValueError(f"{option}={item!r} is not one of {listed(list(map(str, known)))}")
+            return names[item if is_position else known.index(item)]
+
+        return named
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -17,7 +17,7 @@ from textfss.learning.labelled import Labelled
 from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
-from textfss.options.registry import CRITERIA, DEFAULT_SUBSETS
+from textfss.options.registry import CRITERIA, DEFAULT_JUDGE, DEFAULT_SUBSETS
 from textfss.runtime import notes
 from textfss.runtime.errors import listed
 from textfss.selection.subsets.criterion import Subset
@@ -26,7 +26,6 @@ from textfss.selection.subsets.runner import criterion_type
 ROWS = Limit(2_000, 1_000)
 COLUMNS = Limit(40, 20)
 MAX_DRAWN_SIZE = 10
-LEARNER = "knn"
 BEST = "best"
 
 
@@ -104,7 +103,7 @@ def judged(
     if slow := [n for n in names if not by and not criterion_type(judges[n]).suits(problem)]:
         notes.notice(f"left out {listed(slow)}: too slow with so many classes or nominal values")
         judges = {name: judge for name, judge in judges.items() if name not in slow}
-    judges[BEST] = replace(method, by="wrapper", learner=method.learner or LEARNER)
+    judges[BEST] = replace(method, by="wrapper", learner=method.learner or DEFAULT_JUDGE)
     merits, seconds = {}, {}
     with notes.progress("comparing", len(judges) * len(subsets), "subset") as advance:
         for name, judge in judges.items():

@@ -7,13 +7,14 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from textfss.evaluation.compare import LEARNER, judged, spearman, subsets_to_try
+from textfss.evaluation.compare import judged, spearman, subsets_to_try
 from textfss.explore.features import Listing
 from textfss.explore.html import Content, packed, rounded
 from textfss.learning.folds import Limit
 from textfss.learning.spanning import Tree
 from textfss.native import Array
 from textfss.options.method import Method
+from textfss.options.registry import DEFAULT_JUDGE
 from textfss.plots.views import (
     Axis,
     class_axis,
@@ -64,7 +65,7 @@ def tried(listing: Listing, method: Method) -> Content:
         "views": {",".join(map(str, key)): view(key) for key in sorted({*subsets, *small})},
         "tried": {
             "subsets": subsets,
-            "learner": method.learner or LEARNER,
+            "learner": method.learner or DEFAULT_JUDGE,
             "accuracies": list(map(rounded, result.accuracies.tolist())),
             "criteria": [
                 {

@@ -33,7 +33,9 @@ def _dims(default: object) -> Option:
 _STANDARDIZE = Option(
     values.SWITCH, "Give each column unit variance first. Default: only for pca on a table."
 )
-_JUDGE = Option(LEARNER, "It judges the subsets: {choices}. Default: {default}.", "knn")
+_JUDGE = Option(
+    LEARNER, "It judges the subsets: {choices}. Default: {default}.", registry.DEFAULT_JUDGE
+)
 _DIMS = registry.DEFAULT_DIMS
 
 BEST = declared(

@@ -188,3 +188,4 @@ DEFAULT_FEATURES = 10  # in a nomogram
 DEFAULT_DIMS = {"lsi": 100, "pca": 10, "fastmap": 2}
 DEFAULT_SEARCH = "best-first"
 DEFAULT_LEARNER = "nb"
+DEFAULT_JUDGE = "knn"  # the learner that judges subsets in `compare` and `explore`

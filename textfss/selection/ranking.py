@@ -34,7 +34,8 @@ class Ranking:
     scores: Array  # (chosen,)
     classes: list[str] | None = None  # the class that each was chosen for, with --per-class
     trace: Report = field(default_factory=dict)
-    all_scores: Array | None = None  # (columns,), where a method scores those not chosen too
+    # A method may score the columns not chosen too. Per class, each has its best for any class.
+    all_scores: Array | None = None  # (columns,)
 
     def scores_by_column(self) -> Array:
         """Return a score for every column, in the data's order. It is NaN where there is none."""
@@ -84,10 +85,8 @@ def choose(
     kept = np.isin(features, kept_columns(rankings[0].data.dataset, keep, top))
     taken = kept | (np.cumsum(~kept) <= (top or len(kept)) - kept.sum())
     trace = stacked([ranking.trace for ranking in rankings])
-    scored = [ranking.all_scores for ranking in rankings if ranking.all_scores is not None]
-    best = np.max(scored, axis=0) if scored else None
     chosen = features[taken], scores[taken], classes[taken].tolist()
-    return Ranking(rankings[0].data, *chosen, trace, best)
+    return Ranking(rankings[0].data, *chosen, trace, rankings[0].all_scores)
 
 
 def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Array:
@@ -146,8 +145,12 @@ def _rankings(
     if not method.per_class:
         return [ranked(lambda: data.problems(method.target))]
     rankings, names = [], [data.classes[number] for number in data.class_numbers(method.target)]
+    best = None  # Only the maximum is kept, since there may be very many classes.
     for name in notes.each("each class", names, "class"):
         ranking = ranked(partial(data.problems, [name]))
         trace = ranking.trace and ranking.trace | {"class": [name] * len(ranking.trace["step"])}
-        rankings.append(replace(ranking, classes=[name] * len(ranking.chosen), trace=trace))
-    return rankings
+        if ranking.all_scores is not None:
+            best = ranking.all_scores if best is None else np.maximum(best, ranking.all_scores)
+        classes = [name] * len(ranking.chosen)
+        rankings.append(replace(ranking, classes=classes, trace=trace, all_scores=None))
+    return [replace(ranking, all_scores=best) for ranking in rankings]

@@ -12,6 +12,7 @@ from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import LABELS_TYPE
 from textfss.learning.features import Features
 from textfss.learning.problem import Problem
+from textfss.options.method import Method
 from textfss.options.registry import SCORES
 
 LABELLED_SCORES = [name for name in SCORES if SCORES.entry(name).needs_labels]
@@ -32,11 +33,11 @@ class Table:
     def cells(self, sparse):
         return Sparse.from_dense(self.values) if sparse else self.values
 
-    def problem(self, sparse=False):
+    def problem(self, sparse=False, textbook=True):
         """Return the table as a problem, without shuffling its rows."""
         classes = [f"c{number}" for number in range(self.y.max() + 1)]
         features = Features(self.columns, self.cells(sparse))
-        return Problem.of(features, self.y.astype(np.int32), classes)
+        return Problem.of(features, self.y.astype(np.int32), classes, Method(textbook=textbook))
 
     def dataset(self, sparse=False):
         ids = pa.array([f"r{row}" for row in range(len(self.y))])

@@ -118,6 +118,7 @@ class Selector(SelectorMixin, OnColumns):
         by: str = "infogain",
         search: str | None = None,
         learner: Any = None,
+        metric: str | None = None,
         per_class: bool = False,
         target: Any = None,
         keep: Sequence[str | int] | None = None,
@@ -125,6 +126,7 @@ class Selector(SelectorMixin, OnColumns):
         neighbours: int | None = None,
         rows: int | str | None = None,
         shortlist: int | str | None = None,
+        textbook: bool = False,
         presence: bool | str = "auto",
         random_state: Seed = DEFAULT_SEED,
     ) -> None:
@@ -132,6 +134,7 @@ class Selector(SelectorMixin, OnColumns):
         self.by = by
         self.search = search
         self.learner = learner
+        self.metric = metric
         self.per_class = per_class
         self.target = target
         self.keep = keep
@@ -139,6 +142,7 @@ class Selector(SelectorMixin, OnColumns):
         self.neighbours = neighbours
         self.rows = rows
         self.shortlist = shortlist
+        self.textbook = textbook
         self.presence = presence
         self.random_state = random_state
 
@@ -219,6 +223,7 @@ class RuleClassifier(ClassifierMixin, OnColumns):
         negation: bool | None = None,
         objective: str | None = None,
         effort: str | int | None = None,
+        textbook: bool = False,
         presence: bool | str = "auto",
         random_state: Seed = DEFAULT_SEED,
     ) -> None:
@@ -232,6 +237,7 @@ class RuleClassifier(ClassifierMixin, OnColumns):
         self.negation = negation
         self.objective = objective
         self.effort = effort
+        self.textbook = textbook
         self.presence = presence
         self.random_state = random_state
 

@@ -30,7 +30,7 @@ def weka(method):
 
 def scores(method):
     for name, values in weka(method).items():
-        ours = run("rank", public(f"tables/{name}"), "--by", method, *PRECISE).scores
+        ours = run("rank", public(f"tables/{name}"), "--by", method, "--textbook", *PRECISE).scores
         yield (
             name.removesuffix(".arff"),
             [ours[f] for f in values],
@@ -54,9 +54,10 @@ def test_relieff():
 def subsets(by):
     for name, features in weka(by).items():
         dataset = read([str(public(f"tables/{name}"))], ReadOptions())
-        criterion = criterion_for([Labelled(dataset).single()], Method(by))
+        method = Method(by, textbook=True)
+        criterion = criterion_for([Labelled(dataset, method).single()], method)
         theirs = tuple(map(dataset.columns.names.index, features))
-        yield name, choose(dataset, Method(by)), theirs, criterion.merit(theirs)
+        yield name, choose(dataset, method), theirs, criterion.merit(theirs)
 
 
 def test_cfs_finds_weka_s_subset():

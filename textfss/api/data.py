@@ -220,12 +220,17 @@ class Data:
         return Report(stacked(list(predictions(self.dataset, self._new(source, labels, options)))))
 
     def twosample(
-        self, target: Names = (), rows: int | str | None = None, seed: int = DEFAULT_SEED
+        self,
+        target: Names = (),
+        rows: int | str | None = None,
+        seed: int = DEFAULT_SEED,
+        textbook: bool = False,
     ) -> Report:
         """Test whether two classes differ, or one `target` and the rest (Friedman and Rafsky)."""
         from textfss.evaluation.twosample import twosample
 
-        data, used = self._labelled(settings_for("twosample", target=target, rows=rows, seed=seed))
+        given = settings_for("twosample", target=target, rows=rows, seed=seed, textbook=textbook)
+        data, used = self._labelled(given)
         return Report(twosample(data, used.target, used.rows), ("twosample", data, used.target))
 
     def evaluate(
@@ -383,7 +388,7 @@ class Data:
         return passes.with_columns(self.dataset, (given or Settings()).make(TextOptions))
 
     def _labelled(self, given: Settings) -> tuple[Labelled, Method]:
-        return Labelled(self._matrix(), given["seed"], given.get("bins")), given.make(Method)
+        return Labelled(self._matrix(), used := given.make(Method)), used
 
     def _with_columns(self) -> Dataset:
         if self.dataset.kind == "corpus":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from textfss.cli.parameters import STANDARD
+from textfss.options.method import Method
 from textfss.options.option import Settings
 from textfss.options.text import TextOptions
 from textfss.runtime.errors import UsageError
@@ -51,7 +52,7 @@ class Input:
     def read_labelled(self) -> "Labelled":
         from textfss.learning.labelled import Labelled
 
-        return Labelled(self.read_columns(), self._settings["seed"], self._settings.get("bins"))
+        return Labelled(self.read_columns(), self._settings.make(Method))
 
     def with_best(self, dataset: "Dataset") -> "Dataset":
         if not (best := self._settings.get("best")):

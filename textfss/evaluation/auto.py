@@ -28,7 +28,7 @@ def auto_top(
     The ranking is made again inside each fold. A criterion ranks by forward selection.
     """
     dataset = in_memory(dataset)
-    data = Labelled(dataset, method.seed)
+    data = Labelled(dataset, method)
     data.require_classes()
     if data.multilabel or method.per_class or method.target:
         raise UsageError("--top auto needs one label in each row, and no --per-class or --target")

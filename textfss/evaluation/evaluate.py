@@ -112,7 +112,7 @@ def evaluate(
     )
     dataset = in_memory(with_classes(dataset))
     text = replace(text, **dict.fromkeys(text.given(FirstPass)))
-    data = Labelled(dataset, method.seed)
+    data = Labelled(dataset, method)
     data.require_classes()
     classes = data.one_problem(method.target).classes
     relabel = partial(_against_rest, classes[0], classes[1]) if method.target else None

@@ -45,7 +45,7 @@ class Fold:
         with notes.muted():
             self.kept = set(kept_columns(self.train, self.keep, None).tolist())
         self._test = self._like(self.train, split.test)
-        self.data = Labelled(self.train, method.seed, method.bins)
+        self.data = Labelled(self.train, method)
         numbers = StringTable.of(string_array(classes))
         self._numbers = numbers.find(string_array(self.data.classes))
         self.truth = numbers.find(self._test.whole().labels.flatten())
@@ -82,7 +82,7 @@ class Fold:
                 axes = PROJECTIONS[method.by](self.train, size, seed=method.seed)
             except TooManyAxes as error:
                 axes = PROJECTIONS[method.by](self.train, error.most, seed=method.seed)
-            placed = Labelled(axes, method.seed, method.bins)
+            placed = Labelled(axes, method)
             return placed.single(), _features(self._like(axes, self._test))
         if method.search or size is None:
             ranking = choose(self.data, method, size, self.keep)

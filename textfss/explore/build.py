@@ -35,7 +35,7 @@ def explore(
     if dataset.kind == "corpus":
         dataset = (dedupe(dataset) if text.dedupe else dataset).stored()
         text = replace(text, dedupe=None)
-    data = Labelled(with_columns(dataset, text), method.seed, method.bins)
+    data = Labelled(with_columns(dataset, text), method)
     data.require_classes()
     listing = features.listing(data, method, by, top or LISTED, text.keep or ())
     described = features.described(listing)

@@ -13,6 +13,7 @@ from textfss.learning.counts import cuts
 from textfss.learning.counts.cuts import Cuts
 from textfss.learning.counts.sorted_columns import SortedColumns
 from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_BINS
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError
@@ -68,7 +69,7 @@ def discretize(dataset: Dataset, by: str, bins: int | None, seed: int) -> Datase
             raise UsageError(
                 "--by mdl finds the number of ranges; --bins is for width and frequency"
             )
-        data = Labelled(dataset, seed)
+        data = Labelled(dataset, Method(seed=seed))
         data.require_classes(otherwise="--by width")
         if data.multilabel:
             raise DataError(

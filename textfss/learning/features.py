@@ -46,15 +46,18 @@ class Features:
 
     columns: Columns
     values: Matrix
+    # This masks the columns in which being missing tells the class. A `Problem` sets it.
+    telling: Array | None = None
 
     def __len__(self) -> int:
         return len(self.values)
 
     def take_rows(self, rows: Array) -> "Features":
-        return Features(self.columns, take_rows(self.values, rows))
+        return Features(self.columns, take_rows(self.values, rows), self.telling)
 
     def take_columns(self, chosen: list[int]) -> "Features":
-        return Features(self.columns.take(chosen), take_columns(self.values, chosen))
+        telling = None if self.telling is None else self.telling[chosen]
+        return Features(self.columns.take(chosen), take_columns(self.values, chosen), telling)
 
     def parts(self) -> list[slice]:
         """Split the rows into slices for threads to share. There is always at least one."""
@@ -81,6 +84,11 @@ class Features:
         if not isinstance(cells := self.values, Sparse):
             return np.asarray(np.isnan(cells).any(axis=0))
         return np.bincount(cells.indices[np.isnan(cells.data)], minlength=cells.width) > 0
+
+    @cached_property
+    def missing_is_value(self) -> Array:
+        """Mask the columns in which being missing is a value of its own, not an unknown one."""
+        return np.zeros(len(self.columns), bool) if self.telling is None else self.telling
 
     @cached_property
     def presence(self) -> Sparse:

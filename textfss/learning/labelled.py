@@ -20,7 +20,7 @@ from textfss.learning.counts.value_index import ValueIndex
 from textfss.learning.features import Features
 from textfss.learning.problem import Loaders, Problem, blocks_of
 from textfss.native import Array
-from textfss.options.registry import DEFAULT_SEED
+from textfss.options.method import Method
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted, listed, shown
 from textfss.runtime.locks import cached_property
@@ -35,12 +35,13 @@ class Labelled:
     measures need. Classes are numbered by name.
     """
 
-    def __init__(self, dataset: Dataset, seed: int = DEFAULT_SEED, bins: int | None = None) -> None:
+    def __init__(self, dataset: Dataset, method: Method | None = None) -> None:
+        """The method's `seed` orders the rows, and `bins` and `textbook` go to each problem."""
         dataset = dataset.stored()
         self.columns = dataset.columns
-        self._seed, self._bins = seed, bins
+        self.method = method or Method()
         width = len(dataset.columns) if dataset.columns.terms else 0
-        if bins and width:
+        if self.method.bins and width:
             notes.notice("--bins has no effect on terms, which are just present or absent")
         presence = Presence.of(dataset, width)
         self.dataset = merge_classes(dataset, presence.classes)
@@ -188,7 +189,7 @@ class Labelled:
     @cached_property
     def _loaded(self) -> tuple[Features, Sparse]:
         batches = self.dataset.loaded()
-        membership, order = self._membership_in(batches), row_order(batches, self._seed)
+        membership, order = self._membership_in(batches), row_order(batches, self.method.seed)
         order = order[np.diff(membership.indptr)[order] > 0]
         cells = gather([batch.cells for batch in batches], order)
         membership = membership[order].take_columns(np.arange(len(self.classes)))
@@ -226,7 +227,7 @@ class Labelled:
 
         term_tables = tables if self.columns.terms else None
         loaders = Loaders(lambda: self.features, y, term_tables, sorted_columns)
-        return Problem(self.columns, classes, loaders, has_target, self._bins)
+        return Problem(self.columns, classes, loaders, has_target, self.method)
 
 
 def _number(label: str) -> float | None:

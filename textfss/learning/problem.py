@@ -1,19 +1,21 @@
 """Present labelled data in the forms that the methods which learn from labels need."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from textfss.arrays.sparse import Sparse
 from textfss.data.columns import Columns
-from textfss.learning.counts import cuts
+from textfss.learning.counts.chance import evidence
 from textfss.learning.counts.contingency import Tables
+from textfss.learning.counts.screening import Screening
 from textfss.learning.counts.sorted_columns import SortedColumns
 from textfss.learning.counts.value_index import ValueIndex
 from textfss.learning.features import Features
 from textfss.learning.folds import Limit, working_rows
 from textfss.native import Array
+from textfss.options.method import Method
 from textfss.runtime.locks import cached_property
 from textfss.runtime.parallel import slices
 
@@ -45,20 +47,30 @@ class Problem:
         classes: list[str],
         loaders: Loaders,
         has_target: bool = False,
-        bins: int | None = None,
+        method: Method | None = None,
     ) -> None:
+        """Of the method, `bins` and `textbook` say how values are counted."""
         self.has_target = has_target  # class 1 is the one of interest, and class 0 the rest
-        self._bins = bins
+        self._method = method or Method()
         self.columns = columns
         self.classes = classes
         self._loaders = loaders
 
     @classmethod
-    def of(cls, features: Features, y: Array, classes: list[str]) -> "Problem":
-        return cls(features.columns, classes, Loaders(lambda: features, lambda: y))
+    def of(
+        cls, features: Features, y: Array, classes: list[str], method: Method | None = None
+    ) -> "Problem":
+        return cls(features.columns, classes, Loaders(lambda: features, lambda: y), method=method)
 
     @cached_property
     def features(self) -> Features:
+        features = self._loaded
+        if self.columns.terms or features.telling is not None or not features.has_missing.any():
+            return features
+        return replace(features, telling=self.screening.missing_is_value)
+
+    @cached_property
+    def _loaded(self) -> Features:
         return self._loaders.features()
 
     @cached_property
@@ -73,16 +85,17 @@ class Problem:
     @cached_property
     def sorted_columns(self) -> SortedColumns:
         ready = self._loaders.sorted_columns() if self._loaders.sorted_columns else None
-        return ready or SortedColumns.of([self.features.values], self.y, len(self.classes))
+        return ready or SortedColumns.of([self._loaded.values], self.y, len(self.classes))
+
+    @cached_property
+    def screening(self) -> Screening:
+        """Decide which of a table's values count. Numbers are cut by MDL, or into `bins`."""
+        levels, method = self.columns.level_counts(), self._method
+        return Screening(self.sorted_columns, levels, method.bins, method.textbook)
 
     @cached_property
     def value_index(self) -> ValueIndex:
-        """Number all values. Numeric columns are cut by MDL, unless `bins` was given."""
-        if self.columns.terms:
-            return ValueIndex.of_terms(len(self.columns))
-        table, levels, bins = self.sorted_columns, self.columns.level_counts(), self._bins
-        found = cuts.by_frequency(table, levels, bins) if bins else cuts.by_entropy(table, levels)
-        return ValueIndex.of_table(levels, table.has_missing, found)
+        return ValueIndex.of_terms(len(self.columns)) if self.columns.terms else self.tables.coding
 
     @cached_property
     def indicators(self) -> Sparse:
@@ -91,7 +104,7 @@ class Problem:
 
     @cached_property
     def tables(self) -> Tables:
-        return self.tables_by(self.value_index)
+        return self.tables_by(self.value_index) if self.columns.terms else self.screening.tables
 
     def tables_by(self, value_index: ValueIndex) -> Tables:
         """Count these classes by the ranges of another problem that has the same rows."""
@@ -102,7 +115,19 @@ class Problem:
         return Tables.count(value_index, self.indicators, self.y, len(self.classes))
 
     def scored(self, measure: Callable[[Tables], Array]) -> Array:
-        """Return `measure(self.tables)`, without making a table of all terms by all classes."""
+        """Return `measure(self.tables)`, less what chance gives to a column of many values."""
+        if not self.columns.terms:
+            return measure(self.tables) * self.screening.earned
+        return self._of_terms(measure)
+
+    def p_values(self) -> Array:
+        """Return the chance that shuffled labels would make each feature look as telling."""
+        if not self.columns.terms:
+            return self.screening.p_values()
+        return self._of_terms(lambda tables: evidence(tables).p_values())
+
+    def _of_terms(self, measure: Callable[[Tables], Array]) -> Array:
+        """Measure the terms without making a table of them all by all classes."""
         if not (tables := self._loaders.tables):
             return measure(self.tables)
         blocks = blocks_of(np.arange(len(self.columns)), len(self.classes))
@@ -112,7 +137,7 @@ class Problem:
         self, features: Features, y: Array, sorted_columns: LoadSorted | None = None
     ) -> "Problem":
         loaders = Loaders(lambda: features, lambda: y, sorted_columns=sorted_columns)
-        return Problem(features.columns, self.classes, loaders, self.has_target, self._bins)
+        return Problem(features.columns, self.classes, loaders, self.has_target, self._method)
 
     def take_rows(self, rows: Array) -> "Problem":
         return self.with_rows(self.features.take_rows(rows), self.y[rows])
@@ -138,5 +163,6 @@ def mean_infogain(problems: list[Problem]) -> Array:
 
 def on_columns(problems: list[Problem], columns: Array) -> list[Problem]:
     """Narrow problems that have the same rows to these columns, of which they share one copy."""
-    features = problems[0].features.take_columns(columns.tolist())
+    # Whether being missing tells the class is for each problem to say.
+    features = replace(problems[0].features.take_columns(columns.tolist()), telling=None)
     return [problem.with_rows(features, problem.y) for problem in problems]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from textfss.options import method, registry, values
-from textfss.options.method import SEED, Classes, Judging, Ranking, Selecting
+from textfss.options.method import SEED, TEXTBOOK, Classes, Judging, Ranking, Selecting
 from textfss.options.option import Option, Options, declared
 from textfss.options.text import DEDUPE, VOCAB, FirstPass, SecondPass
 from textfss.options.values import (
@@ -137,6 +137,7 @@ OPTIONS: dict[str, Options] = {
             help="With more than two classes: twice for a pair, or once for one against the rest.",
         ),
         rows=method.ROWS,
+        textbook=TEXTBOOK,
         seed=SEED,
     ),
     "evaluate": declared(

@@ -36,6 +36,11 @@ SEED = Option(
 )
 TARGET = _option(names("CLASS"), "A class to tell from the rest.")
 ROWS = _option(COUNT_OR_ALL, "The sample of rows for a costly method. Default: the method's own.")
+TEXTBOOK = _option(FLAG, "The formulas as published, with no guard against chance.")
+METRIC = _option(
+    one_of(registry.METRICS),
+    "What a learner is judged by: {choices}. Default: accuracy, or auc where a class is rare.",
+)
 _NEIGHBOURS = _option(
     COUNT, "Default: 10 for relieff, and 5 for knn.", flags=("--neighbours", "--neighbors")
 )
@@ -49,6 +54,7 @@ class Classes(TypedDict, total=False):
     bins: Annotated[
         int | None, _option(BINS, "Cut numbers into N ranges of equal frequency. Default: by MDL.")
     ]
+    textbook: Annotated[bool, TEXTBOOK]
     seed: Annotated[int, SEED]
 
 
@@ -68,6 +74,7 @@ class Ranking(Judging, total=False):
     by: Annotated[str, _option(one_of(registry.SELECTORS), _selectors, "infogain")]
     per_class: Annotated[bool, _option(FLAG, "Score each class against the rest.")]
     learner: Annotated[Any, _option(LEARNER, f"{{choices}}. Default: {DEFAULT_LEARNER}.")]
+    metric: Annotated[str | None, METRIC]
     keep: Annotated[Names, KEEP]
 
 
@@ -76,6 +83,7 @@ class Selecting(Ranking, total=False):
 
 
 class Evaluating(Judging, Vocabulary, total=False):
+    metric: Annotated[str | None, METRIC]
     search: Annotated[str | None, _SEARCH]
 
 
@@ -122,12 +130,14 @@ class Method:
     by: str = "infogain"
     search: str | None = None
     learner: str | None = None
+    metric: str | None = None
     neighbours: int | None = None
     rows: int | None = None
     shortlist: int | None = None
     per_class: bool = False
     target: Sequence[str] = ()
     bins: int | None = None
+    textbook: bool = False
     seed: int = DEFAULT_SEED
 
     min_support: int | None = None

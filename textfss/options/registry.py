@@ -50,7 +50,7 @@ CRITERIA = Registry(
     {
         "cfs": Entry("redundancy:Cfs", (*_SEARCH, "bins")),
         "consistency": Entry("consistency:Consistency", (*_SEARCH, "bins")),
-        "wrapper": Entry("wrapper:for_learner", (*_SEARCH, "learner"), is_costly=True),
+        "wrapper": Entry("wrapper:for_learner", (*_SEARCH, "learner", "metric"), is_costly=True),
         "mrmr": Entry("redundancy:Mrmr", (*_SEARCH, "bins")),
         "euclidean": Entry("means:Euclidean", _SEARCH),
         "mahalanobis": Entry("means:Mahalanobis", _SEARCH),
@@ -171,6 +171,7 @@ FIGURES = Registry(
 SINGLE_SELECTORS = Combined(SCORES, ORDERINGS)
 SELECTORS = Combined(SINGLE_SELECTORS, CRITERIA)
 EVALUATED = Combined(SELECTORS, PROJECTIONS, Registry("", {"none": Entry()}))
+METRICS = ("accuracy", "balanced", "macro-f1", "auc")
 WEIGHTS = ("tfidf", "log-tfidf", "count", "binary")
 STEMMERS = ("snowball", "porter", "none")
 STRIPS = ("headers", "html", "urls", "emails")  # in the order that they run

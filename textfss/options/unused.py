@@ -10,11 +10,11 @@ from textfss.options.registry import AUTO, DEFAULT_LEARNER, LEARNERS
 from textfss.runtime import notes
 from textfss.runtime.errors import UsageError
 
-_CHECKED = {field.name for field in fields(Method)} - {"by", "seed"}
+_CHECKED = {field.name for field in fields(Method)} - {"by", "textbook", "seed"}
 # These ask for another kind of answer than the method can give, so a notice would not be enough.
 _REFUSED = {"search", "shortlist", "learner", "per_class", "target", "beam", "objective", "effort"}
 _USED_BY_THE_COMMAND = {
-    "evaluate": {"learner", "target"},
+    "evaluate": {"learner", "metric", "target"},
     "compare": {"learner", "target", "rows", "shortlist"},
     "explore": {"learner", "target", "rows", "bins"},
 }
@@ -31,7 +31,7 @@ def point_out_unused(command: str, settings: Settings) -> None:
     chosen = f"--by {'|'.join(named)}" if named else command
     used = {name for method in named or methods for name in methods.entry(method).uses}
     used |= _USED_BY_THE_COMMAND.get(command, set())
-    used |= {"learner"} if settings.get("top") == AUTO else set()
+    used |= {"learner", "metric"} if settings.get("top") == AUTO else set()
     used |= {"bins"} if "shortlist" in settings else set()  # InfoGain makes the shortlist.
     if "feature" in settings:  # It takes the place of a method.
         chosen, used = "--feature", {"target"} if "plot" in settings else set()

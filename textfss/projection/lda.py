@@ -7,6 +7,7 @@ from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import Classes, labels_per_row
 from textfss.learning.labelled import Labelled
 from textfss.native import Array
+from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_SEED
 from textfss.projection.krylov import EXACT_COLUMNS, Subspace, subspaces
 from textfss.projection.project import check_dims, project, with_fixed_signs
@@ -28,7 +29,7 @@ def lda(
     seed: int = DEFAULT_SEED,
 ) -> Dataset:
     """On the new axes the classes have unit variance. `shrinkage` pulls theirs toward a sphere."""
-    data = Labelled(dataset, seed)
+    data = Labelled(dataset, Method(seed=seed))
     data.require_classes()
     classes = len(data.single().classes)
     space = Space.fit(data.dataset, not dataset.columns.terms)

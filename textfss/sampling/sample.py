@@ -17,6 +17,7 @@ from textfss.learning.folds import rank_in_class
 from textfss.learning.labelled import Labelled
 from textfss.learning.problem import Loaders, Problem
 from textfss.native import Array
+from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_SEED, SAMPLERS
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted
@@ -60,7 +61,7 @@ def sample(
     seed: int = DEFAULT_SEED,
 ) -> Dataset:
     """Real rows keep their ids and their order. Rows without a label are a class of their own."""
-    data = Labelled(replace(dataset, batches=dataset.loaded()), seed)
+    data = Labelled(replace(dataset, batches=dataset.loaded()), Method(seed=seed))
     dataset = replace(data.dataset, batches=(batches := data.dataset.loaded()))
     order = row_order(batches, seed)
     labels, total = pa.concat_arrays([batch.labels for batch in batches]), len(order)

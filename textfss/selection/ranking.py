@@ -111,7 +111,7 @@ def _rankings(
     given: Dataset | Labelled, method: Method, top: int | None, keep: Sequence[str], in_order: bool
 ) -> list[Ranking]:
     dataset = given.dataset if isinstance(given, Labelled) else given
-    data = given if isinstance(given, Labelled) else Labelled(dataset, method.seed, method.bins)
+    data = given if isinstance(given, Labelled) else Labelled(dataset, method)
     kept = kept_columns(dataset, keep, top)
     traits = SELECTORS.entry(method.by)
     if traits.needs_labels:

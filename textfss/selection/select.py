@@ -9,6 +9,7 @@ from textfss.data.align import align
 from textfss.data.columns import Columns, positions
 from textfss.data.dataset import Dataset, Step
 from textfss.learning.labelled import Labelled
+from textfss.options.method import Method
 from textfss.options.registry import SELECTORS
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted, listed
@@ -43,7 +44,7 @@ def by_name(dataset: Dataset, names: Sequence[str], seed: int) -> Ranking:
             f"{dataset.name}: --feature names no such columns: {listed(missing)}; rank lists them"
         )
     chosen = np.array(list(dict.fromkeys(found)))
-    return Ranking(Labelled(dataset, seed), chosen, np.zeros(len(chosen)))
+    return Ranking(Labelled(dataset, Method(seed=seed)), chosen, np.zeros(len(chosen)))
 
 
 def keep_ranked(ranking: Ranking, by: str) -> Dataset:

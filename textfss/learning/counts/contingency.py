@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import Sparse
 from textfss.learning.counts.association import Association, association
 from textfss.learning.counts.sorted_columns import MISSING, Block, SortedColumns
@@ -60,7 +61,8 @@ class Tables:
             indptr = np.maximum.accumulate(cells[0])
             return Sparse(indptr, cells[1][:stored], cells[2][:stored], classes)
 
-        return cls(index, Sparse.stack(map_all(count, columns.blocks)), columns.sizes)
+        tables = cls(index, Sparse.stack(map_all(count, columns.blocks)), columns.sizes)
+        return tables if index.pooled is None else tables.regrouped(index)
 
     @classmethod
     def count(cls, index: ValueIndex, indicators: Sparse, y: Array, classes: int) -> "Tables":
@@ -69,6 +71,16 @@ class Tables:
         membership = Sparse(rows, labels, np.ones(len(y), bool), classes)
         explicit = count_pairs(membership.transposed(), indicators).transposed()
         return cls(index, explicit, np.bincount(y, minlength=classes))
+
+    def regrouped(self, index: ValueIndex, numbers: Array | None = None) -> "Tables":
+        """Count by a coarser index, in which our values have these `numbers`, or else their own."""
+        numbers = index.counted_as if numbers is None else index.counted_as[numbers]
+        values = np.argsort(numbers, kind="stable")
+        values = values[numbers[values] != index.implicit[self.coding.feature_of[values]]]
+        bounds = offsets_of(np.bincount(numbers[values], minlength=len(index)))
+        counts = self.explicit.with_data(self.explicit.data.astype(np.int64))
+        counts = counts.summed(values, bounds, weighed=True)
+        return Tables(index, counts.with_data(counts.data.astype(float)), self.sizes)
 
     def against_rest(self, number: int) -> "Tables":
         """Return the tables for two classes: this one as class 1, and all the rest as class 0."""
@@ -129,7 +141,7 @@ class Tables:
 
     @cached_property
     def _all_classes(self) -> Array:
-        return np.bincount(self._by_class.indices, self._by_class.data, len(self.coding))
+        return np.bincount(self.explicit.row_of_cells(), self.explicit.data, len(self.coding))
 
 
 def count_pairs(groups: Sparse, indicators: Sparse) -> Sparse:

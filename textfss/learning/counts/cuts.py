@@ -30,6 +30,11 @@ class Cuts:
         lengths = np.array([len(points) for points in lists], int)
         return cls(offsets_of(lengths), np.array([p for points in lists for p in points], float))
 
+    def without(self, columns: Array) -> "Cuts":
+        """Leave the columns that the mask picks whole."""
+        lengths = np.diff(self.offsets)
+        return Cuts(offsets_of(lengths * ~columns), self.points[~columns.repeat(lengths)])
+
     def range_of_zero(self) -> Array:
         return np.diff(offsets_of(self.points < 0)[self.offsets])
 
@@ -46,12 +51,18 @@ class Cuts:
 
 def by_entropy(sorted_columns: SortedColumns, level_counts: Array) -> Cuts:
     """Cut recursively until minimum description length says stop (Fayyad and Irani 1993)."""
+    found, is_refused = by_entropy_or_best(sorted_columns, level_counts)
+    return found.without(is_refused)
+
+
+def by_entropy_or_best(sorted_columns: SortedColumns, level_counts: Array) -> tuple[Cuts, Array]:
+    """Do as `by_entropy` does, but give a column with no cut its best one. Mask those columns."""
     return _between_neighbours(sorted_columns, level_counts, 0)
 
 
 def by_frequency(sorted_columns: SortedColumns, level_counts: Array, bins: int) -> Cuts:
     """Cut into ranges with about equal numbers of rows, and never between equal values."""
-    return _between_neighbours(sorted_columns, level_counts, bins)
+    return _between_neighbours(sorted_columns, level_counts, bins)[0]
 
 
 def by_width(parts: list[Matrix], level_counts: Array, bins: int) -> Cuts:
@@ -61,13 +72,17 @@ def by_width(parts: list[Matrix], level_counts: Array, bins: int) -> Cuts:
     shares = np.arange(1, bins) / bins
     low, high = low[cut, None], high[cut, None]
     points = _tidied(low * (1 - shares) + high * shares, high / bins - low / bins)
-    rising = np.diff(points, axis=1, prepend=-np.inf) > 0
+    # Between numbers that are all but equal, rounding may even make the points fall.
+    points = np.sort(points.clip(low, high), axis=1)
+    rising = (np.diff(points, axis=1, prepend=-np.inf) > 0) & (points < high)
     counts = np.zeros(len(cut), int)
     counts[cut] = rising.sum(axis=1)
     return Cuts(offsets_of(counts), points[rising])
 
 
-def _between_neighbours(sorted_columns: SortedColumns, level_counts: Array, bins: int) -> Cuts:
+def _between_neighbours(
+    sorted_columns: SortedColumns, level_counts: Array, bins: int
+) -> tuple[Cuts, Array]:
     counts = np.arange(1 if bins else sorted_columns.sizes.sum() + 1)
     xlogx, classes = counts * np.log2(np.maximum(counts, 1)), len(sorted_columns.sizes)
 
@@ -86,7 +101,8 @@ def _between_neighbours(sorted_columns: SortedColumns, level_counts: Array, bins
     below, above = np.concatenate([sides for _, sides in results]).T
     middle = _tidied(below / 2 + above / 2, above / 2 - below / 2)
     points = np.where((below <= middle) & (middle < above), middle, below)
-    return Cuts(offsets_of(np.concatenate([found for found, _ in results])), points)
+    found = np.concatenate([found for found, _ in results])
+    return Cuts(offsets_of(np.abs(found)), points), found < 0
 
 
 def _tidied(points: Array, spacing: Array) -> Array:
@@ -153,7 +169,7 @@ def _count_classes(
 def _best_cut(
     values: Array, entries: Array, start: int, end: int, sides: Array, xlogx: Array
 ) -> int:
-    """Return the first entry above the best cut, or 0 if the MDL test refuses that cut."""
+    """Return the first entry above the best cut, negated if the MDL test refuses it, or 0."""
     left, right = sides[0], sides[1]
     rows, classes, whole = _count_classes(entries, start, end, left, right, xlogx)
     if classes < 2:
@@ -176,11 +192,17 @@ def _best_cut(
     rows_2, classes_2, part_2 = _count_classes(entries, best, end, left, right, xlogx)
     cost = np.log2(candidates) + classes * np.log2(3.0) + np.log2(1 - 2 / 3.0 ** float(classes))
     cost += classes_1 * part_1 / rows_1 + classes_2 * part_2 / rows_2 - classes * whole / rows
-    return best if whole - part_1 - part_2 > cost else 0
+    return best if whole - part_1 - part_2 > cost else -best
 
 
 def _cut_by_entropy(
-    values: Array, entries: Array, pending: int, sides: Array, xlogx: Array, allowed: int
+    values: Array,
+    entries: Array,
+    count: int,
+    pending: int,
+    sides: Array,
+    xlogx: Array,
+    allowed: int,
 ) -> tuple[int, int]:
     """Cut the stretches on the stack. Return how many are left, and the work still allowed."""
     is_cut, starts, ends = entries[2], entries[3], entries[4]
@@ -188,7 +210,9 @@ def _cut_by_entropy(
         pending -= 1
         start, end = starts[pending], ends[pending]
         at, allowed = _best_cut(values, entries, start, end, sides, xlogx), allowed - (end - start)
-        if at:
+        if at < 0 and end - start == count:
+            is_cut[-at] = -1
+        elif at > 0:
             is_cut[at], ends[pending] = True, at
             starts[pending + 1], ends[pending + 1] = at, end
             pending += 2
@@ -231,6 +255,8 @@ def _cut(
 ) -> int:
     """Write the values on either side of each cut, after `total` others. Return the new total.
 
+    `found` counts each column's cuts, where -1 is a best cut that MDL refuses.
+
     `bins` is 0 to cut by entropy. `entries` is (5, room): each entry's class, its weight and
     whether a cut lies below it, then the starts and ends of a stack of stretches. The kernel pauses
     after a while, and `state` says where: the column, its entries, and the height of its stack.
@@ -248,13 +274,15 @@ def _cut(
                 allowed -= count
             if bins:
                 _cut_by_frequency(values, entries, count, bins)
-            pending, allowed = _cut_by_entropy(values, entries, pending, sides, xlogx, allowed)
+            pending, allowed = _cut_by_entropy(
+                values, entries, count, pending, sides, xlogx, allowed
+            )
             if pending:
                 break
             for at in range(1, count):
                 if entries[2, at]:
                     neighbours[total, 0], neighbours[total, 1] = values[at - 1], values[at]
-                    found[column] += 1
+                    found[column] += entries[2, at]
                     total += 1
         column += 1
     state[0], state[1], state[2] = column, count, pending

@@ -1,0 +1,115 @@
+"""Decide which of a table's distinctions count, so that no method can earn anything by chance.
+
+A number keeps the cuts that MDL accepts. A column of many values keeps them if they tell the class,
+except for those that only one row has. Being missing is a value if that tells the class.
+"""
+
+import numpy as np
+
+from textfss.learning.counts import cuts
+from textfss.learning.counts.chance import Evidence, evidence
+from textfss.learning.counts.contingency import Tables
+from textfss.learning.counts.sorted_columns import SortedColumns
+from textfss.learning.counts.value_index import ValueIndex
+from textfss.native import Array
+from textfss.runtime.locks import cached_property
+
+SIGNIFICANCE = 0.001  # about as strict as MDL is with a cut
+FEW_VALUES = 12
+ROWS_PER_VALUE = 4  # with fewer, more than so many values are many too
+
+
+class Screening:
+    """This counts a table once, with every distinction that is on trial, and then pools values."""
+
+    def __init__(
+        self, columns: SortedColumns, levels: Array, bins: int | None, textbook: bool
+    ) -> None:
+        self._columns, self._levels, self._bins, self._textbook = columns, levels, bins, textbook
+        if bins:
+            self._cuts = cuts.by_frequency(columns, levels, bins)
+            self.is_uncut = np.zeros(len(levels), bool)
+        else:
+            self._cuts, self.is_uncut = cuts.by_entropy_or_best(columns, levels)
+        index = ValueIndex.of_table(levels, columns.has_missing, self._cuts)
+        self._finest = Tables.of_sorted(columns, levels, index)
+        self._is_level = (levels >= 0)[index.feature_of]
+        self._is_level[index.missing_values] = False
+        values = index.by_feature((self._is_level & (self._finest.totals > 0)).astype(int))
+        few = np.clip(columns.sizes.sum() // ROWS_PER_VALUE, ROWS_PER_VALUE, FEW_VALUES)
+        self.has_many_values = values > few
+
+    @cached_property
+    def tables(self) -> Tables:
+        """Return the tables that methods read."""
+        finest, has_missing = self._finest.coding, self._columns.has_missing
+        kept_cuts = self._cuts.without(self.is_uncut)
+        index = ValueIndex.of_table(self._levels, has_missing, kept_cuts, self.missing_is_value)
+        feature = finest.feature_of
+        numbers = index.starts[feature] + finest.codes * ~self.is_uncut[feature]
+        numbers[finest.missing_values] = index.starts[1:][has_missing] - 1
+        if not self._textbook:
+            pooled = self._is_lone | (self._is_level & self.is_noise[feature])
+            index = index.pooling(numbers[pooled])
+        return self._finest.regrouped(index, numbers)
+
+    @cached_property
+    def missing_is_value(self) -> Array:
+        if self._textbook or not self._columns.has_missing.any():
+            return np.zeros(len(self._levels), bool)
+        return self._of_missing.p_values() < SIGNIFICANCE
+
+    @cached_property
+    def is_noise(self) -> Array:
+        """Mask the columns whose many values tell nothing."""
+        if self._textbook or not self.has_many_values.any():
+            return np.zeros(len(self._levels), bool)
+        return self.has_many_values & (self._of_known.p_values() >= SIGNIFICANCE)
+
+    @cached_property
+    def earned(self) -> Array:
+        """Return the share of each score that is beyond chance. With few values, that is all."""
+        guarded = self.has_many_values & ~self.is_noise & (not self._textbook)
+        return (
+            np.where(guarded, self._of_all.earned(), 1) if guarded.any() else np.ones(len(guarded))
+        )
+
+    def best_gains(self) -> Array:
+        """Return each column's G with its best cut, or beyond chance if it has many values."""
+        return self._of_known.g - self._of_known.by_chance * self.has_many_values
+
+    def p_values(self) -> Array:
+        """Test each column's known values, and its being missing, each with half of the chance."""
+        known = self._of_known.p_values()
+        if not self._bins:
+            # Each cut was the best of many. Near ones are so alike that they count as fewer
+            # (Miller and Siegmund 1982).
+            choices, made = np.maximum(self._columns.distinct - 1, 1), np.diff(self._cuts.offsets)
+            tries = np.minimum(choices, 1 + (1 + self._of_known.g) * np.log(choices))
+            with np.errstate(divide="ignore"):
+                known = np.exp(np.minimum(np.log(known) + made * np.log(tries), 0))
+        either = 2 * np.minimum(known, self._of_missing.p_values())
+        return np.where(self._columns.has_missing, np.minimum(either, 1), known)
+
+    @cached_property
+    def _is_lone(self) -> Array:
+        """Mask the levels, of columns with many, that no two rows share."""
+        many = self.has_many_values[self._finest.coding.feature_of]
+        return self._is_level & many & (self._finest.totals < 2)
+
+    @cached_property
+    def _of_missing(self) -> Evidence:
+        is_known = np.ones(len(self._is_level), bool)
+        is_known[self._finest.coding.missing_values] = False
+        return self._evidence(pooled=is_known)
+
+    @cached_property
+    def _of_known(self) -> Evidence:
+        return self._of_all.beyond(self._of_missing)
+
+    @cached_property
+    def _of_all(self) -> Evidence:
+        return self._evidence(pooled=self._is_lone)
+
+    def _evidence(self, pooled: Array) -> Evidence:
+        return evidence(self._finest.regrouped(self._finest.coding.pooling(np.flatnonzero(pooled))))

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import scipy.sparse
 from pytest import approx
 from sklearn.base import clone
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_wine, make_friedman1
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import mutual_info_classif
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -282,3 +283,38 @@ def test_the_seed_reaches_a_learner():
         return textfss.read(BUILDS).evaluate(learner=learner)["accuracy"]
 
     assert accuracies() == accuracies()
+
+
+@pytest.mark.parametrize("by", ["infogain", "cfs", "relieff", "wrapper"])
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_matrix_gives_the_same_answer_dense_or_sparse(by, mixed):
+    bugs = pd.read_csv(BUGS)
+    X = Vectorizer(60).fit_transform(bugs.text).toarray()
+    age = 30.0 + 10 * bugs.label.astype("category").cat.codes + np.arange(len(X)) % 7
+    X = np.column_stack([X, age]) if mixed else X
+    dense, sparse = (Selector(3, by=by).fit(x, bugs.label) for x in (X, scipy.sparse.csr_array(X)))
+    assert dense.ranking_.tolist() == sparse.ranking_.tolist()
+    assert dense.scores_ == pytest.approx(sparse.scores_, nan_ok=True)
+    assert (sparse.ranking_[0] == 60) == mixed
+
+
+@pytest.mark.parametrize(
+    "kind", [float, lambda y: round(20 * y), lambda y: np.datetime64(int(y * 99), "D")]
+)
+def test_selector_serves_regression(kind):
+    X, y = make_friedman1(1000, 20, random_state=0)  # Only the first five columns matter.
+    assert Selector(5).fit(X, np.array([kind(v) for v in y])).get_support(True).tolist() == [
+        *range(5)
+    ]
+
+
+def test_a_categorical_y_is_never_cut():
+    y = pd.Series(np.arange(300) % 30 * 10 + 500)
+    X = y.to_frame("x")
+    assert [len(Selector().fit(X, each).classes_) for each in (y, y.astype("category"))] == [5, 30]
+
+
+def test_a_leak_is_named_as_the_frame_names_it(caplog):
+    y = np.arange(100) % 2
+    Selector().fit(pd.DataFrame({"age": np.arange(100), "refund": np.where(y, 5, np.nan)}), y)
+    assert "'refund' gives the label away; to leave out a leak, drop it from X" in caplog.text

@@ -107,8 +107,9 @@ class Selector(SelectorMixin, OnColumns):
     `per_class`, a score is the best for any class.
 
     `learner` is a name or any scikit-learn classifier. `keep` takes names, positions or a mask.
-    With `presence`, by default for sparse input, columns are terms: what counts is whether a cell
-    is other than 0.
+    With `presence`, columns are terms: what counts is whether a cell is other than 0. By default
+    that is so for a matrix, dense or sparse, that is mostly zeros, and else holds ones, or weights
+    in rows of unit length.
     """
 
     def __init__(
@@ -147,13 +148,14 @@ class Selector(SelectorMixin, OnColumns):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Choose among the columns of `X` (rows, columns), by the classes `y` (rows,)."""
+        """Choose among the columns of `X` (rows, columns), by the classes or numbers in `y`."""
         with as_scikit_learn():
             data = self._read(X, y, fitting=True)
             settings = settings_for("select", self._options("select"))
             if not SELECTORS.entry(settings["by"]).needs_labels:
                 raise ValueError(f"by={self.by!r} needs the texts; use Vectorizer(top)")
-            ranking, _ = chosen(data, settings)
+            with self._in_users_names():
+                ranking, _ = chosen(data, settings)
         self.ranking_, self.scores_ = ranking.chosen, ranking.scores_by_column()
         return self
 
@@ -245,7 +247,8 @@ class RuleClassifier(ClassifierMixin, OnColumns):
         """Learn rules from `X` (rows, columns) and the classes `y` (rows,)."""
         with as_scikit_learn():
             data, options = self._read(X, y, fitting=True), self._options("rules")
-            self.rules_ = data.rules(**options)
+            with self._in_users_names():
+                self.rules_ = data.rules(**options)
         self._target, self._rest = None, np.zeros(0)
         if options.get("target") and len(self.classes_) > 2:
             sizes = Counter(data.labels)

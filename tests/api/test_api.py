@@ -102,7 +102,7 @@ def test_awkward_texts_and_labels():
 def test_arrays(kind):
     rows = [[0, 5, 1], [0, 5, 2], [7, 5, 1], [7, 5, 2]] * 3
     data = textfss.read(kind(rows), list("aabb") * 3, columns=["x", "same", "z"], nominal="z")
-    assert data.rank().rows()[0] == {"rank": 1, "feature": "x", "score": 1}
+    assert (data.rank(1)["feature"], data.rank(1)["score"]) == (["x"], [1])
     assert data.levels == {"z": ["1", "2"]}
     new = data.select(1).apply(kind([[3, 5, 2]]), columns=["x", "same", "z"]).matrix()
     assert (new.toarray() if scipy.sparse.issparse(new) else new).tolist() == [[3]]
@@ -146,7 +146,7 @@ def test_a_report_is_a_table():
     assert (
         list(pd.DataFrame(report).columns)
         == pl.DataFrame(report).columns
-        == str(report).split()[:3]
+        == str(report).split()[:4]
     )
 
 

@@ -9,10 +9,9 @@ from tests.support import corpus, fails, run, table
 
 
 @pytest.mark.parametrize("command", ["rank", "lda", "discretize", "twosample", "evaluate"])
-def test_a_whole_numbered_quantity_is_refused_until_it_is_split(command):
-    frame = load_diabetes(as_frame=True).frame
-    frame.to_csv("diabetes.csv", index=False)
-    assert f"({frame.target.nunique()} distinct numbers)" in fails(command, "diabetes.csv")
+def test_a_whole_numbered_quantity_is_cut_unless_it_is_split(command):
+    load_diabetes(as_frame=True).frame.to_csv("diabetes.csv", index=False)
+    assert "the label is a quantity, so it is cut into 5 ranges" in run(command, "diabetes.csv").err
     assert run(command, "diabetes.csv", "--best", "high").data
 
 

@@ -106,7 +106,7 @@ def test_companions_come_before_their_file(monkeypatch):
 def test_the_ending_picks_format_and_compression():
     run("reduce", BUGS, "--top", 1, "-o", "terms.jsonl.gz")
     row = json.loads(gzip.decompress(Path("terms.jsonl.gz").read_bytes()))
-    assert list(row) == ["rank", "feature", "score", "word", "class", "docs", "tfidf"]
+    assert " ".join(row) == "rank feature score word class docs tfidf class_docs q"
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def screen():
 
 def test_a_report_is_aligned(screen):
     header, *rows = screen.run("reduce", BUGS, "--top", 12, "--quiet").splitlines()
-    assert header.split() == ["rank", "feature", "score", "word", "class", "docs", "tfidf"]
+    assert " ".join(header.split()) == "rank feature score word class docs tfidf class_docs q"
     assert len(rows) == 12
     assert {len(row) for row in rows} == {len(header)}
     assert "\t" not in "".join(rows)

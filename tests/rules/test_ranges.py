@@ -83,7 +83,7 @@ def test_each_of_several_labels_stands_against_the_rest():
 @pytest.mark.parametrize(("best", "expected"), [("high", "(79.5, inf)"), ("low", "(-inf, 19.5]")])
 def test_a_numeric_class_splits_into_best_and_rest(best, expected):
     path = table(x=range(100), price=[n * 1.5 for n in range(100)])
-    assert "--best" in fails("ranges", path)
+    assert "--best" in run("ranges", path).err
     first = run("ranges", path, "--best", best).rows[0]
     assert (first["class"], first["range"], first["score"], first["total"]) == (
         "best",

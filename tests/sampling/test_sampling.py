@@ -132,7 +132,8 @@ def test_rare_sets_of_labels_do_not_crowd_out_the_common_one(by):
 def test_a_quantity_is_not_taken_for_many_classes():
     path = table(x=[0, 1, 2, 100, 101, 102], y=[0.5, 1.5, 2.5, 3.5, 4.5, 5.5])
     assert [r["x"] for r in rows("sample", path, "--by", "prototypes", "--rows", 2)] == ["1", "101"]
-    assert "--by random or prototypes" in fails("sample", path, "--by", "centroids")
+    centroids = rows("sample", path, "--by", "centroids", "--rows", 2)
+    assert [(r["x"], r["_label"]) for r in centroids] == [("1", "(-inf, 3]"), ("101", "(3, inf)")]
 
 
 @pytest.mark.parametrize("stage", [["select", "--top", 5], ["lsi", "--dims", 2], ["discretize"]])

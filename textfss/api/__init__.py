@@ -36,13 +36,17 @@ def reduce(
     source: Source,
     labels: Any = None,
     top: int | str = DEFAULT_TOP,
+    *,
+    stability: int | None = None,
     **options: Unpack[Reducing],
 ) -> Report:
     """Do the main job: find a corpus's top terms. The report's `data` is their matrix.
 
     `source` is a `Data`, or anything that `read` takes.
     """
-    given = parsed(OPTIONS["reduce"] | declared(Reducing), {**options, "top": top})
+    given = parsed(
+        OPTIONS["reduce"] | declared(Reducing), {**options, "top": top, "stability": stability}
+    )
     point_out_unused("reduce", given)
     reading = {name: given[name] for name in given.keys() & READING}
     is_ready = isinstance(source, Data) and labels is None and not reading

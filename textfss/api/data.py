@@ -24,7 +24,7 @@ from textfss.data.labels import (
 )
 from textfss.data.report import stacked
 from textfss.data.spelling import class_spellings
-from textfss.evaluation.choose import choose
+from textfss.evaluation.choose import choose, rank
 from textfss.io.files.target import Outputs
 from textfss.io.formats.writing import dataset_format, write
 from textfss.learning.labelled import Labelled
@@ -37,7 +37,7 @@ from textfss.options.reading import Names
 from textfss.options.registry import DEFAULT_SEED
 from textfss.options.text import FirstPass, SecondPass, TextOptions
 from textfss.runtime.errors import UsageError
-from textfss.selection.ranking import Ranking, rank
+from textfss.selection.ranking import Ranking, traces
 from textfss.selection.select import BY_NAME, by_name, keep_ranked
 from textfss.text import passes
 from textfss.text.tfidf import every_term
@@ -157,19 +157,27 @@ class Data:
         return Report(info(self.dataset))
 
     def reduce(
-        self, top: int | str = registry.DEFAULT_TOP, **options: Unpack[method.Selecting]
+        self,
+        top: int | str = registry.DEFAULT_TOP,
+        *,
+        stability: int | None = None,
+        **options: Unpack[method.Selecting],
     ) -> Report:
         """List the top terms. The report's `data` is what `select` gives."""
-        return reduced(self, settings_for("reduce", options, top=top))
+        return reduced(self, settings_for("reduce", options, top=top, stability=stability))
 
-    def rank(self, top: int | None = None, **options: Unpack[method.Ranking]) -> Report:
+    def rank(
+        self,
+        top: int | None = None,
+        *,
+        stability: int | None = None,
+        **options: Unpack[method.Ranking],
+    ) -> Report:
         """Score every column, and list them best first."""
-        given = settings_for("rank", options, top=top)
-        keep = given.get("keep", ())
-        rankings = rank(self._matrix(given), given.make(Method), given.get("top"), keep)
+        given = settings_for("rank", options, top=top, stability=stability)
+        rankings = rank(self._matrix(given), given.make(Method), *_asked(given))
         report = stacked([ranking.report() for ranking in rankings])
-        trace = stacked([ranking.trace for ranking in rankings])
-        return Report(report, ("ranking", rankings, given["by"]), trace=trace)
+        return Report(report, ("ranking", rankings, given["by"]), trace=traces(rankings))
 
     def ranges(
         self,
@@ -406,7 +414,7 @@ class Data:
 def chosen(data: Data, given: Settings) -> tuple[Ranking, Method]:
     """Find what `select` keeps."""
     used = given.make(Method)
-    return choose(data._matrix(given), used, given.get("top"), given.get("keep", ())), used
+    return choose(data._matrix(given), used, *_asked(given)), used
 
 
 def reduced(data: Data, given: Settings) -> Report:
@@ -415,6 +423,10 @@ def reduced(data: Data, given: Settings) -> Report:
     ranking, used = chosen(data, given)
     figure = "ranking", [ranking], used.by
     return Report(ranking.report(), figure, _kept(ranking, used), ranking.trace)
+
+
+def _asked(given: Settings) -> tuple[Any, Sequence[str], int | None]:
+    return given.get("top"), given.get("keep", ()), given.get("stability")
 
 
 def _kept(ranking: Ranking, used: Method) -> Data:

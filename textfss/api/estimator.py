@@ -1,7 +1,8 @@
 """Turns what scikit-learn gives an estimator, `X`, `y` and its parameters, into our own terms."""
 
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array, issparse
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, is_classifier
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
@@ -21,10 +22,12 @@ from textfss.data.columns import Terms
 from textfss.io.sheets.arrow import is_number_type
 from textfss.io.sheets.retype import merge_table
 from textfss.learning.learners.scikit import reweighted
+from textfss.learning.quantity import quantity_cuts
+from textfss.learning.range_names import range_names
 from textfss.native import Array
 from textfss.options.commands import OPTIONS
 from textfss.runtime import notes
-from textfss.runtime.errors import TextfssError, listed
+from textfss.runtime.errors import TextfssError, listed, shown
 
 
 @contextmanager
@@ -56,9 +59,9 @@ class OnColumns(BaseEstimator):
             is_masked = np.ma.getmaskarray(y).ravel() if np.ma.is_masked(y) else None
             if is_masked is not None and not is_masked.all():
                 y = y.filled(y.compressed()[0])  # What lies under the mask must be no class.
+            may_be_quantity = not (is_classifier(self) or _is_categorical(y))
             X, y = validate_data(self, X, y, **checks)
-            check_classification_targets(y)
-            self.classes_, codes = np.unique(y, return_inverse=True)
+            self.classes_, codes = _classes(y, is_masked, may_be_quantity)
             if len(self.classes_) == 1:
                 raise ValueError("y has only one class, and this needs two or more")
             labels = string_array(positional_names("c", len(self.classes_)))
@@ -74,7 +77,7 @@ class OnColumns(BaseEstimator):
             setting = getattr(self, "presence", False)
             if setting not in (True, False, "auto"):
                 raise ValueError(f"presence={setting!r}: not True, False or 'auto'")
-            self._presence = issparse(X) if setting == "auto" else bool(setting)
+            self._presence = _holds_terms(X) if setting == "auto" else bool(setting)
         return (
             _as_terms(X, labels, names)
             if getattr(self, "_presence", False)
@@ -84,6 +87,16 @@ class OnColumns(BaseEstimator):
     def _names_in(self, given: Any) -> Array:
         """Return the input's column names, checked against those seen in `fit`."""
         return np.asarray(OneToOneFeatureMixin.get_feature_names_out(self, given))
+
+    def _in_users_names(self) -> AbstractContextManager[None]:
+        """Make notices name the columns as the user does, and not by their positions."""
+        names = self._names_in(None)
+
+        def reworded(message: str) -> str:
+            message = re.sub("use --(ignore|drop FILE)", "drop it from X", message)
+            return re.sub(r"'x(\d+)'", lambda found: shown(str(names[int(found[1])])), message)
+
+        return notes.reworded(reworded)
 
     def _options(self, command: str) -> dict[str, Any]:
         """Return the parameters as a `Data` takes them, with our names for columns and classes."""
@@ -128,6 +141,38 @@ def parameters(estimator: BaseEstimator, command: str) -> dict[str, Any]:
     """Return a command's options, from attributes since a subclass has other `get_params`."""
     found = {name: getattr(estimator, name, None) for name in OPTIONS[command]}
     return {name: value for name, value in found.items() if value is not None}
+
+
+def _is_categorical(y: Any) -> bool:
+    return str(getattr(y, "dtype", "")).lower().startswith(("categor", "enum"))
+
+
+def _classes(y: Array, is_masked: Array | None, may_be_quantity: bool) -> tuple[Array, Array]:
+    """Return the classes, and each row's position among them. A quantity is cut into ranges."""
+    if not (may_be_quantity and y.dtype.kind in "fiumM"):
+        check_classification_targets(y)
+        return np.unique(y, return_inverse=True)
+    numbers = y.astype(float)
+    if not (cuts := quantity_cuts(numbers, np.ones(len(y)) if is_masked is None else ~is_masked)):
+        return np.unique(y, return_inverse=True)
+    notes.notice(
+        f"y is a quantity, so it is cut into {len(cuts) + 1} ranges of equal frequency; "
+        "if its numbers name classes, pass them as strings"
+    )
+    return np.array(range_names(cuts), object), np.searchsorted(cuts, numbers)
+
+
+def _holds_terms(X: Any) -> bool:
+    """Tell whether cells are mostly zeros, and else ones, or weights in rows of unit length.
+
+    The values decide, not their storage. Any other matrix may have columns whose sizes matter.
+    """
+    if 2 * (X.count_nonzero() if issparse(X) else np.count_nonzero(X)) > X.shape[0] * X.shape[1]:
+        return False
+    cells = csr_array(X, dtype=float)
+    squares = cells.multiply(cells).sum(axis=1)
+    has_unit_rows = np.allclose(squares[squares != 0], 1, atol=1e-4)
+    return bool((cells.data >= 0).all() and (has_unit_rows or np.isin(cells.data, (0, 1)).all()))
 
 
 def _is_bool(item: Any) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from textfss.explore.commands import method_arguments, quoted
 from textfss.explore.html import Content, rounded
 from textfss.learning.counts.contingency import count_pairs
+from textfss.learning.favour import favoured_classes
 from textfss.learning.labelled import Labelled
 from textfss.native import Array
 from textfss.options.method import Method
@@ -69,7 +70,7 @@ def described(listing: Listing) -> list[Content]:
         for name in columns.names
     ]
     if terms := columns.terms:
-        favoured = data.favoured_classes(np.array(listing.columns))
+        favoured = favoured_classes(data, np.array(listing.columns))
         numbers = {name: number for number, name in enumerate(data.classes)}
         for at, counts in enumerate(_class_counts(data, listing.columns)):
             best = np.argsort(-counts / data.sizes, kind="stable")[:MAX_COUNTS]

@@ -11,6 +11,7 @@ from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import first_labels
 from textfss.data.order import row_order
 from textfss.explore.html import Content
+from textfss.learning.favour import favoured_classes
 from textfss.learning.labelled import Labelled
 from textfss.native import Array
 from textfss.options.registry import DEFAULT_SEED
@@ -48,7 +49,7 @@ def _candidates(whole: Batch, data: Labelled, terms: list[int]) -> Iterator[list
     order = row_order([whole], DEFAULT_SEED)
     by_term = whole.cells[order].transposed()
     labels = np.array(first_labels(whole.labels).to_pylist(), object)
-    for at, favoured in enumerate(data.favoured_classes(np.array(terms))):
+    for at, favoured in enumerate(favoured_classes(data, np.array(terms))):
         rows = order[by_term[at : at + 1].indices]
         yield rows[np.argsort(labels[rows] != favoured, kind="stable")[:_CANDIDATES]].tolist()
 

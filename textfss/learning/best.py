@@ -1,17 +1,19 @@
 """Turn a numeric label into two classes: the best rows, and the rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+import pyarrow as pa
 
-from textfss.arrays.offsets import offsets_of
 from textfss.arrays.strings import string_array
-from textfss.data.dataset import Batch, Dataset, Step
-from textfss.data.labels import Classes, label_lists, labels_per_row
+from textfss.data.dataset import Dataset, Step
+from textfss.data.labels import Classes
 from textfss.io.sheets.numbers import WORD, parse_numbers
 from textfss.learning.discretize import number_text
+from textfss.learning.quantity import relabelled
+from textfss.native import Array
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, shown
 
@@ -30,15 +32,12 @@ class BestAndRest(Step):
         return f"{BEST} is {'>=' if self.is_high else '<='} {number_text(self.threshold)}"
 
     def transform(self, dataset: Dataset) -> Dataset:
-        def relabel(batch: Batch) -> Batch:
-            numbers = parse_numbers(batch.labels.flatten()).values[:, 0]
-            is_best = numbers >= self.threshold if self.is_high else numbers <= self.threshold
-            known = ~np.isnan(numbers)
-            offsets = offsets_of(known)[offsets_of(labels_per_row(batch.labels))]
-            names = string_array([REST, BEST]).take(is_best[known].astype(np.int8))
-            return replace(batch, labels=label_lists(offsets, names))
+        def codes_of(labels: pa.Array) -> Array:
+            numbers = parse_numbers(labels).values[:, 0]
+            is_rest = numbers < self.threshold if self.is_high else numbers > self.threshold
+            return np.where(np.isnan(numbers), -1, is_rest)
 
-        return dataset.map(relabel, recipe=replace(dataset.recipe, classes=[BEST, REST]))
+        return relabelled(dataset, [BEST, REST], codes_of)
 
 
 def best_and_rest(dataset: Dataset, is_high: bool, share: Fraction | None = None) -> Dataset:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from textfss.arrays.sparse import Sparse, gather
+from textfss.arrays.strings import string_array
 from textfss.data.columns import positions
 from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import NO_CLASS, Classes, tidy
@@ -18,14 +19,13 @@ from textfss.learning.counts.contingency import Tables
 from textfss.learning.counts.sorted_columns import SortedColumns
 from textfss.learning.counts.value_index import ValueIndex
 from textfss.learning.features import Features
-from textfss.learning.problem import Loaders, Problem, blocks_of
+from textfss.learning.problem import Loaders, Problem
+from textfss.learning.quantity import MANY_CLASSES, as_classes, class_order, label_ranges
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted, listed, shown
 from textfss.runtime.locks import cached_property
-
-_MANY_CLASSES = 20
 
 
 class Labelled:
@@ -33,6 +33,9 @@ class Labelled:
 
     Making one takes a single streaming pass, which for terms also counts all that the count-based
     measures need. Classes are numbered by name.
+
+    A quantity is cut into `ranges`, which are the labels of `dataset`. A stage passes on
+    `as_given`, which keeps the numbers.
     """
 
     def __init__(self, dataset: Dataset, method: Method | None = None) -> None:
@@ -44,19 +47,24 @@ class Labelled:
         if self.method.bins and width:
             notes.notice("--bins has no effect on terms, which are just present or absent")
         presence = Presence.of(dataset, width)
-        self.dataset = merge_classes(dataset, presence.classes)
+        self.ranges = label_ranges(dataset, presence.classes)
+        if self.ranges:
+            self.dataset, self.as_given = self.ranges.apply(dataset), dataset
+        else:
+            self.dataset = self.as_given = merge_classes(dataset, presence.classes)
         if self.dataset is not dataset:
             presence = Presence.of(self.dataset, width)
         self._classes = classes = presence.classes
-        names = classes.names
+        names, key = classes.names, class_order(self.dataset.recipe)
         real = (number for number, name in enumerate(names) if name != NO_CLASS)
-        self._order = sorted(real, key=names.__getitem__)
+        self._order = sorted(real, key=lambda number: key(names[number]))
         self.classes = [names[number] for number in self._order]
         self.sizes = classes.sizes[self._order]
         self.rows = classes.rows - classes.unlabelled
         self.multilabel = classes.multilabel
-        self._present = presence.by_class()[np.array(self._order, int)]
-        self._anywhere = presence.anywhere
+        # These count the documents that hold each term: as (classes, terms), and in any class.
+        self.present = presence.by_class()[np.array(self._order, int)]
+        self.anywhere = presence.anywhere
         notes.tally(**{"documents" if dataset.is_text else "rows": classes.rows})
         notes.tally(rows_without_a_label=classes.unlabelled)
 
@@ -77,17 +85,11 @@ class Labelled:
                 f"{name}: there is only one class, {shown(self.classes[0])}, and this needs two "
                 "or more; check --label"
             )
-        if self.is_quantity():
-            label, cure = "the label", "split it with --best high|low, or pass --nominal _label"
-            if roles.label:
-                label += f" {roles.label!r}"
-                cure = (
-                    "name another with --label, split it with --best high|low, "
-                    f"or pass --nominal {roles.label!r}"
-                )
-            raise DataError(
-                f"{name}: {label} looks like a quantity, not a class "
-                f"({len(self.classes):,} distinct numbers); {cure}"
+        if self.ranges:
+            notes.notice(
+                f"{name}: the label is a quantity, so it is cut into {len(self.classes)} ranges of "
+                "equal frequency; --best high|low makes two classes, and "
+                f"--nominal {roles.label or '_label'!r} one for each value"
             )
         for doubt in _doubts(self.classes):
             notes.notice(f"{name}: {doubt}")
@@ -95,7 +97,11 @@ class Labelled:
             notes.notice(f"{name}: {counted(unlabelled, 'row')} without a label, not scored")
 
     def class_number(self, name: str) -> int:
-        if (number := positions(self.classes, [tidy(name)])[0]) is None:
+        """Find a class by its name, or a range of a quantity by any number in it."""
+        number = positions(self.classes, [tidy(name)])[0]
+        if number is None and self.ranges:
+            number = int(self.ranges.range_of(string_array([name]))[0])
+        if number is None or number < 0:
             raise DataError(
                 f"{self.dataset.name}: no class {name!r}; there are {listed(self.classes, 25)}"
             )
@@ -110,15 +116,9 @@ class Labelled:
         is_binary = len(self.classes) == 2 and not self.multilabel
         return self.classes[1 - number] if is_binary else f"not {self.classes[number]}"
 
-    def is_quantity(self) -> bool:
-        """Tell whether undeclared labels are fractions, or numbers that mostly hardly recur."""
-        roles = self.dataset.recipe.roles
-        numbers = [_number(name) for name in self.classes if name != "NA"]
-        if roles.label in roles.nominal or None in numbers:
-            return False
-        are_rare = len(numbers) > _MANY_CLASSES and np.median(self.sizes) <= 2
-        fractions = any(number and number % 1 > 0 for number in numbers)
-        return bool(fractions or are_rare or len(numbers) > max(self.rows / 2, 5))
+    def where(self, wanted: Array) -> "Labelled":
+        """Keep the rows that the mask picks, among all the dataset's, labelled or not."""
+        return Labelled(as_classes(self.dataset.where(wanted)), self.method)
 
     def problems(self, targets: Sequence[str] = ()) -> list[Problem]:
         """Pose one problem, or one against the rest for each target or multi-label class."""
@@ -140,9 +140,12 @@ class Labelled:
     def single(self) -> Problem:
         if self.multilabel:
             raise DataError(f"{self.dataset.name}: this needs one label in each row, not several")
+        return self._single
 
+    @cached_property
+    def _single(self) -> Problem:
         def present(terms: Array) -> tuple[Array, Array]:
-            return self._present.take_columns(terms).dense(), self.sizes
+            return self.present.take_columns(terms).dense(), self.sizes
 
         return self._problem(
             self.classes, lambda: self.membership.indices, present, lambda: self._sorted, False
@@ -157,25 +160,16 @@ class Labelled:
             return has_class
 
         def present(terms: Array) -> tuple[Array, Array]:
-            in_class = self._present[number : number + 1].dense()[0, terms]
+            in_class = self.present_in(number)[terms]
             sizes = np.array([self.rows - self.sizes[number], self.sizes[number]])
-            return np.stack([self._anywhere[terms] - in_class, in_class]), sizes
+            return np.stack([self.anywhere[terms] - in_class, in_class]), sizes
 
         sorted_columns = None if self.multilabel else lambda: self._sorted.against_rest(number)
         classes = [self.rest_of(number), self.classes[number]]
         return self._problem(classes, y, present, sorted_columns, True)
 
-    def favoured_classes(self, terms: Array) -> list[str | None]:
-        """Return for each term the class with the largest P(term | class) - P(term | rest)."""
-        if not self.classes:
-            return [None] * len(terms)
-        sizes, rest = self.sizes[:, None], np.maximum(self.rows - self.sizes[:, None], 1)
-        favoured: list[int] = []
-        for block in blocks_of(terms, len(self.classes)):
-            present = self._present.take_columns(block).dense()
-            lead = present / sizes - (self._anywhere[block] - present) / rest
-            favoured += np.argmax(lead >= lead.max(axis=0) - 1e-12, axis=0).tolist()
-        return [self.classes[at] for at in favoured]
+    def present_in(self, number: int) -> Array:
+        return self.present[number : number + 1].dense()[0]
 
     @property
     def features(self) -> Features:
@@ -230,13 +224,6 @@ class Labelled:
         return Problem(self.columns, classes, loaders, has_target, self.method)
 
 
-def _number(label: str) -> float | None:
-    try:
-        return float(label.replace(",", "."))
-    except ValueError:
-        return None
-
-
 def _doubts(classes: list[str]) -> Iterator[str]:
     """Yield a message for each sign that the labels were not read as they were meant."""
     for labels in look_alikes(classes, lambda label: text_key(label).removesuffix(".0")):
@@ -246,7 +233,7 @@ def _doubts(classes: list[str]) -> Iterator[str]:
         if separator == " ":  # as numpy prints a list of numbers
             lists = [label for label in lists if re.fullmatch(r"\[[\d ]+]", label)]
         items = Counter(item.strip(" []") for label in classes for item in label.split(separator))
-        if len(lists) > min(len(classes) / 2, _MANY_CLASSES) and max(items.values()) > 1:
+        if len(lists) > min(len(classes) / 2, MANY_CLASSES) and max(items.values()) > 1:
             yield (
                 f"{len(lists):,} labels such as {shown(lists[0])} are each one class; "
                 f"if they are lists, pass --label-separator {separator!r}"

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 
 from textfss.arrays.sparse import Sparse
+from textfss.arrays.strings import string_array
 from textfss.data.columns import Columns
+from textfss.data.order import best_first
 from textfss.learning.counts.chance import evidence
 from textfss.learning.counts.contingency import Tables
 from textfss.learning.counts.screening import Screening
@@ -51,7 +54,7 @@ class Problem:
     ) -> None:
         """Of the method, `bins` and `textbook` say how values are counted."""
         self.has_target = has_target  # class 1 is the one of interest, and class 0 the rest
-        self._method = method or Method()
+        self.method = method or Method()
         self.columns = columns
         self.classes = classes
         self._loaders = loaders
@@ -90,7 +93,7 @@ class Problem:
     @cached_property
     def screening(self) -> Screening:
         """Decide which of a table's values count. Numbers are cut by MDL, or into `bins`."""
-        levels, method = self.columns.level_counts(), self._method
+        levels, method = self.columns.level_counts(), self.method
         return Screening(self.sorted_columns, levels, method.bins, method.textbook)
 
     @cached_property
@@ -116,15 +119,28 @@ class Problem:
 
     def scored(self, measure: Callable[[Tables], Array]) -> Array:
         """Return `measure(self.tables)`, less what chance gives to a column of many values."""
-        if not self.columns.terms:
-            return measure(self.tables) * self.screening.earned
-        return self._of_terms(measure)
+        found = self._of_terms(measure) if self.columns.terms else measure(self.tables)
+        return found * self.earned
+
+    @property
+    def is_guarded(self) -> Array:
+        """Mask the features that keep their many values, and so earn only a part of a score."""
+        return (
+            np.zeros(len(self.columns), bool) if self.columns.terms else self.screening.is_guarded
+        )
+
+    @property
+    def earned(self) -> Array:
+        """Return the share of each feature's score that is beyond chance. Mostly that is all."""
+        return np.ones(len(self.columns)) if self.columns.terms else self.screening.earned
 
     def p_values(self) -> Array:
         """Return the chance that shuffled labels would make each feature look as telling."""
-        if not self.columns.terms:
+        if self.columns.terms:
+            return self._of_terms(lambda tables: evidence(tables).p_values())
+        if not self.method.bins:
             return self.screening.p_values()
-        return self._of_terms(lambda tables: evidence(tables).p_values())
+        return Screening(self.sorted_columns, self.columns.level_counts(), None, False).p_values()
 
     def _of_terms(self, measure: Callable[[Tables], Array]) -> Array:
         """Measure the terms without making a table of them all by all classes."""
@@ -137,7 +153,7 @@ class Problem:
         self, features: Features, y: Array, sorted_columns: LoadSorted | None = None
     ) -> "Problem":
         loaders = Loaders(lambda: features, lambda: y, sorted_columns=sorted_columns)
-        return Problem(features.columns, self.classes, loaders, self.has_target, self._method)
+        return Problem(features.columns, self.classes, loaders, self.has_target, self.method)
 
     def take_rows(self, rows: Array) -> "Problem":
         return self.with_rows(self.features.take_rows(rows), self.y[rows])
@@ -159,6 +175,17 @@ class Problem:
 
 def mean_infogain(problems: list[Problem]) -> Array:
     return np.mean([problem.scored(Tables.information) for problem in problems], axis=0)
+
+
+def best_columns(
+    problems: list[Problem], scores: Array, top: int | None = None, keep: Array | None = None
+) -> Array:
+    """Do as `best_first` does, but order the numbers that score 0 by the cuts that MDL refused."""
+    first, names = problems[0], string_array(problems[0].columns.names)
+    if not (first.columns.terms or first.method.textbook or np.count_nonzero(scores == 0) < 2):
+        gains = sum(problem.screening.refused_gains() for problem in problems) * (scores == 0)
+        names = pa.array(np.argsort(best_first(gains, names)))
+    return best_first(scores, names, top, keep)
 
 
 def on_columns(problems: list[Problem], columns: Array) -> list[Problem]:

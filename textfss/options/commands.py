@@ -36,6 +36,9 @@ _STANDARDIZE = Option(
 _JUDGE = Option(
     LEARNER, "It judges the subsets: {choices}. Default: {default}.", registry.DEFAULT_JUDGE
 )
+_STABILITY = Option(
+    whole(1, 10_000), "Add the share of N half-samples in which each feature makes the --top."
+)
 _DIMS = registry.DEFAULT_DIMS
 
 BEST = declared(
@@ -79,8 +82,9 @@ OPTIONS: dict[str, Options] = {
             "How many terms to keep; auto cross-validates. Default: {default}.",
             registry.DEFAULT_TOP,
         ),
+        stability=_STABILITY,
     ),
-    "rank": declared(Ranking, top=Option(COUNT, "List only the best N.")),
+    "rank": declared(Ranking, top=Option(COUNT, "List only the best N."), stability=_STABILITY),
     "apply": declared(dedupe=DEDUPE),
     "discretize": declared(
         by=Option(

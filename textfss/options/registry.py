@@ -18,6 +18,7 @@ STEPS = Registry(
         "project": "projection.project:Project",
         "sample": "sampling.sample:Sample",
         "best": "learning.best:BestAndRest",
+        "ranges": "learning.quantity:LabelRanges",
         "nomogram": "rules.nomogram:Nomogram",
         "rules": "rules.ruleset:RuleSet",
     },

@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, StrMethodFormatter
 
 from textfss.data.dataset import Dataset
+from textfss.learning.favour import favoured_classes
 from textfss.options.registry import CRITERIA
-from textfss.plots.style import COLOURS, FAINT, HEADING, look, short
+from textfss.plots.style import COLOURS, FAINT, HEADING, colours_for, look, short
 from textfss.runtime.errors import counted
 from textfss.selection.ranking import Ranking
 
@@ -85,9 +86,10 @@ def _bars(axes: Any, ranking: Ranking, part: slice, has_one_class: bool) -> None
     names = [short((terms.words if terms else data.columns.names)[at], 28) for at in chosen]
     classes: Sequence[str | None] = [None] * len(chosen)
     if ranking.classes or terms:
-        classes = ranking.classes[part] if ranking.classes else data.favoured_classes(chosen)
+        classes = ranking.classes[part] if ranking.classes else favoured_classes(data, chosen)
     numbers = {name: number for number, name in enumerate(data.classes)}
-    colours = [look(numbers.get(name or "", 0))[0] for name in classes]
+    palette = colours_for(data.dataset.recipe)
+    colours = [look(numbers.get(name or "", 0), palette)[0] for name in classes]
     lengths = np.nan_to_num(scores, posinf=0, neginf=0)
     axes.barh(places, lengths, 0.72, color=colours)
     axes.set_yticks(places, names, size=LABEL_SIZE)

@@ -1,6 +1,7 @@
 """Draws rows as points: on a projection's axes, or on a subset's with its spanning tree."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_SEED
-from textfss.plots.style import COLOURS, FAINT, INK, look, short
+from textfss.plots.style import COLOURS, FAINT, INK, colours_for, look, short
 from textfss.plots.views import Axis, View, map_view, sampled, shown_problem, subset_view
 from textfss.runtime.errors import DataError, counted
 from textfss.selection.ranking import Ranking
@@ -61,16 +62,19 @@ def subset(ranking: Ranking, method: Method) -> Figure:
         raise DataError(
             f"{ranking.data.dataset.name}: no column was chosen, so --plot has none; pass --top"
         )
-    return tree(shown_problem(ranking.data, method).take_columns(ranking.chosen.tolist()))
+    problem = shown_problem(ranking.data, method).take_columns(ranking.chosen.tolist())
+    return tree(
+        problem, COLOURS if problem.has_target else colours_for(ranking.data.dataset.recipe)
+    )
 
 
 def twosample(data: Labelled, targets: Sequence[str]) -> Figure:
     return tree(two_samples(data, targets))
 
 
-def tree(problem: Problem) -> Figure:
+def tree(problem: Problem, colours: Sequence[str] = COLOURS) -> Figure:
     """Draw the tree on one column and the class, on two columns, or on more by principal axes."""
-    view = subset_view(sampled(problem, TREE_ROWS))
+    view = replace(subset_view(sampled(problem, TREE_ROWS)), colours=colours)
     assert view.tree
     figure = Figure((7.5, 5), layout="constrained")
     axes, groups = figure.add_subplot(), _groups(view)
@@ -97,7 +101,11 @@ def _groups(view: View) -> list[_Group]:
     most = MAX_CLASSES - (len(sizes) > MAX_CLASSES)
     named = np.sort(np.argsort(-sizes, kind="stable")[:most])
     groups = [
-        _Group(short(view.classes[number], 26), np.flatnonzero(view.y == number), *look(place))
+        _Group(
+            short(view.classes[number], 26),
+            np.flatnonzero(view.y == number),
+            *look(place, view.colours),
+        )
         for place, number in enumerate(named)
     ]
     if len(rest := np.flatnonzero(~np.isin(view.y, named))):

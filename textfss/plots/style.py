@@ -1,11 +1,15 @@
 """Sets one look for all figures, and for the page, which needs no matplotlib."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from textfss.data.dataset import Recipe
+from textfss.learning.quantity import label_step
 from textfss.runtime.errors import printable
 
 # Colour-blind readers can tell these colours of Okabe and Ito's apart. Shapes differ too.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+SHADES = ("#440154", "#3B528B", "#21918C", "#5EC962", "#E5CF10")  # from viridis, for a quantity
 MARKERS = "os^Dv<>PX*"
 INK, FAINT = "#222222", "#BBBBBB"
 FONT_SIZE = 9
@@ -44,9 +48,16 @@ def settings() -> dict[Any, Any]:
     }
 
 
-def look(number: int) -> tuple[str, str]:
+def colours_for(recipe: Recipe) -> Sequence[str]:
+    """Return the classes' colours. The ranges of a quantity go from dark to light."""
+    if not (step := label_step(recipe)):
+        return COLOURS
+    return [SHADES[at * (len(SHADES) - 1) // len(step.cuts)] for at in range(len(step.cuts) + 1)]
+
+
+def look(number: int, colours: Sequence[str] = COLOURS) -> tuple[str, str]:
     """Return a class's colour and marker. No two of the first 70 share both."""
-    return COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
+    return colours[number % len(colours)], MARKERS[number % len(MARKERS)]
 
 
 def short(text: str, limit: int = 40) -> str:

@@ -1,6 +1,7 @@
 """Works out where each row goes in a scatter plot, for both the figures and the page."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +15,12 @@ from textfss.learning.features import Features
 from textfss.learning.folds import stratified_sample
 from textfss.learning.labelled import Labelled
 from textfss.learning.problem import Problem
+from textfss.learning.quantity import class_order, label_ranges
 from textfss.learning.spanning import Tree, points_of
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_SEED
+from textfss.plots.style import COLOURS, colours_for
 from textfss.projection.project import Project
 from textfss.projection.svd import pca
 from textfss.runtime import notes
@@ -40,6 +43,7 @@ class View:
     y: Array  # -1 for a row without a label
     classes: list[str]
     tree: Tree | None = None
+    colours: Sequence[str] = COLOURS
 
 
 def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
@@ -47,18 +51,20 @@ def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
     step = placed.recipe.steps[-1]
     assert isinstance(step, Project)
     dims = len(step.names) if len(step.names) <= 3 else 2
-    whole = placed.take(list(range(dims))).whole()
+    placed = replace(placed, batches=placed.take(list(range(dims))).loaded())
+    if ranges := label_ranges(placed, Classes.of(batch.labels for batch in placed.batches)):
+        placed = ranges.apply(placed)
+    whole = placed.whole()
     whole = whole.take(row_order([whole], seed)[:MAX_MAP_ROWS])
-    found = Classes()
-    found.add(whole.labels)
-    numbers = {name: number for number, name in enumerate(sorted(found.names))}
+    classes = sorted(Classes.of([whole.labels]).names, key=class_order(placed.recipe))
+    numbers = {name: number for number, name in enumerate(classes)}
     y = np.array([numbers.get(label, -1) for label in first_labels(whole.labels).to_pylist()])
     axes = [
         Axis(f"{step.names[at]} ({step.shares[at]:.1%})", whole.cells[:, at]) for at in range(dims)
     ]
     if dims == 1:
-        axes.append(class_axis(y, list(numbers)))
-    return View(axes, y, list(numbers))
+        axes.append(class_axis(y, classes))
+    return View(axes, y, classes, colours=colours_for(placed.recipe))
 
 
 def shown_problem(data: Labelled, method: Method) -> Problem:

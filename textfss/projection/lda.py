@@ -1,5 +1,7 @@
 """Fits Fisher's linear discriminant, which parts the class means relative to the spread within."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from textfss.arrays.products import sums_by_group
@@ -59,7 +61,7 @@ def lda(
     scale = np.sqrt(data.rows) * real[:, None]
     axes = with_fixed_signs(subspace.vectors(directions[:dims] * scale))
     shares = strengths[:dims] * real / (strengths.sum() or 1)
-    return project(space, "lda", axes, -axes @ centre, shares)
+    return project(replace(space, dataset=data.as_given), "lda", axes, -axes @ centre, shares)
 
 
 def _class_sums(space: Space, classes: list[str]) -> tuple[Array, float]:

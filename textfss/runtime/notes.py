@@ -34,6 +34,7 @@ _listener = Listener()
 # What is muted belongs to a thread or a task, and to the work that it hands to `parallel`.
 _drops_notices = ContextVar("drops_notices", default=False)
 _drops_the_rest = ContextVar("drops_the_rest", default=False)
+_rewording = ContextVar[Callable[[str], str]]("rewording", default=str)
 
 
 def listen(listener: Listener) -> None:
@@ -53,6 +54,16 @@ def muted(notices: bool = True) -> Iterator[None]:
             token.var.reset(token)
 
 
+@contextmanager
+def reworded(rewording: Callable[[str], str]) -> Iterator[None]:
+    """Pass each notice through a function, for a door whose users know things by other names."""
+    token = _rewording.set(rewording)
+    try:
+        yield
+    finally:
+        _rewording.reset(token)
+
+
 def _audience() -> Listener:
     """Return the listener for everything but notices, which is a silent one while muted."""
     return Listener() if _drops_the_rest.get() else _listener
@@ -61,7 +72,7 @@ def _audience() -> Listener:
 def notice(message: str) -> None:
     """Say what was guessed, or left out and why."""
     if not _drops_notices.get():
-        _listener.notice(message)
+        _listener.notice(_rewording.get()(message))
 
 
 def aside(message: str) -> None:

@@ -65,7 +65,8 @@ def sample(
     dataset = replace(data.dataset, batches=(batches := data.dataset.loaded()))
     order = row_order(batches, seed)
     labels, total = pa.concat_arrays([batch.labels for batch in batches]), len(order)
-    if SAMPLERS.entry(by).needs_labels:
+    traits = SAMPLERS.entry(by)
+    if traits.needs_labels or (data.ranges and not traits.takes_any_labels):
         data.require_classes()
         order = order[labels_per_row(labels)[order] > 0]
     classes, y = _strata(data, labels, order, by)
@@ -81,6 +82,7 @@ def sample(
         kept = _made_up_rows(found, classes)
         dataset = replace(dataset, columns=dataset.columns.plain())
     else:
+        dataset = data.as_given
         kept = dataset.where(np.bincount(order[found], minlength=total) > 0).whole()
     notes.tally(rows=total, rows_kept=len(kept))
     cells = len(kept.cells.data) if isinstance(kept.cells, Sparse) else kept.cells.size
@@ -91,19 +93,18 @@ def sample(
 
 def _strata(data: Labelled, labels: pa.Array, rows: Array, by: str) -> tuple[list[str], Array]:
     """Return the names of the groups whose shares the sample keeps, and each row's group."""
-    if not (data.multilabel or data.is_quantity()):
+    able = [name for name in SAMPLERS if SAMPLERS.entry(name).takes_any_labels]
+    if not (data.multilabel or (data.ranges and by in able)):
         names = [""] * (data.rows < len(rows)) + data.classes
         groups = np.zeros(len(labels), np.int32)
         groups[labels_per_row(labels) > 0] = Classes(names).add(labels)[1]
         return names, groups[rows]
     # Most such groups would be tiny, and a row from each would leave no room for the common ones.
-    able = [name for name in SAMPLERS if SAMPLERS.entry(name).takes_any_labels]
     if by in able:
         return [""], np.zeros(len(rows), np.int32)
-    cause = "rows have several labels" if data.multilabel else "the label is a quantity"
     raise DataError(
-        f"{data.dataset.name}: --by {by} needs one label in each row, a class, and here {cause}; "
-        f"use --by {' or '.join(able)}"
+        f"{data.dataset.name}: --by {by} needs one label in each row, and here rows have several "
+        f"labels; use --by {' or '.join(able)}"
     )
 
 

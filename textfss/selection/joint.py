@@ -11,10 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from textfss.arrays.strings import string_array
-from textfss.data.order import best_first
 from textfss.learning.folds import Limit
-from textfss.learning.problem import Problem, mean_infogain, on_columns
+from textfss.learning.problem import Problem, best_columns, mean_infogain, on_columns
 from textfss.native import Array, kernel
 from textfss.options.method import Method
 from textfss.runtime import notes
@@ -33,13 +31,13 @@ def joint(
     problems: list[Problem], method: Method, top: int | None, kept: Array
 ) -> tuple[Array, Array]:
     """Return the columns in order of picking, and each one's gain per row, averaged over labels."""
-    names = string_array(problems[0].columns.names)
+    names = problems[0].columns.names
     if top is None and len(names) > DEFAULT_PICKS:
         notes.notice(f"joint ranks the first {DEFAULT_PICKS} of {len(names):,} columns; see --top")
     top = max(min(top or DEFAULT_PICKS, len(names)), len(kept))
     gains = mean_infogain(problems)
-    candidates = best_first(
-        gains, names, max(method.shortlist or max(CANDIDATES, 5 * top), top), kept
+    candidates = best_columns(
+        problems, gains, max(method.shortlist or max(CANDIDATES, 5 * top), top), kept
     )
     models = [_Model(problem, method) for problem in on_columns(problems, candidates)]
     # Where rows are few, what a term seems to add is mostly noise, so lean on its own evidence.
@@ -77,6 +75,7 @@ class _Model:
     def __init__(self, problem: Problem, method: Method) -> None:
         problem = problem.sampled(method.rows, ROWS, "joint")
         self._y, self._starts = problem.y, problem.value_index.starts
+        self._earned = problem.earned
         self._holders = problem.indicators.transposed()
         self._probs = np.tile(problem.sizes / len(problem.y), (len(problem.y), 1))
         self._merits = np.zeros(len(problem.y))
@@ -84,7 +83,7 @@ class _Model:
         self.refit([])
 
     def gain(self, feature: int) -> float:
-        return self._weigh_values(feature, keep=False) / len(self._y)
+        return self._weigh_values(feature, keep=False) * self._earned[feature] / len(self._y)
 
     def learn(self, feature: int) -> None:
         self._weigh_values(feature, keep=True)

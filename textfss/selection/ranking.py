@@ -1,9 +1,8 @@
 """Ranks a dataset's columns, or finds the best subset of them."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import zip_longest
 
 import numpy as np
 
@@ -13,13 +12,15 @@ from textfss.data.columns import positions
 from textfss.data.dataset import Dataset
 from textfss.data.order import best_first
 from textfss.data.report import Report, stacked
+from textfss.learning.favour import class_docs, favoured_classes, speak_against
 from textfss.learning.labelled import Labelled
-from textfss.learning.problem import Problem
+from textfss.learning.problem import Problem, best_columns, on_columns
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SCORES, SELECTORS
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted, listed
+from textfss.selection.certainty import certainty, point_out, point_out_chance
 from textfss.text.tfidf import Tfidf, find_terms
 
 _FEW_CLASSES = 10
@@ -36,6 +37,8 @@ class Ranking:
     trace: Report = field(default_factory=dict)
     # A method may score the columns not chosen too. Per class, each has its best for any class.
     all_scores: Array | None = None  # (columns,)
+    q: Array | None = None  # (chosen,) if they were tested; NaN where they cannot be
+    stability: Array | None = None  # (chosen,)
 
     def scores_by_column(self) -> Array:
         """Return a score for every column, in the data's order. It is NaN where there is none."""
@@ -53,40 +56,68 @@ class Ranking:
             "score": self.scores.tolist(),
         }
         if terms := columns.terms:
-            report["word"] = terms.words
-            report["class"] = self.data.favoured_classes(self.chosen)
-            report["docs"], report["tfidf"] = terms.docs, terms.tfidf
-        return report if self.classes is None else report | {"class": self.classes}
+            classes = self.classes or favoured_classes(self.data, self.chosen)
+            report |= {"word": terms.words, "class": classes, "docs": terms.docs}
+            report |= {
+                "tfidf": terms.tfidf,
+                "class_docs": class_docs(self.data, self.chosen, classes),
+            }
+        elif self.classes is not None:
+            report["class"] = self.classes
+        for name, figures in ("q", self.q), ("stability", self.stability):
+            if figures is not None:
+                report[name] = [None if math.isnan(x) else x for x in figures.tolist()]
+        return report
 
 
 def rank(
-    dataset: Dataset | Labelled, method: Method, top: int | None = None, keep: Sequence[str] = ()
+    dataset: Dataset | Labelled,
+    method: Method,
+    top: int | None = None,
+    keep: Sequence[str] = (),
+    tested: bool = False,
 ) -> list[Ranking]:
-    """Rank the columns once, or for each class. A criterion ranks by forward selection."""
-    return _rankings(dataset, method, top, keep, in_order=True)
+    """Rank the columns once, or for each class. A criterion ranks by forward selection.
+
+    If they are `tested` against chance, they get their `q`, and doubts get a notice.
+    """
+    return _rankings(dataset, method, top, keep, tested, in_order=True)
 
 
 def choose(
-    dataset: Dataset | Labelled, method: Method, top: int | None = None, keep: Sequence[str] = ()
+    dataset: Dataset | Labelled,
+    method: Method,
+    top: int | None = None,
+    keep: Sequence[str] = (),
+    tested: bool = False,
 ) -> Ranking:
     """Choose `top` columns, or let a search stop by itself. Per class, they take turns."""
     top = top or (None if method.by in CRITERIA else DEFAULT_TOP)
-    rankings = _rankings(dataset, method, top, keep, in_order=False)
+    rankings = _rankings(dataset, method, top, keep, tested, in_order=False)
     if not method.per_class:
         return rankings[0]
-    turns = (
-        zip(r.chosen.tolist(), r.scores.tolist(), r.classes or (), strict=True) for r in rankings
+    data, classes = rankings[0].data, [name for r in rankings for name in r.classes or ()]
+    if not classes:
+        raise DataError(f"{data.dataset.name}: no term is commoner in a class than in the rest")
+    features = np.concatenate([ranking.chosen for ranking in rankings])
+    scores = np.concatenate([ranking.scores for ranking in rankings])
+    turns = np.concatenate([np.arange(len(ranking.chosen)) for ranking in rankings])
+    order = np.lexsort((-scores, turns))
+    order = order[np.sort(np.unique(features[order], return_index=True)[1])]
+    kept = np.isin(features[order], kept_columns(data.dataset, keep, top))
+    order = order[kept | (np.cumsum(~kept) <= (top or len(kept)) - kept.sum())]
+    return replace(
+        rankings[0],
+        chosen=features[order],
+        scores=scores[order],
+        classes=[classes[at] for at in order.tolist()],
+        trace=traces(rankings),
+        q=np.concatenate([r.q for r in rankings if r.q is not None])[order] if tested else None,
     )
-    first: dict[int, tuple[int, float, str]] = {}
-    for turn in zip_longest(*turns):
-        for entry in sorted(filter(None, turn), key=lambda entry: -entry[1]):
-            first.setdefault(entry[0], entry)
-    features, scores, classes = map(np.array, zip(*first.values(), strict=True))
-    kept = np.isin(features, kept_columns(rankings[0].data.dataset, keep, top))
-    taken = kept | (np.cumsum(~kept) <= (top or len(kept)) - kept.sum())
-    trace = stacked([ranking.trace for ranking in rankings])
-    chosen = features[taken], scores[taken], classes[taken].tolist()
-    return Ranking(rankings[0].data, *chosen, trace, rankings[0].all_scores)
+
+
+def traces(rankings: Sequence[Ranking]) -> Report:
+    return stacked([ranking.trace for ranking in rankings if ranking.trace] or [{}])
 
 
 def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Array:
@@ -108,7 +139,12 @@ def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Arra
 
 
 def _rankings(
-    given: Dataset | Labelled, method: Method, top: int | None, keep: Sequence[str], in_order: bool
+    given: Dataset | Labelled,
+    method: Method,
+    top: int | None,
+    keep: Sequence[str],
+    tested: bool,
+    in_order: bool,
 ) -> list[Ranking]:
     dataset = given.dataset if isinstance(given, Labelled) else given
     data = given if isinstance(given, Labelled) else Labelled(dataset, method)
@@ -123,34 +159,66 @@ def _rankings(
             "name a few with --target, or use --by infogain or --by cfs"
         )
 
-    def ranked(problems: Callable[[], list[Problem]]) -> Ranking:
-        if method.by in CRITERIA:
-            from textfss.selection.subsets import runner
-
-            search = runner.forward_order if in_order else runner.search
-            found = search(problems(), method, top, kept)
-            return Ranking(data, found.chosen, found.merits, trace=found.trace)
-        if method.by in ORDERINGS:
-            return Ranking(data, *ORDERINGS[method.by](problems(), method, top, kept))
-        if not traits.needs_labels:
-            scores = SCORES[method.by](dataset, method)
-        else:
-            each = problems()
-            scores = np.divide(sum(SCORES[method.by](one, method) for one in each), len(each))
-        if len(scores) > 1 and not scores.any() and not method.per_class:
-            notes.notice(f"{dataset.name}: every column scores 0, so they go by name")
+    if not traits.needs_labels:
+        scores = SCORES[method.by](dataset, method)
         chosen = best_first(scores, string_array(dataset.columns.names), top, kept)
-        return Ranking(data, chosen, scores[chosen], all_scores=scores)
-
+        ranking = Ranking(data, chosen, scores[chosen], all_scores=scores)
+        return [_with_q(ranking, certainty(data)) if tested else ranking]
     if not method.per_class:
-        return [ranked(lambda: data.problems(method.target))]
-    rankings, names = [], [data.classes[number] for number in data.class_numbers(method.target)]
-    best = None  # Only the maximum is kept, since there may be very many classes.
-    for name in notes.each("each class", names, "class"):
-        ranking = ranked(partial(data.problems, [name]))
+        problems = data.problems(method.target)
+        ranking = _ranked(data, problems, method, top, kept, in_order)
+        return [_with_q(ranking, point_out(data, problems)) if tested else ranking]
+    rankings, numbers = [], data.class_numbers(method.target)
+    lists = len(numbers) if data.multilabel or len(data.classes) > 2 else 1
+    best, least_q = None, np.nan  # Only the extremes are kept, since there may be many classes.
+    for number in notes.each("each class", numbers, "class"):
+        problems, name = [data.against_rest(number)], data.classes[number]
+        barred = None if method.textbook else speak_against(data, number)
+        ranking = _ranked(data, problems, method, top, kept, in_order, barred)
+        if tested:
+            ranking = _with_q(ranking, q := certainty(data, problems, lists))
+            least_q = np.fmin(least_q, q.min())
         trace = ranking.trace and ranking.trace | {"class": [name] * len(ranking.trace["step"])}
         if ranking.all_scores is not None:
             best = ranking.all_scores if best is None else np.maximum(best, ranking.all_scores)
         classes = [name] * len(ranking.chosen)
         rankings.append(replace(ranking, classes=classes, trace=trace, all_scores=None))
+    point_out_chance(data, least_q)
     return [replace(ranking, all_scores=best) for ranking in rankings]
+
+
+def _with_q(ranking: Ranking, q: Array) -> Ranking:
+    return replace(ranking, q=q[ranking.chosen])
+
+
+def _ranked(
+    data: Labelled,
+    problems: list[Problem],
+    method: Method,
+    top: int | None,
+    kept: Array,
+    in_order: bool,
+    barred: Array | None = None,
+) -> Ranking:
+    """Run a method that uses labels. Only `kept` can bring in a column that is `barred`."""
+    is_open = np.ones(len(data.columns), bool) if barred is None else ~barred
+    is_open[kept] = True
+    if method.by in SCORES:
+        scores = np.divide(sum(SCORES[method.by](one, method) for one in problems), len(problems))
+        if len(scores) > 1 and not scores.any() and not method.per_class:
+            order = "name" if data.columns.terms or method.textbook else "their best cut, or name"
+            notes.notice(f"{data.dataset.name}: every column scores 0, so they go by {order}")
+        chosen = best_columns(problems, np.where(is_open, scores, -np.inf), top, kept)
+        return Ranking(data, chosen, scores[chosen], all_scores=scores)
+    columns = np.flatnonzero(is_open)
+    if not is_open.any():
+        return Ranking(data, columns, np.zeros(0))
+    if not is_open.all():
+        problems, kept = on_columns(problems, columns), np.searchsorted(columns, kept)
+    if method.by in ORDERINGS:
+        chosen, scores = ORDERINGS[method.by](problems, method, top, kept)
+        return Ranking(data, columns[chosen], scores)
+    from textfss.selection.subsets import runner
+
+    found = (runner.forward_order if in_order else runner.search)(problems, method, top, kept)
+    return Ranking(data, columns[found.chosen], found.merits, trace=found.trace)

@@ -49,7 +49,7 @@ def by_name(dataset: Dataset, names: Sequence[str], seed: int) -> Ranking:
 
 def keep_ranked(ranking: Ranking, by: str) -> Dataset:
     """Cut the dataset down to the ranked columns, in their order."""
-    dataset = ranking.data.dataset
+    dataset = ranking.data.as_given
     columns = dataset.columns.take(ranking.chosen.tolist())
     notes.tally(**{"terms_kept" if columns.terms else "columns_kept": len(columns)})
     return Select(by, columns.plain()).apply(dataset)

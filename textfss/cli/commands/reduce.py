@@ -19,7 +19,12 @@ from textfss.options.option import Option
     """,
 )
 def reduce(
-    job: Job, top: int | str, matrix: str | None, trace: str | None, plot: str | None
+    job: Job,
+    top: int | str,
+    stability: int | None,
+    matrix: str | None,
+    trace: str | None,
+    plot: str | None,
 ) -> None:
     """Cut a corpus down to its top terms: the main job.
 
@@ -36,7 +41,7 @@ def reduce(
     require_text(corpus)
     write_trace = job.open_trace(trace)
     terms = job.input.with_best(with_columns(corpus, job.text))
-    ranking = choose(terms, job.method, top, job.text.keep or ())
+    ranking = choose(terms, job.method, top, job.text.keep or (), stability)
     write_trace(ranking.trace)
     write_matrix(keep_ranked(ranking, job.method.by))
     draw("ranking", [ranking], job.method.by)

@@ -25,7 +25,7 @@ class Screening:
     def __init__(
         self, columns: SortedColumns, levels: Array, bins: int | None, textbook: bool
     ) -> None:
-        self._columns, self._levels, self._bins, self._textbook = columns, levels, bins, textbook
+        self._columns, self._levels, self._textbook = columns, levels, textbook
         if bins:
             self._cuts = cuts.by_frequency(columns, levels, bins)
             self.is_uncut = np.zeros(len(levels), bool)
@@ -69,25 +69,35 @@ class Screening:
     @cached_property
     def earned(self) -> Array:
         """Return the share of each score that is beyond chance. With few values, that is all."""
-        guarded = self.has_many_values & ~self.is_noise & (not self._textbook)
-        return (
-            np.where(guarded, self._of_all.earned(), 1) if guarded.any() else np.ones(len(guarded))
-        )
+        if not self.is_guarded.any():
+            return np.ones(len(self._levels))
+        return np.where(self.is_guarded, self._of_all.earned(), 1)
 
-    def best_gains(self) -> Array:
-        """Return each column's G with its best cut, or beyond chance if it has many values."""
-        return self._of_known.g - self._of_known.by_chance * self.has_many_values
+    @cached_property
+    def is_guarded(self) -> Array:
+        return self.has_many_values & ~self.is_noise & (not self._textbook)
+
+    def refused_gains(self) -> Array:
+        """Return the G of each cut that MDL refused. Refused values get theirs over its mean."""
+        found = self._of_known
+        return found.g * (self.is_uncut + self.is_noise / np.maximum(found.by_chance, 1))
+
+    def filled_for_one_class(self) -> Array:
+        """Mask the columns that only one class has values in, too often for chance."""
+        index, sizes = self._finest.coding, self._columns.sizes
+        missing, classes = self._finest.explicit[index.missing_values], np.zeros(len(self._levels))
+        lacks_all = missing.data == sizes[missing.indices]
+        classes[index.has_missing] = np.bincount(missing.row_of_cells(), lacks_all, len(missing))
+        return self.missing_is_value & (classes == np.count_nonzero(sizes) - 1)
 
     def p_values(self) -> Array:
         """Test each column's known values, and its being missing, each with half of the chance."""
-        known = self._of_known.p_values()
-        if not self._bins:
-            # Each cut was the best of many. Near ones are so alike that they count as fewer
-            # (Miller and Siegmund 1982).
-            choices, made = np.maximum(self._columns.distinct - 1, 1), np.diff(self._cuts.offsets)
-            tries = np.minimum(choices, 1 + (1 + self._of_known.g) * np.log(choices))
-            with np.errstate(divide="ignore"):
-                known = np.exp(np.minimum(np.log(known) + made * np.log(tries), 0))
+        # Each cut was the best of many. Near ones are so alike that they count as fewer
+        # (Miller and Siegmund 1982).
+        choices, made = np.maximum(self._columns.distinct - 1, 1), np.diff(self._cuts.offsets)
+        tries = np.minimum(choices, 1 + (1 + self._of_known.g) * np.log(choices))
+        with np.errstate(divide="ignore"):
+            known = np.exp(np.minimum(np.log(self._of_known.p_values()) + made * np.log(tries), 0))
         either = 2 * np.minimum(known, self._of_missing.p_values())
         return np.where(self._columns.has_missing, np.minimum(either, 1), known)
 

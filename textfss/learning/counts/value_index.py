@@ -87,6 +87,10 @@ class ValueIndex:
         counts[..., self.implicit] = rows[..., None] - self.by_feature(counts)
         return counts
 
+    def distinct_values(self) -> Array:
+        """Count each feature's values, where a pool is one."""
+        return self.by_feature((self.counted_as == np.arange(len(self))).astype(int))
+
     def cuts_of(self, feature: int) -> list[float]:
         return self.cuts[feature] if self.cuts else []
 

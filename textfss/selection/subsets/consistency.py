@@ -51,7 +51,7 @@ class _Patterns:
 class Consistency(Incremental[_Patterns]):
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
-        self.useless = np.diff(problem.value_index.starts) < 2
+        self.useless = problem.value_index.distinct_values() < 2
         self._holders = problem.indicators.transposed()
         self._split = lru_cache(1)(self._split_uncached)
 

@@ -5,6 +5,7 @@ import numpy as np
 from textfss.arrays.sparse import Sparse
 from textfss.arrays.strings import string_array
 from textfss.data.order import best_first
+from textfss.learning.counts.chance import evidence
 from textfss.learning.counts.contingency import Tables, count_pairs
 from textfss.learning.problem import Problem
 from textfss.native import Array
@@ -21,6 +22,7 @@ class _Pairwise(Incremental[Array]):
         super().__init__(problem, method)
         self.relevance = problem.scored(self.measure)
         self.useless = self.relevance == 0
+        self._is_guarded = problem.is_guarded
         self._holders = problem.indicators.transposed()
         self._held = np.diff(self._holders.indptr).astype(float)
         self._redundancies: dict[int, Array] = {}
@@ -49,8 +51,11 @@ class _Pairwise(Incremental[Array]):
         if feature not in self._redundancies:
             if len(self._redundancies) * len(self.relevance) > _CACHED_CELLS:
                 del self._redundancies[next(iter(self._redundancies))]
-            self._redundancies[feature] = self.measure(self._tables_against(feature))
-            self._redundancies[feature][feature] = 0
+            found = self.measure(tables := self._tables_against(feature))
+            # A column of many values has much in common with any other, by chance alone.
+            if (guarded := self._is_guarded | self._is_guarded[feature]).any():
+                found[guarded] *= evidence(tables).earned()[guarded]
+            found[feature], self._redundancies[feature] = 0, found
         return self._redundancies[feature]
 
     def _changed(self, subset: Subset, features: Array, sign: int) -> Array:

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textfss.arrays.strings import string_array
-from textfss.data.order import best_first
 from textfss.data.report import Report
 from textfss.learning.folds import Limit
-from textfss.learning.problem import Problem, mean_infogain, on_columns
+from textfss.learning.problem import Problem, best_columns, mean_infogain, on_columns
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, DEFAULT_SEARCH, SEARCHES
@@ -81,8 +79,7 @@ def _shortlist(
         f"{method.by} searches among the best {size:,} of {len(names):,} columns by InfoGain; "
         "--shortlist changes that"
     )
-    gains = mean_infogain(problems)
-    return np.sort(best_first(gains, string_array(names), size, kept))
+    return np.sort(best_columns(problems, mean_infogain(problems), size, kept))
 
 
 def _require_few_subsets(columns: int, size: int | None) -> None:

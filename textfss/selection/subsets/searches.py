@@ -11,6 +11,7 @@ from textfss.arrays.strings import string_array
 from textfss.data.order import ROUNDING, tied_for_best
 from textfss.data.order import best_first as by_score
 from textfss.data.report import Report, from_rows
+from textfss.learning.problem import best_columns
 from textfss.native import Array
 from textfss.runtime.notes import Advance
 from textfss.selection.subsets.criterion import Criterion, Subset
@@ -45,10 +46,10 @@ class Walk:
         self._criterion, self._only_grows, self._advance = criterion, only_grows, advance
         self._names = string_array(names)
         self._path: list[tuple[str, int | None, Scored]] = []
-        free = by_score(np.where(criterion.useless, 0.0, 1.0), self._names)
+        free = best_columns([criterion.problem], np.where(criterion.useless, 0.0, 1.0))
         free = free[~np.isin(free, kept)]
         self._useful = np.count_nonzero(~criterion.useless[free])
-        # A search may add these features, in order of name. Useless ones only serve to reach `top`.
+        # A search may add these features, in order of name. Useless ones only serve for `top`.
         self.free: Array = free[: max(self._useful, (self.top or 1) - len(kept))]
         self.limit = self.top or len(kept) + len(self.free)
         if kept:

@@ -1,0 +1,91 @@
+"""A label that measures something is cut into ranges."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import textfss
+from tests.support import fails, public, run, table
+from textfss.learning.labelled import Labelled
+
+RANDOM = np.random.default_rng(0)
+
+
+def classes_of(labels):
+    return Labelled(textfss.read(np.zeros((len(labels), 1)), labels).dataset)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        RANDOM.normal(size=100).round(1),
+        RANDOM.integers(18, 90, 5000),
+        RANDOM.integers(1, 60, 5000) * 500,
+        RANDOM.geometric(0.15, 5000) - 1,
+        RANDOM.normal(50, 15, 20_000).round().clip(0, 100),
+        RANDOM.choice(RANDOM.integers(50, 3000, 60), 5000),
+    ],
+    ids=["fractions", "ages", "round prices", "counts", "marks", "a price list"],
+)
+def test_quantities(labels):
+    assert len(classes_of(labels).classes) == 5
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        RANDOM.integers(1, 11, 500),
+        RANDOM.choice([0.5, 1.5, 2.5], 500),
+        RANDOM.integers(77, size=3000),
+        np.arange(1, 41).repeat(1000 // np.arange(1, 41)),
+        RANDOM.choice(RANDOM.integers(10_000, 99_999, 60), 5000),
+        [f"{code:03}" for code in RANDOM.integers(20, 90, 5000)],
+    ],
+    ids=["a scale", "few fractions", "class numbers", "those by size", "postcodes", "padded"],
+)
+def test_classes(labels):
+    assert len(classes_of(labels).classes) == len(set(labels))
+
+
+@given(st.sets(st.integers(-(10**6), 10**6), min_size=50, max_size=120))
+def test_the_ranges_rise_and_have_equal_rows(numbers):
+    data = classes_of(list(numbers))
+    assert np.ptp(data.sizes) <= 1
+    labels = dict(zip(numbers, textfss.Data(data.dataset).labels, strict=True))
+    assert list(Counter(labels[number] for number in sorted(numbers))) == data.classes
+
+
+@pytest.mark.parametrize("spelled", ["{:,}", "${:,}", "{}%", "{:,}.00"])
+def test_spellings_of_numbers(spelled):
+    data = classes_of([*(spelled.format(40 * number) for number in range(50)), "NA"])
+    assert (data.ranges.cuts, data.rows) == ([380, 780, 1180, 1580], 50)
+
+
+def test_a_stray_word_is_named():
+    path = table(x=range(50), price=[*range(49), "unknown"])
+    assert "'unknown' is no number" in fails("rank", path)
+    assert run("rank", path, "--nominal", "price").column("feature") == ["x"]
+
+
+@pytest.mark.parametrize(
+    "stage", [["select"], ["lda"], ["discretize"], ["sample", "--by", "balanced"]]
+)
+def test_a_stage_passes_the_numbers_on(stage):
+    path = table(x=np.arange(100) ** 2 % 101, price=np.arange(100) + 0.5)
+    assert run(*stage, path, "--to", "tsv").column("_label", float) == [n + 0.5 for n in range(100)]
+
+
+def test_a_number_names_its_range_and_a_model_keeps_the_ranges():
+    path = table(x=np.arange(100) * 2, price=np.arange(100) + 0.5)
+    run("rules", path, "--target", 90, "--save", "model.tfss")
+    new = run("predict", "model.tfss", table("new.csv", x=[190, 3], price=[1e6, 7]))
+    assert new.column("predicted") == ["(80, inf)", "not (80, inf)"]
+    assert new.column("label") == ["(80, inf)", "(-inf, 20]"]
+
+
+def test_house_prices():
+    found = run("rank", public("tables/cal-housing.arff.gz"), "--top", 3)
+    assert found.column("feature") == ["medianIncome", "longitude", "latitude"]

@@ -1,0 +1,105 @@
+"""What a ranking says of each feature's class, and of how far it can be believed."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import textfss
+from tests.support import BUGS, BUILDS, PRECISE, corpus, fails, run, table
+
+REVIEWS = ["good film", "good cast", "good plot", "dull film", "dull cast", "plot"], "pppnnn"
+
+
+def noise(rows=200, columns=300):
+    random = np.random.default_rng(0)
+    values = {f"x{n}": random.integers(2, size=rows) for n in range(columns)}
+    return table(**values, label=random.integers(2, size=rows))
+
+
+@pytest.mark.parametrize("by", ["infogain", "relieff", "joint", "cfs", "wrapper"])
+def test_a_class_lists_only_what_favours_it(by):
+    found = run("rank", corpus(*REVIEWS), "--per-class", "--by", by).rows
+    assert [(r["class"], r["word"], r["class_docs"]) for r in found] == [
+        ("n", "dull", "2"),
+        ("p", "good", "3"),
+    ]
+
+
+def test_so_does_an_exported_matrix_but_not_the_textbook():
+    run("tfidf", corpus(*REVIEWS), "--weight", "count", "-o", "terms.csv")
+    assert run("rank", "terms.csv", "--per-class").column("feature") == ["dull", "good"]
+    published = run("rank", corpus(*REVIEWS), "--per-class", "--top", 1, "--textbook")
+    assert published.column("feature") == ["good", "good"]
+
+
+def test_a_class_that_nothing_favours():
+    path = corpus(["cat dog", "cat dog", "cat", "cat"], "aabb")
+    for by in "infogain", "cfs":
+        assert run("reduce", path, "--per-class", "--by", by).column("class") == ["a"]
+    assert "no term is commoner" in fails("reduce", path, "--per-class", "--target", "b")
+
+
+def test_a_tag_with_one_document_is_not_named():
+    labels = [["wheat", "odd"], *[["wheat"]] * 9, *[["oil"]] * 10]
+    path = corpus(["harvest"] * 6 + ["price"] * 14, labels)
+    for options, expected in ([], ("wheat", "6")), (["--textbook"], ("odd", "1")):
+        (row,) = (r for r in run("reduce", path, *options).rows if r["word"] == "harvest")
+        assert (row["class"], row["class_docs"]) == expected
+
+
+def test_class_docs_counts_the_documents():
+    documents = list(zip(textfss.read(BUGS).tokens(), textfss.read(BUGS).labels, strict=True))
+    for row in textfss.reduce(BUGS).rows():
+        holders = [label for terms, label in documents if row["feature"] in terms]
+        assert row["class_docs"] == holders.count(row["class"])
+
+
+@pytest.mark.parametrize("command", ["rank", "rank --per-class", "select", "select --by cfs"])
+def test_noise_is_called_so(command):
+    assert "no column by itself beats chance" in run(*command.split(), noise()).err
+    assert "chance" not in run(*command.split(), BUILDS).err
+
+
+def test_q_is_for_all_the_columns_however_few_are_listed_or_were_selected():
+    whole = run("rank", noise(), *PRECISE)
+    assert min(whole.column("q", float)) > 0.05
+    assert run("rank", "table.csv", "--top", 3, *PRECISE).rows == whole.rows[:3]
+    later = run("rank", *PRECISE, stdin=run("select", "table.csv", "--top", 3).data)
+    assert all(np.greater_equal(later.column("q", float), whole.column("q", float)[:3]))
+
+
+def test_q_is_empty_where_there_is_no_fair_test():
+    for stage in "discretize", "lda":
+        assert set(run("rank", stdin=run(stage, BUILDS).data).column("q")) == {""}
+    found = run("reduce", corpus(REVIEWS[0]), "--by", "tfidf")
+    assert {*found.column("q"), *found.column("class_docs")} == {""}
+
+
+def test_a_term_that_is_the_label_is_pointed_out():
+    path = corpus(["spamflag cheap", "lunch"] * 5 + ["spamflag lunch", "cheap"] * 5, "sh" * 10)
+    assert "'spamflag' gives the label away" in run("reduce", path).err
+
+
+def test_stability_is_the_share_of_halves():
+    """`rare` makes the top two just if its one document is in the half, or else `aa` does."""
+    texts = ["sure aa rare"] + ["sure aa"] * 9 + ["aa"] * 10
+    found = run("reduce", corpus(texts, "x" * 10 + "y" * 10), "--top", 2, "--stability", 400)
+    assert found.column("feature") == ["sure", "rare"]
+    assert found.column("stability", float) == [1, approx(0.5, abs=0.08)]
+
+
+@pytest.mark.parametrize("options", [{}, {"per_class": True}, {"by": "cfs"}, {"target": "docs"}])
+def test_stability_ignores_the_order_of_rows_and_changes_nothing_else(options):
+    data = textfss.read(BUGS)
+    texts = [" ".join(terms) for terms in data.tokens()]
+    found, backward = (
+        textfss.read(texts[::step], data.labels[::step]).rank(3, stability=4, **options)
+        for step in (1, -1)
+    )
+    assert found["stability"] == backward.pop("stability")
+    assert backward == textfss.read(texts, data.labels).rank(3, **options)
+
+
+def test_stability_needs_labels_and_a_cut():
+    assert "needs a smaller --top" in run("rank", BUILDS, "--stability", 2).err
+    assert "uses labels" in fails("reduce", BUGS, "--by", "tfidf", "--stability", 2, status=2)

@@ -1,0 +1,72 @@
+"""Say how far the features can be believed, and point out answers that would mislead."""
+
+import numpy as np
+
+from textfss.data.dataset import Recipe
+from textfss.learning.counts.chance import q_values
+from textfss.learning.counts.contingency import Tables
+from textfss.learning.labelled import Labelled
+from textfss.learning.problem import Problem
+from textfss.native import Array
+from textfss.runtime import notes
+from textfss.runtime.errors import listed
+from textfss.text.tfidf import Tfidf
+
+FALSE_DISCOVERIES = 0.05
+GIVEAWAY = 0.9  # the share of the label's entropy that one feature seldom has honestly
+
+
+def certainty(data: Labelled, problems: list[Problem] | None = None, lists: int = 1) -> Array:
+    """Return each column's q, for the best of the problems, in one of so many lists.
+
+    It is NaN without classes, and where the columns were made from them, which spoils any test.
+    """
+    recipe, width = data.dataset.recipe, len(data.columns)
+    used = {step.kind for step in recipe.steps if step.uses_labels}
+    if len(data.classes) < 2 or used - {"select"}:
+        return np.full(width, np.nan)
+    # The columns that an earlier selection dropped had their chance too.
+    p_values, problems = (
+        np.ones(max(width, _widest(recipe) * len(used))),
+        problems or data.problems(),
+    )
+    for problem in problems:
+        np.minimum(p_values[:width], problem.p_values(), out=p_values[:width])
+    return q_values(p_values * len(problems) * lists)[:width]
+
+
+def point_out(data: Labelled, problems: list[Problem]) -> Array:
+    """Say if no column beats chance, or if one seems to be the label in disguise. Return `q`."""
+    point_out_chance(data, (q := certainty(data, problems)).min())
+    is_sure = q < FALSE_DISCOVERIES
+    if len(problems) == 1 and is_sure.any() and (found := is_sure & _giveaways(problems[0])).any():
+        names = [data.columns.names[at] for at in np.flatnonzero(found).tolist()]
+        notes.notice(
+            f"{data.dataset.name}: {listed(names, 5)} give{'s' * (len(names) == 1)} the label "
+            f"away; to leave out a leak, use {'--drop FILE' if data.columns.terms else '--ignore'}"
+        )
+    return q
+
+
+def point_out_chance(data: Labelled, least_q: float) -> None:
+    if least_q >= FALSE_DISCOVERIES:
+        notes.notice(
+            f"{data.dataset.name}: no {'term' if data.columns.terms else 'column'} by itself beats "
+            f"chance (the least q is {least_q:.2g}); shuffled labels could give such an answer"
+        )
+
+
+def _giveaways(problem: Problem) -> Array:
+    shares = problem.sizes[problem.sizes > 0] / problem.sizes.sum()
+    enough = -GIVEAWAY * shares @ np.log2(shares)
+    if not problem.columns.terms:
+        is_enough = problem.scored(Tables.information) >= enough
+        return is_enough | problem.screening.filled_for_one_class()
+    # A term is present or absent, and so has one bit at most.
+    return problem.scored(Tables.information) >= enough if enough <= 1 else np.zeros(1, bool)
+
+
+def _widest(recipe: Recipe) -> int:
+    """Return the most columns that a selection in this recipe could have chosen among."""
+    widths = [len(step.columns) for step in recipe.steps if isinstance(step, Tfidf)]
+    return max(widths, default=len(recipe.roles.numeric + recipe.roles.nominal))

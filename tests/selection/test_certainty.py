@@ -6,6 +6,7 @@ from pytest import approx
 
 import textfss
 from tests.support import BUGS, BUILDS, PRECISE, corpus, fails, run, table
+from textfss.learning.labelled import Labelled
 
 REVIEWS = ["good film", "good cast", "good plot", "dull film", "dull cast", "plot"], "pppnnn"
 
@@ -103,3 +104,9 @@ def test_stability_ignores_the_order_of_rows_and_changes_nothing_else(options):
 def test_stability_needs_labels_and_a_cut():
     assert "needs a smaller --top" in run("rank", BUILDS, "--stability", 2).err
     assert "uses labels" in fails("reduce", BUGS, "--by", "tfidf", "--stability", 2, status=2)
+
+
+@pytest.mark.parametrize("options", [[], ["--target", "docs"], ["--per-class"]])
+def test_certainty_costs_no_loading_of_the_rows(options, monkeypatch):
+    monkeypatch.delattr(Labelled, "_loaded")
+    assert min(run("reduce", BUGS, *options).column("q", float)) < 0.05

@@ -10,6 +10,7 @@ from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.runtime import notes
 from textfss.runtime.errors import listed
+from textfss.runtime.parallel import ordered_map
 from textfss.text.tfidf import Tfidf
 
 FALSE_DISCOVERIES = 0.05
@@ -30,8 +31,8 @@ def certainty(data: Labelled, problems: list[Problem] | None = None, lists: int 
         np.ones(max(width, _widest(recipe) * len(used))),
         problems or data.problems(),
     )
-    for problem in problems:
-        np.minimum(p_values[:width], problem.p_values(), out=p_values[:width])
+    for found in ordered_map(Problem.p_values, problems):
+        np.minimum(p_values[:width], found, out=p_values[:width])
     return q_values(p_values * len(problems) * lists)[:width]
 
 
@@ -57,13 +58,16 @@ def point_out_chance(data: Labelled, least_q: float) -> None:
 
 
 def _giveaways(problem: Problem) -> Array:
-    shares = problem.sizes[problem.sizes > 0] / problem.sizes.sum()
-    enough = -GIVEAWAY * shares @ np.log2(shares)
     if not problem.columns.terms:
-        is_enough = problem.scored(Tables.information) >= enough
-        return is_enough | problem.screening.filled_for_one_class()
-    # A term is present or absent, and so has one bit at most.
-    return problem.scored(Tables.information) >= enough if enough <= 1 else np.zeros(1, bool)
+        return (problem.scored(_explained) >= GIVEAWAY) | problem.screening.filled_for_one_class()
+    if len(problem.classes) > 2:  # A term is just present or absent, which cannot tell more.
+        return np.zeros(len(problem.columns), bool)
+    return problem.scored(_explained) >= GIVEAWAY
+
+
+def _explained(tables: Tables) -> Array:
+    shares = tables.sizes[tables.sizes > 0] / tables.sizes.sum()
+    return tables.information() / -np.sum(shares * np.log2(shares))
 
 
 def _widest(recipe: Recipe) -> int:

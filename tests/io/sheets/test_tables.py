@@ -220,11 +220,13 @@ def test_svmlight_files_of_different_widths_join():
     assert found.rows == [[5, 0, 0], [0, 0, 7]]
 
 
-def test_names_with_a_missing_value_and_a_repeat_are_no_feature():
-    names = [f"user_{letter}" for letter in "aabcdefghijklmnopqr"]
+def test_names_are_no_feature_if_all_that_are_filled_differ():
+    names = [f"user_{letter}" for letter in "abcdefghijklmnopqrs"]
     result = run("rank", table(name=[*names, None], x="pq" * 10, label="ab" * 10))
     assert result.scores == {"x": 1}
     assert "set aside as an id" in result.err
+    repeated = table(name=[*names, names[0]], x="pq" * 10, label="ab" * 10)
+    assert load(repeated).names == ["name", "x"]
 
 
 def test_measures_with_a_unit_are_refused_but_a_short_scale_is_nominal():

@@ -61,9 +61,8 @@ def usual_columns(names: list[str], usual: Sequence[str]) -> list[str]:
     return sorted(found, key=lambda name: keys.index(name_key(name)))
 
 
-def are_ids(distinct: int, rows: int) -> bool:
-    """Spot ids even if a few are missing or repeated; they would pass for the best feature."""
-    return distinct == rows >= MIN_ROWS_FOR_ID or distinct >= max(0.8 * rows, MAX_SCALE + 1)
+def are_ids(distinct: int, filled: int) -> bool:
+    return distinct == filled >= MIN_ROWS_FOR_ID
 
 
 def is_prose(distinct: list[str], filled: int) -> bool:
@@ -112,7 +111,9 @@ def corpus_roles(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Role
         values = _first_cells(sheet, others[0]).to_pylist()
         values = [value for value in values if value.strip() not in MISSING_TEXTS]
         distinct = sorted(set(values))
-        is_unique = are_ids(len(distinct), len(values)) or is_prose(distinct, len(values))
+        mostly_differ = len(distinct) >= max(0.8 * len(values), MAX_SCALE + 1)
+        is_unique = mostly_differ or are_ids(len(distinct), len(values))
+        is_unique = is_unique or is_prose(distinct, len(values))
         if others[0] in (*roles.nominal, *sheet.levels) or (len(values) > 1 and not is_unique):
             roles = guess_label(sheet, roles, others.pop(), "the only other column,")
     if others and is_first:

@@ -45,8 +45,11 @@ class _Nominal:
     levels: list[str]  # sorted, so that row order does not matter
     codes: Array  # (rows,) positions in `levels`; NaN for a missing value
 
+    def filled(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self.codes)))
+
     def is_prose(self) -> bool:
-        return is_prose(self.levels, int(np.count_nonzero(~np.isnan(self.codes))))
+        return is_prose(self.levels, self.filled())
 
     def has_units(self) -> bool:
         """Spot money, percentages, or more measures in one unit than a scale like 4 GB, 8 GB."""
@@ -55,7 +58,7 @@ class _Nominal:
         return bool(self.levels) and all(map(_AMOUNT.fullmatch, self.levels))
 
     def is_id(self) -> bool:
-        return are_ids(len(self.levels), len(self.codes))
+        return are_ids(len(self.levels), self.filled())
 
 
 def read_table(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Dataset:
@@ -93,7 +96,7 @@ def _guess_roles(sheet: Sheet[View], table: "_Table", roles: Roles, no_label: bo
     if not ids:
         return roles
     notes.notice(
-        f"{sheet.name}: set aside as an id, since its rows mostly differ: {listed(ids)}; "
+        f"{sheet.name}: set aside as an id, since its rows all differ: {listed(ids)}; "
         "--nominal or --numeric keeps such a column"
     )
     return replace(roles, id=roles.id or ids[0], unused=roles.unused + ids)

@@ -20,7 +20,6 @@ from textfss.api import Data, Report, read
 from textfss.api.arguments import settings_for
 from textfss.api.data import chosen
 from textfss.api.estimator import OnColumns, as_scikit_learn, parameters, positional_names, unmasked
-from textfss.data.columns import Columns
 from textfss.native import Array
 from textfss.options.registry import DEFAULT_SEED, DEFAULT_VOCAB, SELECTORS
 
@@ -310,7 +309,7 @@ def _renamed(model: Any, names: Array, classes: Array) -> Any:
 
     columns = model.inputs.columns
     name_of = {ours: str(names[int(ours[1:])]) for ours in columns.names}
-    renamed = Columns(list(name_of.values()), {name_of[k]: v for k, v in columns.levels.items()})
+    renamed = columns.renamed(name_of)
     inputs = replace(model.inputs, columns=renamed, words=model.inputs.words and renamed.names)
     rules = [replace(rule, label=label(rule.label)) for rule in model.rules]
     return replace(model, inputs=inputs, rules=rules)

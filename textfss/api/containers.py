@@ -63,6 +63,10 @@ def as_column(values: Any) -> Any:
         return pa.array(values)
     values = np.asarray(values) if hasattr(getattr(values, "dtype", None), "fill_value") else values
     dtype = getattr(values, "dtype", None)
+    if isinstance(values, np.ndarray) and values.dtype.kind in "mM":
+        unit = np.datetime_data(values.dtype)[0]
+        if unit in ("Y", "M", "W", "h", "m") or (values.dtype.kind, unit) == ("m", "D"):
+            values = values.astype(f"{values.dtype.kind}8[s]")  # Arrow lacks those units.
     if hasattr(dtype, "categories") and dtype.categories.dtype.kind == "O":  # type: ignore[union-attr]
         values = values.map(str, na_action="ignore").astype("category")  # such as intervals
     # Arrow would end numpy's strings at a NUL, and make one kind of 1, 1.5 and True.

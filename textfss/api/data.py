@@ -27,6 +27,7 @@ from textfss.data.spelling import class_spellings
 from textfss.evaluation.choose import choose, rank
 from textfss.io.files.target import Outputs
 from textfss.io.formats.writing import dataset_format, write
+from textfss.io.sheets.retype import with_fitted_dates
 from textfss.learning.labelled import Labelled
 from textfss.options import method, registry, values
 from textfss.options.commands import BEST
@@ -408,7 +409,7 @@ class Data:
             return dataset_of(source, labels, parsed(READING, options), self.dataset.recipe.roles)
         if labels is not None or options:
             raise UsageError("a Data has been read already; give labels and options to read()")
-        return source.dataset
+        return with_fitted_dates(source.dataset, self.dataset.recipe.roles)
 
 
 def chosen(data: Data, given: Settings) -> tuple[Ranking, Method]:

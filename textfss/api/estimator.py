@@ -19,8 +19,8 @@ from textfss.api.containers import as_table, is_frame
 from textfss.api.messages import in_python
 from textfss.arrays.strings import string_array
 from textfss.data.columns import Terms
-from textfss.io.sheets.arrow import is_number_type
-from textfss.io.sheets.retype import merge_table
+from textfss.io.sheets.arrow import is_number_type, is_time_type
+from textfss.io.sheets.retype import as_dates, merge_table, retype
 from textfss.learning.learners.scikit import reweighted
 from textfss.learning.quantity import quantity_cuts
 from textfss.learning.range_names import range_names
@@ -205,6 +205,7 @@ def _as_features(
     table: pa.Table, labels: Any, names: list[str], nominal: list[int], fitting: bool
 ) -> Data:
     """Columns are declared, so that none is set aside as an id. Their spellings still merge."""
+    nominal = [at for at in nominal if not is_time_type(table.field(at).type)]
     words, first = [names[at] for at in nominal], names[:1] * is_number_type(table.field(0).type)
     frame = table.rename_columns(names).replace_schema_metadata()
     dataset = read(frame, labels, no_label=True, nominal=words, numeric=first).dataset
@@ -216,7 +217,10 @@ def _as_features(
     now = dataset.columns.levels
     if merged := [table.field(at).name for at in nominal if now[names[at]] != levels[names[at]]]:
         notes.notice(f"merged spellings in {listed(merged)}; a categorical column keeps them apart")
-    return Data(dataset)
+    # New rows get their dates from the recipe, which knows whether the day comes first.
+    texts = {at: string_array(now[names[at]]) for at in nominal if fitting and names[at] in loose}
+    dates = [names[at] for at in texts if as_dates(texts[at], f"column {table.field(at).name!r}")]
+    return Data(retype(dataset, [], dates))
 
 
 def _as_terms(X: Any, labels: Any, names: list[str]) -> Data:

@@ -24,17 +24,20 @@ def align(dataset: Dataset, wanted: Columns) -> Dataset:
     if chosen != list(range(len(dataset.columns))):
         dataset = dataset.take(chosen)
     have = dataset.columns
-    recodings = {}
+    recodings, dates = {}, dict(wanted.dates)
     for position, (name, wanted_name) in enumerate(zip(have.names, wanted.names, strict=True)):
         levels, wanted_levels = have.levels.get(name), wanted.levels.get(wanted_name)
+        # Plain numbers pass for dates, since a matrix holds those as seconds.
+        if (kind := have.dates.get(name)) and wanted_levels is None:
+            if {kind, dates.get(wanted_name)} == {"day", "moment"}:
+                dates[wanted_name] = "moment"
+            elif kind != dates.get(wanted_name):
+                raise other_type(dataset, name, wanted.type_of(wanted_name), "--ignore")
         if levels == wanted_levels:
             continue
         if levels is None or wanted_levels is None:
             option = "--nominal" if levels is None else "--numeric"
-            raise DataError(
-                f"{dataset.name}: column {name!r} is {have.type_of(name)} here but "
-                f"{wanted.type_of(wanted_name)} elsewhere; pass {option} {name!r}"
-            )
+            raise other_type(dataset, name, wanted.type_of(wanted_name), option)
         code_of = {level: code for code, level in enumerate(wanted_levels)}
         if wanted_name in dataset.recipe.roles.loose or name in dataset.recipe.roles.loose:
             levels = list(map(known_spelling(wanted_levels), levels))
@@ -44,8 +47,15 @@ def align(dataset: Dataset, wanted: Columns) -> Dataset:
                 f"{dataset.name}: column {name!r} has {counted(len(unseen), 'unseen value')}, "
                 f"taken as missing: {listed(unseen, 5)}"
             )
-    columns = Columns(wanted.names, wanted.levels, have.terms)
+    columns = Columns(wanted.names, wanted.levels, have.terms, dates)
     return recode(dataset, recodings, columns) if recodings else replace(dataset, columns=columns)
+
+
+def other_type(dataset: Dataset, name: str, wanted: str, option: str) -> DataError:
+    return DataError(
+        f"{dataset.name}: column {name!r} is {dataset.columns.type_of(name)} here but "
+        f"{wanted} elsewhere; pass {option} {name!r}"
+    )
 
 
 def widen(dataset: Dataset, names: list[str]) -> Dataset:

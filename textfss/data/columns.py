@@ -1,4 +1,4 @@
-"""Describe a dataset's columns: their names, nominal levels and term weights."""
+"""Describe a dataset's columns: their names, nominal levels, dates and term weights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -12,6 +12,7 @@ from textfss.native import Array, kernel
 
 Item = TypeVar("Item")
 Scheme = Literal["tfidf", "log-tfidf", "count", "binary"]
+DateKind = Literal["day", "moment", "time"]  # "time" is a time of day
 
 
 def name_key(name: str) -> str:
@@ -73,11 +74,14 @@ class Columns:
     names: list[str]
     levels: dict[str, list[str]] = field(default_factory=dict)
     terms: Terms | None = None
+    dates: dict[str, DateKind] = field(default_factory=dict)  # the numbers that are seconds
 
     def __post_init__(self) -> None:
         names = set(self.names)
         if len(names) != len(self.names) or not names.issuperset(self.levels):
             raise ValueError("column names repeat, or levels belong to no column")
+        if not all(name in names and name not in self.levels for name in self.dates):
+            raise ValueError("dates belong to no numeric column")
         if (terms := self.terms) is not None:
             sizes = {len(names), len(terms.words), len(terms.docs), len(terms.tfidf)}
             if len(sizes) > 1 or not 1 <= min(terms.docs, default=1) <= max(terms.documents, 1):
@@ -89,15 +93,26 @@ class Columns:
     def take(self, chosen: Sequence[int]) -> "Columns":
         names = _taken(self.names, chosen)
         levels = {name: self.levels[name] for name in names if name in self.levels}
-        return Columns(names, levels, self.terms and self.terms.take(chosen))
+        dates = {name: self.dates[name] for name in names if name in self.dates}
+        return Columns(names, levels, self.terms and self.terms.take(chosen), dates)
 
     def values(self, cells: Any) -> Matrix:
         """Return cells (rows, columns) as methods and files see them, with term counts weighed."""
         return self.terms.weigh(cells) if self.terms else cells
 
     def plain(self) -> "Columns":
-        """Return the names and levels alone, which is what a step must remember of its input."""
-        return Columns(self.names, self.levels)
+        """Return all but the term figures, which is what a step must remember of its input."""
+        return replace(self, terms=None)
+
+    def renamed(self, name_of: dict[str, str]) -> "Columns":
+        levels = {name_of[name]: values for name, values in self.levels.items()}
+        dates = {name_of[name]: kind for name, kind in self.dates.items()}
+        return Columns([name_of[name] for name in self.names], levels, self.terms, dates)
+
+    def averaged(self) -> "Columns":
+        """Return the columns of rows that are means of these, and so may fall between two days."""
+        days = [name for name, kind in self.dates.items() if kind == "day"]
+        return replace(self, terms=None, dates=self.dates | dict.fromkeys(days, "moment"))
 
     def level_counts(self) -> Array:
         """Return each column's number of levels (columns,), or -1 where it is not nominal."""
@@ -110,6 +125,8 @@ class Columns:
         return [level for name in self.names for level in self.levels.get(name, ())]
 
     def type_of(self, name: str) -> str:
+        if kind := self.dates.get(name):
+            return {"day": "date", "moment": "date and time", "time": "time of day"}[kind]
         return "term" if self.terms else "nominal" if name in self.levels else "numeric"
 
 

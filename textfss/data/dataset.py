@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from textfss.arrays.sparse import Matrix, split_like, stack, take_columns, take_rows
+from textfss.arrays.sparse import Matrix, as_dense, split_like, stack, take_columns, take_rows
 from textfss.arrays.strings import take_strings
 from textfss.data.columns import Columns
 from textfss.data.labels import take_labels
@@ -27,6 +27,7 @@ Kind = Literal[
     "sparse",  # `columns`, stored sparsely: terms, or a sparse table
     "dense",  # `columns`, as float64 with NaN for a missing value
 ]
+DateOrder = Literal["dmy", "mdy", "ymd"]  # "ymd" if no cell left it open
 BATCH_CELLS = 1 << 20
 Summary = TypeVar("Summary")
 
@@ -179,6 +180,7 @@ class Roles:
     label_match: Literal["exact", "text", "number"] = "exact"
     loose: list[str] = field(default_factory=list)
     dialect: Dialect = Dialect()
+    dates: dict[str, DateOrder] = field(default_factory=dict)  # these are in `numeric` too
 
     @property
     def label_columns(self) -> list[str]:
@@ -268,6 +270,11 @@ class Dataset:
 
     def values(self, batch: Batch) -> Matrix:
         return self.columns.values(batch.cells)
+
+    def column(self, name: str) -> Array:
+        """Return one column's cells (rows,), in a pass over the batches."""
+        parts = self.take([self.columns.names.index(name)]).batches
+        return np.concatenate([np.zeros(0), *(as_dense(batch.cells)[:, 0] for batch in parts)])
 
     def take(self, chosen: list[int]) -> "Dataset":
         """Keep the columns at the positions in `chosen`, in that order."""

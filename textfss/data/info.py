@@ -17,6 +17,7 @@ from textfss.runtime.errors import counted
 
 MAX_LEVELS_SHOWN = 8
 MAX_TERMS_SHOWN = 20
+_ORDERS = {"dmy": "day", "mdy": "month"}
 Row = tuple[str, str, Cell, Cell]
 
 
@@ -89,5 +90,7 @@ def _columns(dataset: Dataset, missing: Array) -> Iterator[Row]:
             listing = ", ".join(levels[:MAX_LEVELS_SHOWN])
             listing += ", ..." * (len(levels) > MAX_LEVELS_SHOWN)
             details.append(f"{counted(len(levels), 'value')}: {listing}")
+        if order := _ORDERS.get(dataset.recipe.roles.dates.get(name, "")):
+            details.append(f"read with the {order} first")
         details += [counted(count, "missing value")] if count else []
         yield "column", name, columns.type_of(name), "; ".join(details)

@@ -7,7 +7,7 @@ import numpy as np
 
 from textfss.arrays.sparse import Sparse, as_dense
 from textfss.data.align import align
-from textfss.data.columns import Columns
+from textfss.data.columns import Columns, DateKind
 from textfss.data.dataset import Batch, Dataset, Step
 from textfss.learning.counts import cuts
 from textfss.learning.counts.cuts import Cuts
@@ -45,7 +45,7 @@ class Discretize(Step):
         first = zero if self.sparse else np.zeros_like(zero)
         levels = {}
         for name, edges, moved in zip(self.columns.names, self.cuts, first.tolist(), strict=True):
-            ranges = range_names(edges)
+            ranges = range_names(edges, self.columns.dates.get(name))
             ranges.insert(0, ranges.pop(moved))
             levels[name] = self.columns.levels.get(name, ranges)
 
@@ -84,9 +84,17 @@ def discretize(dataset: Dataset, by: str, bins: int | None, seed: int) -> Datase
         else:
             found = cuts.by_frequency(SortedColumns.of(parts), level_counts, bins or DEFAULT_BINS)
     columns = dataset.columns.plain()
-    notes.tally(columns_cut=int(np.count_nonzero(np.diff(found.offsets))), cuts=len(found.points))
-    lists = [found[column] for column in range(len(columns))]
+    lists = [readable_cuts(dataset, name, found[at]) for at, name in enumerate(columns.names)]
+    notes.tally(columns_cut=sum(map(bool, lists)), cuts=sum(map(len, lists)))
     return Discretize(by, columns, lists, dataset.kind == "sparse").apply(dataset)
+
+
+def readable_cuts(dataset: Dataset, name: str, points: list[float]) -> list[float]:
+    if name not in dataset.columns.dates:
+        return points
+    from textfss.data.dates import rounded_cuts
+
+    return rounded_cuts(points, dataset.column(name))
 
 
 def number_text(number: float) -> str:
@@ -94,8 +102,19 @@ def number_text(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
-def range_names(points: list[float]) -> list[str]:
-    bounds = [number_text(point) for point in (-np.inf, *points, np.inf)]
+def cut_text(point: float, kind: DateKind | None = None) -> str:
+    """Spell a cut of a column, whose kind is `columns.dates.get(name)`."""
+    if kind is None or np.isinf(point):
+        return number_text(point)
+    from textfss.data.dates import date_cut_text
+
+    return date_cut_text(point, kind)
+
+
+def range_names(points: list[float], kind: DateKind | None = None) -> list[str]:
+    bounds = [cut_text(point, kind) for point in (-np.inf, *points, np.inf)]
+    if len(set(bounds)) < len(bounds) and kind:  # Two cuts lie within a day, or a microsecond.
+        return range_names(points, "moment" if kind == "day" else None)
     return [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(bounds)]
 
 

@@ -80,7 +80,7 @@ def sample(
     found = SAMPLERS[by](problem, _size(dataset.name, rows or default, len(y)), seed)
     if isinstance(found, MadeUp):
         kept = _made_up_rows(found, classes)
-        dataset = replace(dataset, columns=dataset.columns.plain())
+        dataset = replace(dataset, columns=dataset.columns.averaged())
     else:
         dataset = data.as_given
         kept = dataset.where(np.bincount(order[found], minlength=total) > 0).whole()

@@ -149,7 +149,10 @@ def test_arff_as_people_write_it():
     )
     rest = "@attribute d date 'yyyy'\n@attribute k {p}\n@Data\n1, '?',2020,p % why\n\n? \"b c\" ? p"
     found = load(file("in.arff", header + rest))
-    assert (found.names, found.rows) == (["x y", "c"], [[1, "?"], [None, "b c"]])
+    assert (found.names, found.rows) == (
+        ["x y", "c", "d"],
+        [[1, "?", 1577836800], [None, "b c", None]],
+    )
 
 
 @pytest.mark.parametrize(

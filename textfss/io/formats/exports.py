@@ -1,6 +1,7 @@
 """Work out the counts and column names that several writers need."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from textfss.data.dataset import Dataset
 from textfss.data.labels import NO_CLASS, Classes
 from textfss.io.sheets.sheet import ID, LABEL, TEXT
 from textfss.runtime.errors import DataError
+
+if TYPE_CHECKING:
+    from textfss.data.dates import DateFormat
 
 MAX_DENSE_COLUMNS = 200_000
 
@@ -38,6 +42,20 @@ def survey(dataset: Dataset, count_cells: bool = False) -> tuple[Dataset, Survey
             nonzeros += int(np.count_nonzero(values.data if isinstance(values, Sparse) else values))
     labelling = classes.ordered(), classes.multilabel, NO_CLASS in classes.names
     return dataset, Survey(classes.rows, nonzeros, *labelling)
+
+
+def date_columns(dataset: Dataset) -> tuple[Dataset, dict[int, "DateFormat"]]:
+    """Find, by position, the format of each date column, so that all its cells look alike."""
+    if not (dates := dataset.columns.dates):
+        return dataset, {}
+    from textfss.data.dates import DateFormat
+
+    dataset = dataset.stored()
+    return dataset, {
+        position: DateFormat.of(dataset.column(name), dates[name])
+        for position, name in enumerate(dataset.columns.names)
+        if name in dates
+    }
 
 
 def export_names(dataset: Dataset, dense: bool = True) -> list[str]:

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from textfss.data.align import align, widen
-from textfss.data.columns import Columns, name_key, positions
-from textfss.data.dataset import Dataset
+import numpy as np
+
+from textfss.data.align import align, other_type, widen
+from textfss.data.columns import Columns, DateKind, name_key, positions
+from textfss.data.dataset import Dataset, DateOrder
 from textfss.io.sheets.retype import typed_roles
 from textfss.runtime.errors import DataError, listed
 
@@ -23,12 +25,20 @@ def join(first: Dataset, others: Iterator[Dataset], count: int) -> Dataset:
     if all(map(_has_numbered_columns, tables)):
         names = sorted({name for table in tables for name in table.columns.names}, key=int)
         tables = [widen(table, names) for table in tables]
+    tables = (
+        [table.stored() for table in tables] if any(t.columns.dates for t in tables) else tables
+    )
     columns = _shared_columns(tables)
     batches = [batch for table in tables for batch in align(table, columns).batches]
     classes = _merged([table.recipe.classes for table in tables])
-    roles = first.recipe.roles if first.recipe.steps else typed_roles(first.recipe.roles, columns)
-    # Values that any of the tables declares stay apart.
     every = [table.recipe.roles for table in tables]
+    # The first table that put the day or the month first sets the order for new data.
+    orders: dict[str, DateOrder] = {
+        n: o for r in reversed(every) for n, o in r.dates.items() if o != "ymd"
+    }
+    roles = first.recipe.roles
+    roles = roles if first.recipe.steps else typed_roles(replace(roles, dates=orders), columns)
+    # Values that any of the tables declares stay apart.
     loose_keys = [set(map(name_key, table_roles.loose)) for table_roles in every]
     loose = [name for name in roles.loose if all(name_key(name) in keys for keys in loose_keys)]
     is_exact = any(table_roles.label_match == "exact" for table_roles in every)
@@ -66,18 +76,32 @@ def _has_numbered_columns(table: Dataset) -> bool:
 
 
 def _shared_columns(tables: list[Dataset]) -> Columns:
-    """Return the first table's columns, with the levels of all the tables."""
+    """Return the first table's columns, with the levels and dates of all the tables."""
     first = tables[0]
-    levels: dict[str, list[list[str]]] = {name: [] for name in first.columns.levels}
+    own_names: dict[str, list[tuple[Dataset, str]]] = {name: [] for name in first.columns.names}
     for table in tables:
         found = positions(first.columns.names, table.columns.names)
         pairs = list(zip(table.columns.names, found, strict=True))
         if extra := [name for name, at in pairs if at is None]:
             raise DataError(f"{table.name}: {first.name} lacks its columns {listed(extra)}")
         for name, at in pairs:
-            if at is not None and (known := first.columns.names[at]) in levels:
-                levels[known].append(table.columns.levels.get(name, []))
-    return Columns(first.columns.names, {name: _merged(lists) for name, lists in levels.items()})
+            if at is not None:
+                own_names[first.columns.names[at]].append((table, name))
+    levels = {
+        name: _merged([table.columns.levels.get(own, []) for table, own in own_names[name]])
+        for name in first.columns.levels
+    }
+    kinds = {name: _date_kind(parts) for name, parts in own_names.items() if name not in levels}
+    return Columns(first.columns.names, levels, dates={n: k for n, k in kinds.items() if k})
+
+
+def _date_kind(parts: list[tuple[Dataset, str]]) -> DateKind | None:
+    """Return a column's kind of date in these tables. One with only missing values has no say."""
+    kinds: list[DateKind] = [t.columns.dates[name] for t, name in parts if name in t.columns.dates]
+    for table, name in parts if kinds else ():
+        if table.columns.type_of(name) == "numeric" and not np.isnan(table.column(name)).all():
+            raise other_type(table, name, "dates", "--ignore")
+    return "moment" if "moment" in kinds else next(iter(kinds), None)
 
 
 def _merged(lists: list[list[str]]) -> list[str]:

@@ -16,7 +16,7 @@ from textfss.data.labels import LABELS_TYPE, labels_per_row
 from textfss.io.files.blocks import BLOCK_BYTES
 from textfss.io.files.source import Source
 from textfss.io.files.target import Target
-from textfss.io.formats.exports import export_names, survey
+from textfss.io.formats.exports import date_columns, export_names, survey
 from textfss.io.sheets.arrow import NO_CLASS_KEY, ArrowChunk, typed_sheet
 from textfss.io.sheets.cells import class_lists, write_labels
 from textfss.io.sheets.options import ReadOptions
@@ -73,10 +73,13 @@ def _native(source: Source) -> Any:
 
 def write(dataset: Dataset, target: Target) -> None:
     dataset, facts = survey(dataset)
+    dataset, dates = date_columns(dataset)
     columns = dataset.columns
     levels = {name: string_array(words) for name, words in columns.levels.items()}
     nominal = pa.dictionary(pa.int32(), pa.string())
     types = [nominal if name in levels else pa.float64() for name in columns.names]
+    for position, format in dates.items():
+        types[position] = format.array(np.zeros(0)).type
     types = types if dataset.has_columns else [pa.string()]
     label = LABELS_TYPE if facts.multilabel else pa.string()
     schema = pa.schema(zip(export_names(dataset), [pa.string(), *types, label], strict=True))
@@ -93,6 +96,8 @@ def write(dataset: Dataset, target: Target) -> None:
                     codes = cells[position] if len(levels[name]) else pa.nulls(len(batch))
                     codes = codes.cast(pa.int32())
                     cells[position] = pa.DictionaryArray.from_arrays(codes, levels[name])
+                elif position in dates:
+                    cells[position] = dates[position].array(by_column[position])
         labels = batch.labels if facts.multilabel else write_labels(batch.labels)
         if facts.has_no_class:
             labels = pc.if_else(labels_per_row(labels) > 0, class_lists(labels), None)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 
 from textfss.arrays.offsets import offsets_of
 from textfss.arrays.strings import string_array
-from textfss.data.columns import positions
+from textfss.data.columns import DateKind, positions
 from textfss.data.dataset import Roles
 from textfss.data.labels import LABELS_TYPE, label_lists
 from textfss.io.sheets.numbers import MISSING, WHOLE, WORD, Numbers, parse_numbers
@@ -21,10 +22,29 @@ from textfss.runtime.errors import DataError
 
 NO_CLASS_KEY = b"textfss.no_class"  # in an export's metadata: an empty list is not a missing label
 PANDAS_INDEX = "__index_level_0__"
+_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def is_number_type(kind: pa.DataType) -> bool:
     return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+
+def is_time_type(kind: pa.DataType) -> bool:
+    return pa.types.is_temporal(kind) and not pa.types.is_interval(kind)
+
+
+def _seconds(column: pa.Array) -> pa.Array:
+    """Count the seconds of dates, times or durations, to the microsecond."""
+    column = column.cast(pa.timestamp("ms")) if pa.types.is_date(column.type) else column
+    counts = column.view(pa.int32() if column.type.bit_width == 32 else pa.int64())
+    whole, per_second = counts.fill_null(0).to_numpy(), _PER_SECOND[column.type.unit]
+    if column.type.unit == "ns" and not pa.types.is_duration(column.type):
+        whole, per_second = whole // 1000, 10**6
+    return pa.array(whole / per_second, mask=column.is_null().to_numpy(zero_copy_only=False))
+
+
+def _duration_strings(kind: pa.DataType, counts: pa.Array) -> pa.Array:
+    return _seconds(counts.cast(pa.int64()).view(kind)).cast(pa.string())
 
 
 def is_list_type(kind: pa.DataType) -> bool:
@@ -103,6 +123,7 @@ class ArrowChunk:
         kinds = np.empty(values.shape, np.uint8)
         for position, name in enumerate(names):
             column = self._column(name)
+            column = _seconds(column) if is_time_type(column.type) else column
             if is_number_type(column.type):
                 numbers = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
                 values[position], kinds[position] = numbers, WHOLE
@@ -161,6 +182,13 @@ def typed_sheet(
             done += len(table)
 
     nominal = [column for column, kind in types.items() if pa.types.is_dictionary(kind)]
+    times = {column: kind for column, kind in types.items() if is_time_type(kind)}
+    durations = {column: kind for column, kind in times.items() if pa.types.is_duration(kind)}
+    dates: dict[str, DateKind] = {
+        column: "time" if pa.types.is_time(kind) else "moment"
+        for column, kind in times.items()
+        if column not in durations
+    }
     return Sheet(
         name,
         id_prefix,
@@ -169,7 +197,11 @@ def typed_sheet(
         unnamed,
         repeated,
         levels=dict.fromkeys([*nominal, *index.categorical]) | class_names,
-        strings=frozenset(column for column, kind in types.items() if not is_number_type(kind)),
+        strings=frozenset(
+            c for c, kind in types.items() if not (is_number_type(kind) or c in times)
+        ),
+        dates=dates,
+        respellers={c: partial(_duration_strings, kind) for c, kind in durations.items()},
         index=[*index.made, *index.levels],
         empty_is_missing=NO_CLASS_KEY not in (schema.metadata or {}),
     )

@@ -4,12 +4,14 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.arrays.strings import buffers, string_array
+from textfss.data.dataset import DateOrder
 from textfss.data.labels import (
     LABELS_TYPE,
     NO_CLASS,
@@ -20,6 +22,7 @@ from textfss.data.labels import (
     tidy,
 )
 from textfss.io.sheets.quoting import csv_strings
+from textfss.runtime.errors import DataError
 
 MISSING_TEXTS = ("", "?")
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
@@ -27,6 +30,16 @@ NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 _GUARDED = r"'*([\t\r]|\s*[=+@-]|\?$)"
 _STRING = r"""("([^"\\]|\\.)*"|'([^'\\]|\\.)*')"""
 _LIST = re.compile(rf"\[\s*+({_STRING}\s*+(,?\s*+{_STRING}\s*+)*+)?\]")
+_DATE_HINT = r"(?i)\d:\d\d|\d[-/.]\d+[-/.]\d|\d{4}-\d\d|\dt\d{4}|\d ?[ap]\.?m|"
+_DATE_HINT += r"(?<![a-z])(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).*\d\d"
+FindOrder = Callable[[], DateOrder | None]  # says whether the day or the month comes first
+Refusal = Callable[[int, str], DataError]  # takes a distinct cell's position, and the cause
+
+
+def may_hold_dates(distinct: pa.Array) -> bool:
+    """Glance at a few cells, which spares most columns the parser of dates and its import."""
+    sample = distinct[:: len(distinct) // 32 + 1].to_pylist()
+    return any(re.search(_DATE_HINT, cell[:100]) for cell in sample if cell)
 
 
 def guard(texts: pa.Array) -> pa.Array:

@@ -1,6 +1,8 @@
 """Write matrices as lines of text. orjson spells the numbers, and kernels weave them into rows."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import orjson
@@ -10,10 +12,12 @@ import pyarrow.compute as pc
 from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import Sparse
 from textfss.arrays.strings import SLACK, buffers, copy_bytes, from_buffers, string_array
+from textfss.data.columns import DateKind
 from textfss.io.files.blocks import find_any
 from textfss.native import Array, kernel
 
 _COMMA, _CLOSE, _POINT, _ZERO = b",].0"
+Cells = TypeVar("Cells", Array, Sparse)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,22 @@ class Spelling:
     def numbers_only(cls, width: int) -> "Spelling":
         return cls.of("nan", string_array([]), np.full(width, -1))
 
+    def with_texts(
+        self, values: Cells, spellers: Mapping[int, Callable[[Array], pa.Array]]
+    ) -> tuple[Cells, "Spelling"]:
+        """Spell some columns of (rows, columns) `values` apart, by making each cell a level."""
+        if not spellers:
+            return values, self
+        cells = np.array(values.data if isinstance(values, Sparse) else values, float)
+        words, first_word = [self.words], self.first_word.copy()
+        for column, spell in spellers.items():
+            at = values.indices == column if isinstance(values, Sparse) else np.s_[:, column]
+            first_word[column] = sum(map(len, words))
+            words.append(spell(numbers := cells[at]).fill_null(""))
+            cells[at] = np.where(np.isnan(numbers), np.nan, np.arange(len(numbers)))
+        coded = values.with_data(cells) if isinstance(values, Sparse) else cells
+        return coded, Spelling(pa.concat_arrays(words), first_word)
+
     def extra_bytes(self, values: Array, columns: Array | slice) -> int:
         """Return the most bytes that levels can take, on top of the numbers."""
         if len(self.words) == 1:
@@ -49,6 +69,15 @@ def number_strings(values: Array) -> pa.Array:
     out, offsets = np.empty(len(text) + SLACK, np.uint8), np.zeros(len(values) + 1, np.int32)
     _strings(text, out, offsets)
     return from_buffers(out, offsets)
+
+
+def value_strings(values: Array, kind: DateKind | None) -> pa.Array:
+    """Spell the values of a column of numbers, or of dates of this kind."""
+    if kind is None:
+        return number_strings(values)
+    from textfss.data.dates import date_strings
+
+    return date_strings(values, kind)
 
 
 def dense_lines(

@@ -3,17 +3,24 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
-from textfss.arrays.sparse import as_dense
 from textfss.arrays.strings import string_array
 from textfss.data.align import looked_up, recode, rewrite
-from textfss.data.columns import Columns, name_key
-from textfss.data.dataset import Dataset, Roles
+from textfss.data.columns import Columns, DateKind, name_key, positions
+from textfss.data.dataset import Dataset, DateOrder, Roles
 from textfss.data.spelling import commonest, label_key, look_alikes, report_merges, with_classes
+from textfss.io.sheets.cells import may_hold_dates
 from textfss.io.sheets.numbers import WORD, parse_numbers
 from textfss.io.sheets.options import ReadOptions
-from textfss.io.sheets.render import number_strings
-from textfss.io.sheets.roles import find_columns, fitted_features, report_unseen, with_nominal_label
+from textfss.io.sheets.render import value_strings
+from textfss.io.sheets.roles import (
+    date_orders,
+    find_columns,
+    fitted_features,
+    report_unseen,
+    with_nominal_label,
+)
 from textfss.io.sheets.sheet import ID, LABEL
 from textfss.native import Array
 from textfss.runtime.errors import DataError, UsageError, shown
@@ -24,7 +31,9 @@ def typed_roles(roles: Roles, columns: Columns) -> Roles:
     label = [name for name in roles.nominal if name == roles.label]
     numeric = [name for name in columns.names if name not in columns.levels]
     loose = [name for name in roles.loose if name in columns.levels]
-    return replace(roles, numeric=numeric, nominal=[*columns.levels, *label], loose=loose)
+    dates = {name: roles.dates.get(name, "ymd") for name in columns.dates}
+    nominal = [*columns.levels, *label]
+    return replace(roles, numeric=numeric, nominal=nominal, loose=loose, dates=dates)
 
 
 def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
@@ -44,6 +53,7 @@ def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
             )
     if options.fitted and fitted_features(options.fitted) and not dataset.recipe.steps:
         report_unseen(dataset.name, names, options.fitted)
+        dataset = with_fitted_dates(dataset, options.fitted)
     nominal = [name for name in options.nominal if name_key(name) != name_key(label)]
     if len(nominal) < len(options.nominal):
         roles = with_nominal_label(roles, label)
@@ -62,25 +72,51 @@ def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
     return retype(dataset.take(kept) if ignored else dataset, nominal, numeric)
 
 
-def retype(dataset: Dataset, nominal: list[str], numeric: list[str]) -> Dataset:
+def with_fitted_dates(dataset: Dataset, fitted: Roles) -> Dataset:
+    """Give a table that was read by itself dates in just the columns where the fit had them."""
+    columns = dataset.columns
+    if dataset.recipe.steps or not (columns.dates or fitted.dates):
+        return dataset
+    were_nominal = [
+        columns.names[at] for at in positions(columns.names, fitted.nominal) if at is not None
+    ]
+    orders = date_orders(columns.names, fitted)
+    return retype(dataset, [n for n in were_nominal if n in columns.dates], list(orders), orders)
+
+
+def retype(
+    dataset: Dataset,
+    nominal: list[str],
+    numeric: list[str],
+    fitted_orders: dict[str, DateOrder] | None = None,
+) -> Dataset:
     columns = dataset.columns
     position = {name: at for at, name in enumerate(columns.names)}
-    levels = dict(columns.levels)
+    levels, dates, orders = (
+        dict(columns.levels),
+        dict(columns.dates),
+        dict(dataset.recipe.roles.dates),
+    )
     distinct: dict[int, Array] = {}
     figures: dict[int, Array] = {}
     for name in nominal:
         if name in position and name not in levels:
             dataset = dataset.stored()
-            parts = [as_dense(batch.cells) for batch in dataset.take([position[name]]).batches]
-            values = np.unique(np.concatenate([np.zeros((0, 1)), *parts]))
+            values = np.unique(dataset.column(name))
             distinct[position[name]] = values[~np.isnan(values)]
-            levels[name] = number_strings(distinct[position[name]]).to_pylist()
+            levels[name] = value_strings(
+                distinct[position[name]], dates.pop(name, None)
+            ).to_pylist()
     for name in numeric:
         if name in position and name in levels:
-            parsed = parse_numbers(string_array(words := levels.pop(name)))
+            words, fitted = string_array(levels.pop(name)), (fitted_orders or {}).get(name)
+            if found := as_dates(words, f"{dataset.name}, column {name!r}", fitted):
+                figures[position[name]], dates[name], orders[name] = found
+                continue
+            parsed = parse_numbers(words)
             if (kinds := parsed.kinds[:, 0]).max(initial=0) == WORD:
-                word = shown(words[kinds.argmax()])
-                raise DataError(f"{dataset.name}: {word} in column {name!r} is not a number")
+                word, noun = shown(words[kinds.argmax()].as_py()), "date" if fitted else "number"
+                raise DataError(f"{dataset.name}: {word} in column {name!r} is not a {noun}")
             figures[position[name]] = parsed.values[:, 0]
 
     def change(values: Array) -> Array:
@@ -91,11 +127,23 @@ def retype(dataset: Dataset, nominal: list[str], numeric: list[str]) -> Dataset:
             values[:, at] = looked_up(values[:, at], figure)
         return values
 
-    columns = Columns(columns.names, {name: levels[name] for name in position if name in levels})
+    levels = {name: levels[name] for name in position if name in levels}
+    columns = Columns(columns.names, levels, dates=dates)
     if distinct or figures:
         dataset = rewrite(dataset, change, columns)
-    roles = typed_roles(dataset.recipe.roles, columns)
+    roles = typed_roles(replace(dataset.recipe.roles, dates=orders), columns)
     return replace(dataset, recipe=replace(dataset.recipe, roles=roles))
+
+
+def as_dates(
+    words: pa.Array, source: str, fitted: DateOrder | None = None
+) -> tuple[Array, DateKind, DateOrder] | None:
+    if not may_hold_dates(words):
+        return None
+    from textfss.io.sheets.dates import read_dates, shared_order
+
+    found = read_dates(words, source, fitted)
+    return found and (*found, shared_order([words]) or "ymd")
 
 
 def merge_table(table: Dataset) -> Dataset:
@@ -108,11 +156,11 @@ def merge_table(table: Dataset) -> Dataset:
         if not look_alikes(values := levels.get(name, [])):
             continue
         table, position = table.stored(), names.index(name)
-        codes = np.concatenate([as_dense(b.cells) for b in table.take([position]).batches])
+        codes = table.column(name)
         counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(values))
         new_names = commonest(dict(zip(values, counts.tolist(), strict=True)))
         report_merges(table.name, new_names, name)
         levels[name] = [value for value in values if value not in new_names]
         code_of = {value: code for code, value in enumerate(levels[name])}
         recodings[position] = np.array([code_of[new_names.get(v, v)] for v in values], float)
-    return recode(table, recodings, Columns(names, levels)) if recodings else table
+    return recode(table, recodings, replace(table.columns, levels=levels)) if recodings else table

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from textfss.arrays.strings import string_array
 from textfss.data.columns import name_key, positions
-from textfss.data.dataset import Roles
+from textfss.data.dataset import DateOrder, Roles
 from textfss.io.sheets.cells import MISSING_TEXTS
 from textfss.io.sheets.numbers import MISSING, WORD, parse_numbers
 from textfss.io.sheets.options import ReadOptions
@@ -63,6 +63,11 @@ def usual_columns(names: list[str], usual: Sequence[str]) -> list[str]:
 
 def are_ids(distinct: int, filled: int) -> bool:
     return distinct == filled >= MIN_ROWS_FOR_ID
+
+
+def are_mostly_words(words: int, figures: int, distinct: int) -> bool:
+    """Tell a column of words, or a scale like 2, 3, 4, more, from figures with a few slips."""
+    return bool(words > figures or (words >= max(3, figures / 10) and distinct <= MAX_SCALE))
 
 
 def is_prose(distinct: list[str], filled: int) -> bool:
@@ -131,6 +136,13 @@ def guess_label(sheet: Sheet[View], roles: Roles, guessed: str, which: str) -> R
 def fitted_features(fitted: Roles) -> list[str]:
     """List the fitted features, without the label, which may be listed as nominal too."""
     return fitted.numeric + [name for name in fitted.nominal if name != fitted.label]
+
+
+def date_orders(names: list[str], roles: Roles | None) -> dict[str, DateOrder]:
+    """Return the order of each of these columns that held dates in another input."""
+    known = roles.dates if roles else {}
+    pairs = zip(positions(names, list(known)), known.values(), strict=True) if known else ()
+    return {names[at]: order for at, order in pairs if at is not None}
 
 
 def report_unseen(source: str, names: list[str], fitted: Roles) -> None:

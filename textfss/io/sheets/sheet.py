@@ -1,6 +1,6 @@
 """A sheet is what CSV, JSON, Parquet, xlsx and ARFF share: named columns, read in chunks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
@@ -9,6 +9,7 @@ from typing import Generic, Protocol, TypeVar
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textfss.data.columns import DateKind
 from textfss.data.labels import tidy
 
 ID, LABEL, TEXT = "_id", "_label", "_text"  # the names in our own exports
@@ -48,7 +49,10 @@ class Sheet(Generic[AnyChunk]):
     fields_vary: bool = False  # it has no header, and any row may lack a field or bring one
     has_numbers: bool = False  # cells may be stored as numbers, whose point is always decimal
     levels: dict[str, list[str] | None] = field(default_factory=dict)  # nominal, perhaps listed
-    strings: frozenset[str] = frozenset()  # never numbers
+    strings: frozenset[str] = frozenset()  # never numbers, but perhaps dates
+    dates: dict[str, DateKind] = field(default_factory=dict)  # `numbers` gives their seconds
+    # For `--where`, these turn a column's strings into numbers or dates in the usual spelling.
+    respellers: Mapping[str, Callable[[pa.Array], pa.Array]] = field(default_factory=dict)
     text: list[str] = field(default_factory=list)
     index: list[str] = field(default_factory=list)  # the id, and then any columns that it is of
     keys: list[str] = field(default_factory=list)  # the columns that come from its parts' paths

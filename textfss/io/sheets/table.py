@@ -1,25 +1,30 @@
-"""Read a sheet as numeric and nominal columns. It is held in memory, since types need every row."""
+"""Read a sheet as numbers, dates and nominal values. It is held in memory: types need every row."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import Matrix
-from textfss.data.columns import Columns, positions
-from textfss.data.dataset import Batch, Dataset, Recipe, Roles
+from textfss.data.columns import Columns, DateKind, positions
+from textfss.data.dataset import Batch, Dataset, DateOrder, Recipe, Roles
 from textfss.data.labels import Classes, tidy
 from textfss.io.sheets import numbers
-from textfss.io.sheets.cells import MISSING_TEXTS, unguard
+from textfss.io.sheets.cells import MISSING_TEXTS, may_hold_dates, unguard
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.retype import typed_roles
 from textfss.io.sheets.roles import (
     MAX_SCALE,
     are_ids,
+    are_mostly_words,
+    date_orders,
     fitted_features,
     guess_label,
     is_prose,
@@ -32,6 +37,9 @@ from textfss.native import Array
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, listed, shown
 from textfss.runtime.parallel import map_all
+
+if TYPE_CHECKING:
+    from textfss.io.sheets.date_cells import DateCells
 
 MIN_NUMBERED_ROWS = 50
 _ENCODED = pa.dictionary(pa.int32(), pa.string())
@@ -61,18 +69,30 @@ class _Nominal:
         return are_ids(len(self.levels), self.filled())
 
 
+@dataclass(frozen=True)
+class _Dates:
+    seconds: Array  # (rows,)
+    kind: DateKind
+    order: DateOrder
+
+
 def read_table(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Dataset:
     roles = as_fitted(sheet, roles, options)
-    table = _Table(sheet, roles)
+    table = _Table(sheet, roles, options)
     _refuse_stray_words(table, [name for name in roles.numeric if name in table.features])
     # Our part exports and fitted columns need no guessing.
     if not is_our_export(sheet.names) and options.fitted is None:
         roles = _guess_roles(sheet, table, roles, options.no_label)
     skipped = {roles.label, *roles.unused}
     features = [name for name in table.features if name not in skipped]
+    dates = {name: table.dates(name) for name in features if table.has_dates(name)}
     nominal = {name: table.nominal(name) for name in features if table.has_words(name)}
-    columns = Columns(features, {name: column.levels for name, column in nominal.items()})
-    cells = table.cells(features, nominal, options.decimal)
+    levels = {name: column.levels for name, column in nominal.items()}
+    columns = Columns(features, levels, dates={name: column.kind for name, column in dates.items()})
+    made = {name: column.codes for name, column in nominal.items()}
+    made |= {name: column.seconds for name, column in dates.items()}
+    cells = table.cells(features, made, options.decimal)
+    roles = replace(roles, dates={name: column.order for name, column in dates.items()})
     if options.fitted is None and not is_our_export(sheet.names):
         declared = {*roles.nominal, *sheet.levels}
         roles = replace(roles, loose=[name for name in nominal if name not in declared])
@@ -166,8 +186,9 @@ def assemble(
 class _Table:
     """This holds the candidate features, parsed as numbers where they may be such."""
 
-    def __init__(self, sheet: Sheet[View], roles: Roles) -> None:
+    def __init__(self, sheet: Sheet[View], roles: Roles, options: ReadOptions) -> None:
         self._sheet = sheet
+        self._distinct: dict[str, pa.Array] = {}
         self._nominal: dict[str, _Nominal] = {}
         skipped = {roles.id, *roles.label_columns, *roles.unused}
         names = [name for name in sheet.names if name not in skipped]
@@ -190,17 +211,81 @@ class _Table:
         self._tally = sum((tally for _, _, tally in results), nothing)
         # A delimiter at the end of every line makes a column of nothing.
         self.features = [name for name in names if not self._is_nothing(name)]
+        self._fitted_orders = date_orders(sheet.names, options.fitted)
+        self._first_orders = date_orders(sheet.names, options.first_input)
+        first_nominal = options.first_input.nominal if options.first_input else []
+        declared = {*roles.nominal, *sheet.levels, *first_nominal}
+        # New data has dates only where the fitted data had them.
+        is_new = bool(options.fitted and fitted_features(options.fitted))
+        candidates = [n for n in self.features if n not in declared and self._has_text(n)]
+        written = {name: self._written_dates(name) for name in ([] if is_new else candidates)}
+        self._written = {name: cells for name, cells in written.items() if cells}
 
     def has_words(self, name: str) -> bool:
+        return self._has_text(name) and not self.has_dates(name)
+
+    def has_dates(self, name: str) -> bool:
+        is_typed = name in self._sheet.dates and name in self._position
+        follows_first = name in self._first_orders and self._has_text(name)
+        return is_typed or follows_first or name in self._written or name in self._fitted_orders
+
+    def _has_text(self, name: str) -> bool:
         return name not in self._position or bool(self._tally[self._position[name], numbers.WORD])
+
+    def _written_dates(self, name: str) -> "DateCells | None":
+        if not may_hold_dates((encoded := self._encoded(name)).dictionary):
+            return None
+        from textfss.io.sheets.dates import dates_in
+
+        return dates_in(encoded.dictionary, np.bincount(encoded.indices.to_numpy()))
+
+    def dates(self, name: str) -> _Dates:
+        from textfss.data.dates import kind_of
+        from textfss.io.sheets import dates
+        from textfss.io.sheets.date_cells import parse_dates
+
+        if name in self._sheet.dates and not self._has_text(name):
+            values = self._values(name)
+            return _Dates(values, kind_of(values, self._sheet.dates[name]), "ymd")
+        encoded = self._encoded(name)
+        cells = self._written.get(name) or parse_dates(encoded.dictionary)
+        codes, fitted = encoded.indices.to_numpy(), self._fitted_orders.get(name)
+
+        def refusal(distinct: int, cause: str) -> DataError:
+            place, cell = self._place(int((codes == distinct).argmax())), cells.texts[distinct]
+            cure = "" if fitted else f", or pass --nominal {name!r} or --ignore {name!r}"
+            return DataError(f"{place}: {shown(cell.as_py())} in column {name!r} {cause}{cure}")
+
+        def elsewhere() -> DateOrder | None:
+            # The rows that --where leaves out still show how the file writes its dates.
+            found = dates.shared_order(self._unfiltered([name]))
+            found = found or dates.shared_order(self._unfiltered(self._sheet.names))
+            return found or dates.stated(self._first_orders.get(name))
+
+        order = dates.settled_order(cells, fitted, elsewhere, refusal)
+        seconds, kind = dates.date_values(cells, order, refusal)
+        return _Dates(seconds[codes], kind, order)
+
+    def _unfiltered(self, names: list[str]) -> Iterator[pa.Array]:
+        for name in names:
+            with suppress(DataError):  # An unused column may hold anything.
+                parts = [replace(chunk, rows=None).strings(name) for chunk in self.chunks]
+                yield pa.concat_arrays([single_strings(part).unique() for part in parts])
+
+    def _place(self, row: int) -> str:
+        starts = offsets_of(np.array([len(chunk) for chunk in self.chunks]))
+        at = int(np.searchsorted(starts, row, "right")) - 1
+        return self.chunks[at].place(row - int(starts[at]))
+
+    def _values(self, name: str) -> Array:
+        column = self._position[name]
+        return np.concatenate([[], *(part.values[:, column] for part in self._numbers)])
 
     def numbers_rows(self, name: str) -> bool:
         """Tell whether a column counts rows from 0 or 1, which leaks a sorted file's classes."""
-        if self.has_words(name):
+        if self._has_text(name) or self.has_dates(name):
             return False
-        column = self._position[name]
-        values = np.concatenate([[], *(part.values[:, column] for part in self._numbers)])
-        if len(values) < MIN_NUMBERED_ROWS:
+        if len(values := self._values(name)) < MIN_NUMBERED_ROWS:
             return False
         # Numbers in the file's order are still known as such after --where has left some out.
         ahead = np.concatenate([chunk.row_numbers() for chunk in self.chunks]) - values
@@ -215,13 +300,13 @@ class _Table:
             return True
         counts = self._tally[self._position[name]]
         words, figures = counts[numbers.WORD], counts[: numbers.MISSING].sum()
-        scale = words >= max(3, figures / 10) and len(self.nominal(name).levels) <= MAX_SCALE
-        return bool(words > figures or scale) and not self.nominal(name).has_units()
+        column = self.nominal(name)
+        return are_mostly_words(words, figures, len(column.levels)) and not column.has_units()
 
     def nominal(self, name: str) -> _Nominal:
         if name not in self._nominal:
-            parts = pa.chunked_array(map_all(partial(self._encoded, name), self.chunks), _ENCODED)
-            encoded = parts.unify_dictionaries().combine_chunks()
+            encoded = self._encoded(name)
+            del self._distinct[name]
             written = pc.utf8_trim_whitespace(encoded.dictionary)
             values = (unguard(written) if self._sheet.guarded else written).to_pylist()
             missing = ("",) if name in self._sheet.levels else MISSING_TEXTS
@@ -233,7 +318,14 @@ class _Table:
             self._nominal[name] = _Nominal(levels, codes[encoded.indices.to_numpy()])
         return self._nominal[name]
 
-    def _encoded(self, name: str, chunk: View) -> pa.Array:
+    def _encoded(self, name: str) -> pa.Array:
+        """Return a column's distinct cells, with each row's position among them."""
+        if name not in self._distinct:
+            parts = pa.chunked_array(map_all(partial(self._part, name), self.chunks), _ENCODED)
+            self._distinct[name] = parts.unify_dictionaries().combine_chunks()
+        return self._distinct[name]
+
+    def _part(self, name: str, chunk: View) -> pa.Array:
         if pa.types.is_list((strings := chunk.strings(name)).type):
             raise DataError(
                 f"{self._sheet.name}: column {name!r} holds lists; "
@@ -242,9 +334,10 @@ class _Table:
         return (strings.fill_null("") if strings.null_count else strings).dictionary_encode()
 
     def cells(
-        self, features: list[str], nominal: dict[str, _Nominal], decimal: str | None
+        self, features: list[str], made: dict[str, Array], decimal: str | None
     ) -> list[Matrix]:
-        numeric = [name for name in features if name not in nominal]
+        """Return each chunk's cells. `made` has the (rows,) columns that are no plain numbers."""
+        numeric = [name for name in features if name not in made]
         self._resolve_separators(numeric, decimal)
         sources = [self._position.get(name, 0) for name in features]
         as_parsed = sources == list(range(len(self._position)))
@@ -256,8 +349,8 @@ class _Table:
                 shape = len(chunk), len(features)
                 values = values.take(sources, axis=1) if numeric else np.empty(shape)
             for position, name in enumerate(features):
-                if name in nominal:
-                    values[:, position] = nominal[name].codes[start : start + len(chunk)]
+                if name in made:
+                    values[:, position] = made[name][start : start + len(chunk)]
             cells.append(values)
             start += len(chunk)
         return cells

@@ -2,12 +2,12 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
 from functools import partial
-from typing import Any
+from typing import Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -17,13 +17,20 @@ from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import as_dense, take_columns
 from textfss.arrays.strings import string_array
 from textfss.data.columns import name_key, positions
-from textfss.data.dataset import Batch, Dataset, Roles
+from textfss.data.dataset import Batch, Dataset, DateOrder, Roles
 from textfss.data.spelling import text_key
 from textfss.io.sheets import numbers
-from textfss.io.sheets.cells import MISSING_TEXTS, NUMBER, unguard
+from textfss.io.sheets.cells import (
+    MISSING_TEXTS,
+    NUMBER,
+    FindOrder,
+    Refusal,
+    may_hold_dates,
+    unguard,
+)
 from textfss.io.sheets.options import ReadOptions
-from textfss.io.sheets.render import number_strings
-from textfss.io.sheets.roles import find_column
+from textfss.io.sheets.render import value_strings
+from textfss.io.sheets.roles import date_orders, find_column
 from textfss.io.sheets.rowkeys import row_labels
 from textfss.io.sheets.sheet import ID, LABEL, TEXT, Sheet
 from textfss.io.sheets.view import View
@@ -35,7 +42,7 @@ _CONDITION = re.compile(r"(?s)\s*(.+?)\s*(!=|<=|>=|==?|<|>)\s*(.*?)\s*")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _CODE = re.compile(r"0\d|\d{16}")  # or it has more digits than a float keeps
 _VALUES_SHOWN = 5
-Refusal = Callable[[int, str], DataError]  # takes a distinct cell's position, and the cause
+Part = TypeVar("Part", View, Batch)
 
 
 @dataclass(frozen=True)
@@ -47,12 +54,12 @@ class _Condition:
     decimal: str | None  # the decimal mark that was given
     usual_decimal: str | None  # the one that the delimiter suggests
 
-    def holds(self, cells: pa.Array, place: Callable[[int], str]) -> Array:
+    def holds(self, cells: pa.Array, place: Callable[[int], str], order: FindOrder) -> Array:
         """Return a (rows,) mask. Of a list, one item must match; for `!=`, none may."""
         is_list = pa.types.is_list(cells.type)
         lengths = cells.value_lengths().fill_null(0).to_numpy() if is_list else np.ones(len(cells))
         bounds = offsets_of(lengths.astype(np.int32))
-        encoded = (cells.flatten() if is_list else cells).fill_null("").dictionary_encode()
+        encoded = _items(cells).fill_null("").dictionary_encode()
         codes = encoded.indices.to_numpy()
 
         def refusal(distinct: int, cause: str) -> DataError:
@@ -61,7 +68,7 @@ class _Condition:
             return DataError(f"{place(int(row))}: {cell} in column {self.column!r} {cause}")
 
         test = self._in_order if self.sign in _ORDERS else self._among
-        found = np.diff(offsets_of(test(encoded.dictionary, refusal)[codes])[bounds]) > 0
+        found = np.diff(offsets_of(test(encoded.dictionary, refusal, order)[codes])[bounds]) > 0
         if self.sign not in _ORDERS and "" in self._wanted():
             found |= lengths == 0
         return found != (self.sign == "!=")
@@ -69,11 +76,16 @@ class _Condition:
     def _wanted(self) -> set[str]:
         return {_key(value) for value in (self.value, *self.value.split(","))}
 
-    def _among(self, cells: pa.Array, refusal: Refusal) -> Array:
+    def _among(self, cells: pa.Array, refusal: Refusal, order: FindOrder) -> Array:
         """Test cells for `=`. Numbers are equal by value, unless they are codes, such as `007`."""
         wanted, parsed = self._wanted(), numbers.parse_numbers(cells)
         keys = [_key(cell) for cell in cells.to_pylist()]
         matches = np.array([key in wanted for key in keys], bool)
+        values = [self.value, *self.value.split(",")]
+        if not self.is_nominal and may_hold_dates(string_array(values)):
+            from textfss.io.sheets.date_limits import among_dates
+
+            matches |= among_dates(cells, values, order)
         if self.is_nominal or (parsed.kinds == numbers.WORD).any():
             return matches
         if figures := [float(v) for v in wanted if re.fullmatch(NUMBER, v) and not _CODE.match(v)]:
@@ -81,21 +93,14 @@ class _Condition:
             matches |= np.isin(self._values(parsed, refusal), figures) & ~is_code
         return matches | ((parsed.kinds[:, 0] == numbers.MISSING) & ("" in wanted))
 
-    def _in_order(self, cells: pa.Array, refusal: Refusal) -> Array:
+    def _in_order(self, cells: pa.Array, refusal: Refusal, order: FindOrder) -> Array:
         """Compare cells with the limit. A missing value fails every comparison."""
-        compare, limit = _ORDERS[self.sign], _limit(self.value)
-        parsed = numbers.parse_numbers(cells)
-        if isinstance(limit, float):
-            return compare(self._values(parsed, refusal), limit)
-        matches = np.zeros(len(cells), bool)
-        for at, cell in enumerate(cells.to_pylist()):
-            if parsed.kinds[at, 0] != numbers.MISSING:
-                try:
-                    moment = _moment(cell.strip())
-                except ValueError:
-                    raise refusal(at, "is not a date such as 2024-01-31") from None
-                matches[at] = compare(moment if type(limit) is datetime else moment.date(), limit)
-        return matches
+        compare = _ORDERS[self.sign]
+        if (limit := _number(self.value)) is not None:
+            return compare(self._values(numbers.parse_numbers(cells), refusal), limit)
+        from textfss.io.sheets.date_limits import Limit
+
+        return compare(*Limit.of(self.value).paired_with(cells, order, refusal))
 
     def _values(self, parsed: numbers.Numbers, refusal: Refusal) -> Array:
         """Read `1,234` and `1.234` by the column's other numbers, as is done in a table."""
@@ -114,17 +119,10 @@ def _key(value: str) -> str:
     return "" if value.strip() in MISSING_TEXTS else text_key(value)
 
 
-def _moment(text: str) -> datetime:
-    moment = datetime.fromisoformat(text)
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _limit(text: str) -> Any:
-    """Parse a comparison's limit as a number, a whole day or a moment."""
-    for parse in float, date.fromisoformat, _moment:
-        with suppress(ValueError):
-            return parse(text)
-    raise UsageError(f"--where: {shown(text)} is neither a number nor a date such as 2024-01-31")
+def _number(text: str) -> float | None:
+    with suppress(ValueError):
+        return float(text)
+    return None
 
 
 def _conditions(
@@ -137,8 +135,10 @@ def _conditions(
         if not (parts := _CONDITION.fullmatch(text)):
             raise UsageError(f"--where {shown(text)}: write COLUMN=a,b, or use !=, <, <=, > or >=")
         name, sign, value = parts.groups()
-        if sign in _ORDERS:
-            _limit(value)
+        if sign in _ORDERS and _number(value) is None:
+            from textfss.io.sheets.date_limits import Limit
+
+            Limit.of(value)  # A bad one is refused before any row is read.
         in_role = by_role.get(name_key(name.lstrip("_")))
         if not in_role or positions(names, [name])[0] is not None:
             in_role = find_column(source, names, name, "--where")
@@ -147,30 +147,68 @@ def _conditions(
     return conditions
 
 
-class _Filter:
-    def __init__(self, source: str, conditions: list[_Condition]) -> None:
-        self._source, self._conditions = source, conditions
-        self._rows = self._kept = 0
-        self._examples: list[str] = []
+class _Filter(Generic[Part]):
+    """This makes one pass over the parts, which are chunks or batches, with the given columns."""
 
-    def rows(self, cells_of: Callable[[str], pa.Array], place: Callable[[int], str]) -> Array:
-        """Return the positions of the rows that meet every condition."""
-        masks = []
-        for condition in self._conditions:
-            cells = cells_of(condition.column)
-            masks.append(condition.holds(cells, place))
-            if not self._rows and not masks[-1].any():
-                values = (cells.flatten() if pa.types.is_list(cells.type) else cells).drop_null()
-                found = listed(values.unique()[:_VALUES_SHOWN].to_pylist())
-                self._examples.append(f"; {condition.column!r} has values such as {found}")
-        kept = np.flatnonzero(np.logical_and.reduce(masks))
-        self._rows, self._kept = self._rows + len(masks[0]), self._kept + len(kept)
-        return kept
+    def __init__(
+        self,
+        source: str,
+        parts: Iterable[Part],
+        names: list[str],
+        cells_of: Callable[[Part, str], pa.Array],
+        fitted: Roles | None,
+    ) -> None:
+        self._source, self._names = source, names
+        self._cells_of: Callable[[Part, str], pa.Array] = cells_of
+        self._unread: Iterator[Part] = iter(parts)
+        self._held: deque[Part] = deque()  # the part at hand, and those that were read ahead
+        self._orders = date_orders(names, fitted)
 
-    def report(self) -> None:
-        examples = "" if self._kept else "".join(self._examples)
-        rows = counted(self._rows, "row")
-        notes.notice(f"{self._source}: --where keeps {self._kept:,} of {rows}{examples}")
+    def rows(self, conditions: list[_Condition]) -> Iterator[tuple[Part, Array]]:
+        """Yield the parts that have rows which meet every condition, and those rows' positions."""
+        total = kept = 0
+        examples = ""
+        while self._held or self._read_ahead():
+            part, masks = self._held[0], []
+            place = part.place if isinstance(part, View) else lambda row: self._source
+            for condition in conditions:
+                cells = self._cells_of(part, condition.column)
+                masks.append(condition.holds(cells, place, partial(self._order, condition.column)))
+                if not total and not masks[-1].any():
+                    found = listed(_items(cells).drop_null().unique()[:_VALUES_SHOWN].to_pylist())
+                    examples += f"; {condition.column!r} has values such as {found}"
+            rows = np.flatnonzero(np.logical_and.reduce(masks))
+            total, kept = total + len(part), kept + len(rows)
+            self._held.popleft()
+            if len(rows):
+                yield part, rows
+        examples = "" if kept else examples
+        notes.notice(f"{self._source}: --where keeps {kept:,} of {counted(total, 'row')}{examples}")
+
+    def _read_ahead(self) -> bool:
+        part = next(self._unread, None)
+        self._held.extend([] if part is None else [part])
+        return part is not None
+
+    def _order(self, name: str) -> DateOrder | None:
+        """Read on until a cell of the column settles its order, and failing that ask the others."""
+        from textfss.io.sheets.dates import shared_order, stated
+
+        order = stated(self._orders.get(name)) or shared_order(self._columns([name], self._held))
+        while not order and self._read_ahead():
+            order = shared_order(self._columns([name], [self._held[-1]]))
+        if order := order or shared_order(self._columns(self._names, self._held)):
+            self._orders[name] = order
+        return order
+
+    def _columns(self, names: list[str], parts: Iterable[Part]) -> Iterator[pa.Array]:
+        for name in names:
+            with suppress(DataError):  # An unused column may hold anything.
+                yield pa.concat_arrays([_items(self._cells_of(p, name)).unique() for p in parts])
+
+
+def _items(cells: pa.Array) -> pa.Array:
+    return cells.flatten() if pa.types.is_list(cells.type) else cells
 
 
 def filter_sheet(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Sheet[View]:
@@ -184,14 +222,14 @@ def filter_sheet(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Shee
     def cells_of(chunk: View, name: str) -> pa.Array:
         if name == roles.label:
             return row_labels(sheet, chunk, roles)
+        if name in sheet.respellers:
+            return sheet.respellers[name](chunk.cells(name))
         return unguard(chunk.cells(name)) if sheet.guarded else chunk.cells(name)
 
     def chunks(wanted: list[str]) -> Iterator[View]:
-        passing = _Filter(sheet.name, conditions)
-        for chunk in sheet.chunks([*wanted, *tested]):
-            if len(rows := passing.rows(partial(cells_of, chunk), chunk.place)):
-                yield replace(chunk, rows=rows)
-        passing.report()
+        parts = sheet.chunks([*wanted, *tested])
+        passing = _Filter(sheet.name, parts, sheet.names, cells_of, options.fitted)
+        return (replace(chunk, rows=rows) for chunk, rows in passing.rows(conditions))
 
     return replace(sheet, chunks=chunks)
 
@@ -214,13 +252,8 @@ def filter_dataset(dataset: Dataset, options: ReadOptions) -> Dataset:
         if name in columns.levels:
             codes = pa.array(np.where(is_missing, 0, values).astype(int), mask=is_missing)
             return string_array(columns.levels[name]).take(codes)
-        return pc.if_else(is_missing, None, number_strings(values.astype(float)))
+        strings = value_strings(values.astype(float), columns.dates.get(name))
+        return pc.if_else(is_missing, None, strings)
 
-    def batches() -> Iterator[Batch]:
-        passing = _Filter(dataset.name, conditions)
-        for batch in dataset.batches:
-            if len(rows := passing.rows(partial(cells_of, batch), lambda row: dataset.name)):
-                yield batch.take(rows)
-        passing.report()
-
-    return replace(dataset, batches=batches())
+    passing = _Filter(dataset.name, dataset.batches, [*columns.levels], cells_of, options.fitted)
+    return replace(dataset, batches=(batch.take(rows) for batch, rows in passing.rows(conditions)))

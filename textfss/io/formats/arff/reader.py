@@ -1,8 +1,9 @@
 """Read ARFF, dense and sparse."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -22,7 +23,7 @@ from textfss.io.sheets.interpret import read_corpus
 from textfss.io.sheets.numbers import WHOLE, WORD, parse_numbers
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.retype import retype
-from textfss.io.sheets.roles import assign_roles, guess_label
+from textfss.io.sheets.roles import assign_roles, date_orders, guess_label
 from textfss.io.sheets.sheet import Sheet, is_our_export, name_columns, restartable
 from textfss.io.sheets.table import as_fitted, assemble
 from textfss.io.sheets.view import View, viewed
@@ -32,12 +33,16 @@ from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted, listed, shown
 from textfss.runtime.parallel import map_all, ordered_map
 
+if TYPE_CHECKING:
+    from textfss.io.formats.arff.dates import DateAttribute
+
 
 @dataclass
 class _Header:
     names: list[str] = field(default_factory=list)
     types: list[str] = field(default_factory=list)  # numeric, nominal, string or date
     levels: list[list[str]] = field(default_factory=list)
+    dates: dict[str, "DateAttribute"] = field(default_factory=dict)  # those that we can read
 
     def __post_init__(self) -> None:
         """Index the levels, so that all cells are looked up at once, by column and text."""
@@ -73,7 +78,8 @@ def read(source: Source, options: ReadOptions) -> Dataset:
     declared = Sheet(
         name, source.id_prefix, names, restartable(chunks()), levels=dict(levels), text=strings
     )
-    sheet = viewed(declared, options)
+    respellers = {column: attribute.respelled for column, attribute in header.dates.items()}
+    sheet = viewed(replace(declared, respellers=respellers), options)
     roles = assign_roles(sheet, options)
     free = [column for column in names if column not in {roles.id, *roles.text, *roles.unused}]
     if free and not (roles.label or options.no_label or options.fitted or is_our_export(names)):
@@ -82,27 +88,33 @@ def read(source: Source, options: ReadOptions) -> Dataset:
         return read_corpus(sheet, roles, options)
     roles = as_fitted(sheet, roles, options)
     skipped = {roles.id, *roles.label_columns, *roles.unused}
-    usable = header.is_nominal | header.is_numeric
+    usable = header.is_nominal | header.is_numeric | np.array([n in header.dates for n in names])
     if others := [n for n, ok in zip(names, usable, strict=True) if not ok and n not in skipped]:
-        notes.notice(f"{name}: left out dates and strings: {listed(others)}")
+        notes.notice(f"{name}: left out strings, and dates in rare formats: {listed(others)}")
     chosen = [at for at, column in enumerate(names) if usable[at] and column not in skipped]
     loaded = list(filter_sheet(sheet, roles, options).chunks(names))
     sparse = any(view.chunk.is_sparse for view in loaded)
+    dates = {
+        column: attribute.kind([view.chunk.read_dates(attribute) for view in loaded])
+        for column, attribute in header.dates.items()
+        if column not in skipped
+    }
 
     def cells_of(view: View) -> Matrix:
         cells = view.chunk.cells(chosen, sparse)
         return cells if view.rows is None else take_rows(cells, view.rows)
 
     cells = map_all(cells_of, loaded)
-    columns = Columns(names, levels).take(chosen)
+    columns = Columns(names, levels, dates=dates).take(chosen)
     dataset = assemble(sheet, loaded, cells, columns, roles)
-    return retype(dataset, roles.nominal, roles.numeric)
+    return retype(dataset, roles.nominal, roles.numeric, date_orders(names, options.fitted))
 
 
 def _read_header(name: str, parts: Iterator[Tokens]) -> tuple[_Header, Tokens]:
     names: list[str] = []
     types: list[str] = []
     levels: list[list[str]] = []
+    formats: dict[int, str] = {}
     for part in parts:
         rows = part.rows
         for row in range(len(rows)):
@@ -114,19 +126,32 @@ def _read_header(name: str, parts: Iterator[Tokens]) -> tuple[_Header, Tokens]:
                 distinct, _, repeated = name_columns(names)
                 if repeated:
                     raise DataError(f"{name}: several attributes are named {min(repeated)!r}")
-                return _Header(distinct, types, levels), part.after(row + 1)
+                return _Header(distinct, types, levels, _dates(distinct, formats)), part.after(
+                    row + 1
+                )
             if keyword == "@attribute" and len(words) > 1:
                 if kind not in ("numeric", "nominal", "string", "date"):
                     raise DataError(f"{place}: attributes of type {shown(kind)} are not supported")
                 values = words[2:] if kind == "nominal" else []
                 if part.braces[row] & UNCLOSED_BRACE or len(set(map(tidy, values))) < len(values):
                     raise DataError(f"{place}: list the values once each, in braces on one line")
+                if kind == "date":
+                    formats[len(names)] = " ".join(words[3:])
                 names.append(words[1])
                 types.append(kind)
                 levels.append(values)
             elif keyword != "@relation":
                 raise DataError(f"{place}: expected @attribute, not {shown(' '.join(words))}")
     raise DataError(f"{name}: it has no @data line; is it ARFF?")
+
+
+def _dates(names: list[str], formats: dict[int, str]) -> dict[str, "DateAttribute"]:
+    if not formats:
+        return {}
+    from textfss.io.formats.arff.dates import DateAttribute
+
+    found = (DateAttribute.of(names[at], format) for at, format in formats.items())
+    return {attribute.name: attribute for attribute in found if attribute}
 
 
 class _ArffChunk:
@@ -172,6 +197,14 @@ class _ArffChunk:
         first_level = next(iter(self._header.levels[column]), None)
         zero = "0" if self._header.is_numeric[column] else first_level
         return pa.concat_arrays([self._texts.take(cells), string_array([zero])]).take(written)
+
+    def read_dates(self, attribute: "DateAttribute") -> Array:
+        """Give the attribute's cells their values, and return those."""
+        cells = np.flatnonzero(self._columns == self.names.index(attribute.name))
+        rows = np.searchsorted(self._indptr, cells, "right") - 1
+        seconds = attribute.seconds(self._texts.take(cells), lambda at: self.place(rows[at]))
+        self._values[cells] = seconds
+        return seconds
 
     def cells(self, chosen: list[int], sparse: bool) -> Matrix:
         width = len(self.names)

@@ -6,7 +6,7 @@ from textfss.arrays.sparse import as_dense
 from textfss.arrays.strings import string_array
 from textfss.data.dataset import Batch, Dataset
 from textfss.io.files.target import Target
-from textfss.io.formats.exports import export_names
+from textfss.io.formats.exports import date_columns, export_names
 from textfss.io.sheets.cells import delimit, write_labels
 from textfss.io.sheets.render import Spelling, concat, dense_lines, joined
 from textfss.native import Array
@@ -31,6 +31,8 @@ def text_lines(columns: list[pa.Array], delimiter: str) -> Array:
 
 
 def _write(dataset: Dataset, target: Target, delimiter: str) -> None:
+    dataset, dates = date_columns(dataset)
+    spellers = {position: format.strings for position, format in dates.items()}
     columns = dataset.columns
     levels = delimit(string_array(columns.all_levels()), delimiter)
     spelling = Spelling.of("", levels, columns.level_counts())
@@ -41,7 +43,8 @@ def _write(dataset: Dataset, target: Target, delimiter: str) -> None:
             return text_lines([batch.ids, batch.cells, labels], delimiter)
         before = concat(delimit(batch.ids, delimiter), delimiter)
         after = concat(delimiter, delimit(labels, delimiter), "\n")
-        return dense_lines(as_dense(dataset.values(batch)), spelling, delimiter, before, after)
+        spelled = spelling.with_texts(as_dense(dataset.values(batch)), spellers)
+        return dense_lines(*spelled, delimiter, before, after)
 
     target.write(header_line(export_names(dataset), delimiter))
     parts = (part for batch in dataset.batches for part in batch.split(len(columns)))

@@ -128,6 +128,12 @@ def test_doubts_stop_the_run_and_nominal_is_the_way_out(cells, message):
     assert column("table.csv", nominal=["when"]) == cells
 
 
+def test_an_export_of_dates_among_words_reads_back():
+    cells = ["2025-01-19", "2025-01-20", "soon"]
+    run("convert", written(*cells), "--nominal", "when", "-o", "out.csv")
+    assert column("out.csv") == cells
+
+
 def test_a_label_is_not_read_as_dates():
     assert load(table(x=[1], due=["01/02/2025"])).labels == [["01/02/2025"]]
 

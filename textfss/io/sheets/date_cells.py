@@ -46,6 +46,9 @@ class DateCells:
     def is_date(self) -> Array:
         return ~(np.isnan(self.day_first) & np.isnan(self.month_first))
 
+    def is_word(self) -> Array:
+        return ~(self.is_date() | self.is_missing)
+
     def needs_order(self) -> Array:
         return self.is_date() & (self.day_first != self.month_first)
 

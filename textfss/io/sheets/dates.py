@@ -28,7 +28,7 @@ def dates_in(distinct: pa.Array, counts: Array | None = None) -> DateCells | Non
         return None
     cells = parse_dates(distinct)
     counts = np.ones(len(distinct)) if counts is None else counts
-    is_date, is_word = cells.is_date(), ~(cells.is_date() | cells.is_missing)
+    is_date, is_word = cells.is_date(), cells.is_word()
     dates, words = counts[is_date].sum(), counts[is_word].sum()
     if not dates or are_mostly_words(words, dates, int((is_date | is_word).sum())):
         return None
@@ -98,7 +98,7 @@ def read_dates(
     If they leave the order of day and month open, or disagree on it, the error names `source`.
     """
     cells = parse_dates(distinct) if fitted else dates_in(distinct)
-    if cells is None or not (cells.is_date() | cells.is_missing).all():
+    if cells is None or cells.is_word().any():
         return None
     if len(np.unique(cells.is_time[cells.is_date()])) != 1:
         return None

@@ -237,7 +237,10 @@ class _Table:
             return None
         from textfss.io.sheets.dates import dates_in
 
-        return dates_in(encoded.dictionary, np.bincount(encoded.indices.to_numpy()))
+        cells = dates_in(encoded.dictionary, np.bincount(encoded.indices.to_numpy()))
+        # In an export of ours, a word among dates is a level and no slip.
+        has_levels = cells and is_our_export(self._sheet.names) and cells.is_word().any()
+        return None if has_levels else cells
 
     def dates(self, name: str) -> _Dates:
         from textfss.data.dates import kind_of

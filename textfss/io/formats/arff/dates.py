@@ -30,7 +30,7 @@ class DateAttribute:
 
     def seconds(self, texts: pa.Array, place: Callable[[int], str]) -> Array:
         cells = parse_dates(texts, self.layouts)
-        if (is_wrong := ~(cells.is_date() | cells.is_missing) | cells.needs_order()).any():
+        if (is_wrong := cells.is_word() | cells.needs_order()).any():
             row = int(is_wrong.argmax())
             raise DataError(
                 f"{place(row)}: {shown(texts[row].as_py())} in column {self.name!r} is not a date "

@@ -1,6 +1,7 @@
 """A label that measures something is cut into ranges."""
 
 from collections import Counter
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -66,7 +67,7 @@ def test_spellings_of_numbers(spelled):
 
 def test_a_stray_word_is_named():
     path = table(x=range(50), price=[*range(49), "unknown"])
-    assert "'unknown' is no number" in fails("rank", path)
+    assert "'unknown' is not a number" in fails("rank", path)
     assert run("rank", path, "--nominal", "price").column("feature") == ["x"]
 
 
@@ -89,3 +90,17 @@ def test_a_number_names_its_range_and_a_model_keeps_the_ranges():
 def test_house_prices():
     found = run("rank", public("tables/cal-housing.arff.gz"), "--top", 3)
     assert found.column("feature") == ["medianIncome", "longitude", "latitude"]
+
+
+@pytest.mark.parametrize("layout", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%b %d, %Y"])
+def test_dates(layout):
+    days = [date(2025, 1, 1) + timedelta(day) for day in range(50)]
+    path = table(x=range(0, 100, 2), when=[day.strftime(layout) for day in days])
+    found = run("ranges", path, "--top", 1).column("class")
+    assert found[:2] == ["(-inf, 2025-01-10]", "(2025-01-10, 2025-01-20]"]
+    assert run("ranges", path, "--target", "2025-02-15").rows[0]["class"] == "(2025-02-09, inf)"
+
+
+def test_dates_that_may_have_the_day_or_the_month_first():
+    path = table(x="ab" * 6, when=[f"{day:02}/03/2025" for day in range(1, 13)])
+    assert "may have the day or the month first" in fails("rank", path)

@@ -152,8 +152,8 @@ def _classes(y: Array, is_masked: Array | None, may_be_quantity: bool) -> tuple[
     if not (may_be_quantity and y.dtype.kind in "fiumM"):
         check_classification_targets(y)
         return np.unique(y, return_inverse=True)
-    numbers = y.astype(float)
-    if not (cuts := quantity_cuts(numbers, np.ones(len(y)) if is_masked is None else ~is_masked)):
+    numbers, sizes = y.astype(float), np.ones(len(y)) if is_masked is None else ~is_masked
+    if not (cuts := quantity_cuts(numbers, sizes, are_dates=y.dtype.kind in "mM")):
         return np.unique(y, return_inverse=True)
     notes.notice(
         f"y is a quantity, so it is cut into {len(cuts) + 1} ranges of equal frequency; "

@@ -181,6 +181,7 @@ class Roles:
     loose: list[str] = field(default_factory=list)
     dialect: Dialect = Dialect()
     dates: dict[str, DateOrder] = field(default_factory=dict)  # these are in `numeric` too
+    durations: list[str] = field(default_factory=list)  # so are these, which are read as seconds
 
     @property
     def label_columns(self) -> list[str]:

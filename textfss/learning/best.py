@@ -11,8 +11,8 @@ from textfss.arrays.strings import string_array
 from textfss.data.dataset import Dataset, Step
 from textfss.data.labels import Classes
 from textfss.io.sheets.numbers import WORD, parse_numbers
-from textfss.learning.discretize import number_text
 from textfss.learning.quantity import relabelled
+from textfss.learning.range_names import number_text
 from textfss.native import Array
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, shown

@@ -1,18 +1,18 @@
 """Turn numeric columns into nominal columns of ranges."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from textfss.arrays.sparse import Sparse, as_dense
 from textfss.data.align import align
-from textfss.data.columns import Columns, DateKind
+from textfss.data.columns import Columns
 from textfss.data.dataset import Batch, Dataset, Step
 from textfss.learning.counts import cuts
 from textfss.learning.counts.cuts import Cuts
 from textfss.learning.counts.sorted_columns import SortedColumns
 from textfss.learning.labelled import Labelled
+from textfss.learning.range_names import check_cuts, range_names
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_BINS
 from textfss.runtime import notes
@@ -95,31 +95,3 @@ def readable_cuts(dataset: Dataset, name: str, points: list[float]) -> list[floa
     from textfss.data.dates import rounded_cuts
 
     return rounded_cuts(points, dataset.column(name))
-
-
-def number_text(number: float) -> str:
-    """Return the shortest text that reads back as exactly this number."""
-    return repr(number).removesuffix(".0")
-
-
-def cut_text(point: float, kind: DateKind | None = None) -> str:
-    """Spell a cut of a column, whose kind is `columns.dates.get(name)`."""
-    if kind is None or np.isinf(point):
-        return number_text(point)
-    from textfss.data.dates import date_cut_text
-
-    return date_cut_text(point, kind)
-
-
-def range_names(points: list[float], kind: DateKind | None = None) -> list[str]:
-    bounds = [cut_text(point, kind) for point in (-np.inf, *points, np.inf)]
-    if len(set(bounds)) < len(bounds) and kind:  # Two cuts lie within a day, or a microsecond.
-        return range_names(points, "moment" if kind == "day" else None)
-    return [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(bounds)]
-
-
-def check_cuts(columns: Columns, lists: list[list[float]]) -> None:
-    """Raise unless each column has a list of rising cuts, as a step from a file may not."""
-    rising = all(a < b for points in lists for a, b in pairwise([-np.inf, *points, np.inf]))
-    if len(lists) != len(columns) or not rising:
-        raise ValueError("the cuts do not fit the columns")

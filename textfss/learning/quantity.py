@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 
 from textfss.arrays.offsets import offsets_of
 from textfss.arrays.strings import string_array
-from textfss.data.columns import Columns
-from textfss.data.dataset import Batch, Dataset, Recipe, Step
+from textfss.data.columns import Columns, DateKind
+from textfss.data.dataset import Batch, Dataset, DateOrder, Recipe, Step
 from textfss.data.labels import Classes, label_lists, labels_per_row
+from textfss.io.sheets.cells import may_hold_dates
 from textfss.io.sheets.numbers import (
     COMMA_OR_GROUP,
     POINT_OR_GROUP,
@@ -38,21 +39,28 @@ class LabelRanges(Step):
     kind = "ranges"
 
     cuts: list[float]
-    decimal: str  # the labels' decimal mark
+    decimal: str = "."  # the labels' decimal mark
+    dates: DateKind | None = None  # their kind, if they are dates
+    order: DateOrder = "ymd"
 
     def __post_init__(self) -> None:
         check_cuts(Columns(["label"]), [self.cuts])
 
     @property
     def names(self) -> list[str]:
-        return range_names(self.cuts)
+        return range_names(self.cuts, self.dates)
 
     def describe(self) -> str:
         return f"the label in {len(self.names)} ranges: {', '.join(self.names)}"
 
     def range_of(self, labels: pa.Array) -> Array:
-        """Return the position of each label's range, or -1 if it is no number."""
-        numbers = label_numbers(labels, self.decimal)
+        """Return the position of each label's range, or -1 if it is no number or date."""
+        if self.dates:
+            from textfss.io.sheets.date_cells import parse_dates
+
+            numbers = parse_dates(labels).seconds(self.order)
+        else:
+            numbers = label_numbers(labels, self.decimal)
         return np.where(np.isnan(numbers), -1, np.searchsorted(self.cuts, numbers))
 
     def transform(self, dataset: Dataset) -> Dataset:
@@ -105,6 +113,8 @@ def label_ranges(dataset: Dataset, classes: Classes) -> LabelRanges | None:
     if roles.label in roles.nominal or classes.multilabel or len(classes) <= RANGES:
         return None
     labels = string_array(classes.names)
+    if may_hold_dates(labels) and (ranges := _date_ranges(dataset, labels, classes.sizes)):
+        return ranges
     parsed = parse_numbers(pc.utf8_trim(labels, _UNITS))
     tally, is_code = parsed.tally()[0], pc.match_substring_regex(labels, r"^0\d+$")
     if tally[WORD] * MANY_CLASSES > len(labels) or is_code.true_count:
@@ -114,20 +124,41 @@ def label_ranges(dataset: Dataset, classes: Classes) -> LabelRanges | None:
     if not (cuts := quantity_cuts(numbers, classes.sizes)):
         return None
     if tally[WORD]:
-        word = shown(classes.names[parsed.kinds[:, 0].argmax()])
-        raise DataError(
-            f"{dataset.name}: the label looks like a quantity, but {word} is no number; mend it, "
-            f"leave it out with --where, or pass --nominal {roles.label or LABEL!r}"
+        raise _refusal(
+            dataset, classes.names[parsed.kinds[:, 0].argmax()], "is not a number; mend it"
         )
     return LabelRanges(cuts, decimal)
 
 
-def quantity_cuts(numbers: Array, sizes: Array) -> list[float]:
+def _date_ranges(dataset: Dataset, labels: pa.Array, sizes: Array) -> LabelRanges | None:
+    from textfss.data.dates import rounded_cuts
+    from textfss.io.sheets.dates import date_values, dates_in, settled_order, stated
+
+    def refusal(at: int, cause: str) -> DataError:
+        return _refusal(dataset, labels[at].as_py(), cause)
+
+    if not (cells := dates_in(labels, sizes)):
+        return None
+    of_columns = (stated(order) for order in dataset.recipe.roles.dates.values())
+    order = settled_order(cells, None, lambda: next(filter(None, of_columns), None), refusal)
+    seconds, kind = date_values(cells, order, refusal)
+    cuts = quantity_cuts(seconds, sizes, are_dates=True)
+    return LabelRanges(rounded_cuts(cuts, seconds), dates=kind, order=order) if cuts else None
+
+
+def _refusal(dataset: Dataset, label: str, cause: str) -> DataError:
+    return DataError(
+        f"{dataset.name}: the label is a quantity, but {shown(label)} {cause}, "
+        f"or pass --nominal {dataset.recipe.roles.label or LABEL!r}"
+    )
+
+
+def quantity_cuts(numbers: Array, sizes: Array, are_dates: bool = False) -> list[float]:
     """Cut numbers, each with so many rows, into ranges of equal frequency. Classes get no cut."""
     known = ~np.isnan(numbers) & (sizes > 0)
     values, at = np.unique(numbers[known], return_inverse=True)
     sizes = np.bincount(at, sizes[known]).astype(int)
-    if not _is_quantity(values, sizes):
+    if len(values) <= RANGES or not (are_dates or _is_quantity(values, sizes)):
         return []
     column = SortedColumns.of([values.repeat(sizes)[:, None]])
     bins = int(np.clip(sizes.sum() // ROWS_PER_RANGE, 2, RANGES))
@@ -136,8 +167,6 @@ def quantity_cuts(numbers: Array, sizes: Array) -> list[float]:
 
 def _is_quantity(values: Array, sizes: Array) -> bool:
     """Judge distinct, rising numbers. docs/formats.md gives the rules in words."""
-    if len(values) <= RANGES:
-        return False
     if (values % 1).any() or len(values) > sizes.sum() / 2:
         return True
     if len(values) <= MANY_CLASSES:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from textfss.data.columns import Columns
+from textfss.data.columns import Columns, DateKind
 
 
 def number_text(number: float) -> str:
@@ -12,8 +12,19 @@ def number_text(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
-def range_names(points: list[float]) -> list[str]:
-    bounds = [number_text(point) for point in (-np.inf, *points, np.inf)]
+def cut_text(point: float, kind: DateKind | None = None) -> str:
+    """Spell a cut of a column, whose kind is `columns.dates.get(name)`."""
+    if kind is None or np.isinf(point):
+        return number_text(point)
+    from textfss.data.dates import date_cut_text
+
+    return date_cut_text(point, kind)
+
+
+def range_names(points: list[float], kind: DateKind | None = None) -> list[str]:
+    bounds = [cut_text(point, kind) for point in (-np.inf, *points, np.inf)]
+    if len(set(bounds)) < len(bounds) and kind:  # Two cuts lie within a day, or a microsecond.
+        return range_names(points, "moment" if kind == "day" else None)
     return [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(bounds)]
 
 

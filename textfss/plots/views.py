@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from textfss.arrays.sparse import as_dense
-from textfss.data.columns import Columns
 from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import Classes, first_labels, no_labels
 from textfss.data.order import row_order
@@ -136,7 +135,7 @@ def _with_levels_in_use(features: Features) -> Features:
             used = np.union1d(0, codes[is_known])  # the first value is the implicit one
             codes[is_known] = np.searchsorted(used, codes[is_known])
             levels[name] = [names[int(code)] for code in used]
-    narrowed = Columns(features.columns.names, features.columns.levels | levels)
+    narrowed = replace(features.columns, levels=features.columns.levels | levels)
     return Features(narrowed, columns.transposed())
 
 

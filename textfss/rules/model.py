@@ -13,9 +13,10 @@ from textfss.data.report import Report
 from textfss.io.sheets.cells import write_labels
 from textfss.learning.counts.cuts import Cuts
 from textfss.learning.counts.value_index import ValueIndex
-from textfss.learning.discretize import Discretize, check_cuts, range_names
+from textfss.learning.discretize import Discretize
 from textfss.learning.features import Features
 from textfss.learning.problem import Problem
+from textfss.learning.range_names import check_cuts, range_names
 from textfss.native import Array
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError

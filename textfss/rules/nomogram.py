@@ -13,9 +13,10 @@ from textfss.data.order import best_first
 from textfss.data.report import Cell, Report, from_rows
 from textfss.io.sheets.numbers import parse_numbers
 from textfss.learning.best import targets
-from textfss.learning.discretize import Discretize, range_names
+from textfss.learning.discretize import Discretize
 from textfss.learning.labelled import Labelled
 from textfss.learning.problem import Problem
+from textfss.learning.range_names import range_names
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_FEATURES

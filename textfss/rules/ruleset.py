@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from textfss.arrays.offsets import offsets_of
 from textfss.data.report import Report, from_rows
-from textfss.learning.discretize import number_text
+from textfss.learning.range_names import number_text
 from textfss.native import Array, kernel
 from textfss.rules.bits import members
 from textfss.rules.model import Inputs, Model

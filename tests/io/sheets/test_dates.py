@@ -293,3 +293,11 @@ def test_a_table_without_dates_loads_no_code_for_them():
     )
     table(x=[1, 2], c="uu", label="ab")
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_recipe_keeps_the_unit_in_which_it_read_a_duration():
+    frame = pa.table({"wait": pa.array([1500, 3000], pa.duration("ms")), "label": ["a", "b"]})
+    in_seconds = textfss.read(frame).select(1)
+    in_ticks = textfss.read({"wait": [1500, 3000], "label": ["a", "b"]}).select(1)
+    assert in_seconds.apply(frame).matrix().ravel().tolist() == [1.5, 3]
+    assert in_ticks.apply(frame).matrix().ravel().tolist() == [1500, 3000]

@@ -118,17 +118,20 @@ def test_another_label_for_our_own_export():
 
 
 def test_labels_that_the_format_declares_nominal_are_classes():
-    file("in.arff", ARFF.replace("spam,ham", "0.5,1.5") + "1,0.5\n2,1.5\n")
-    frame = pd.DataFrame({"text": ["cat", "dog"], "label": pd.Categorical(["0.5", "1.5"])})
+    labels = [f"{number}.5" for number in range(8)]
+    file(
+        "in.arff", ARFF.replace("spam,ham", ",".join(labels)) + "".join(f"1,{y}\n" for y in labels)
+    )
+    frame = pd.DataFrame({"text": "cat", "label": pd.Categorical(labels)})
     frame.to_parquet("corpus.parquet")
     frame.rename(columns={"text": "x", "label": "y"}).to_parquet("table.parquet")
-    file("folder/0.5/a", "cat")
-    file("folder/1.5/b", "dog")
+    for label in labels:
+        file(f"folder/{label}/a", "cat")
     for source in "in.arff", "corpus.parquet", "table.parquet", "folder":
-        assert run("rank", source).rows
+        assert "quantity" not in run("rank", source).err
     frame.to_csv("in.csv")
-    assert "looks like a quantity" in fails("rank", "in.csv")
-    assert run("rank", "in.csv", "--nominal", "label").rows
+    assert "quantity" in run("rank", "in.csv").err
+    assert "quantity" not in run("rank", "in.csv", "--nominal", "label").err
 
 
 def test_sparse_arff_leaves_out_the_first_class():
@@ -223,13 +226,14 @@ def test_svmlight_files_of_different_widths_join():
     assert found.rows == [[5, 0, 0], [0, 0, 7]]
 
 
-def test_names_are_no_feature_if_all_that_are_filled_differ():
+def test_names_are_no_feature_if_all_differ():
     names = [f"user_{letter}" for letter in "abcdefghijklmnopqrs"]
-    result = run("rank", table(name=[*names, None], x="pq" * 10, label="ab" * 10))
+    result = run("rank", table(name=[*names, "user_t"], x="pq" * 10, label="ab" * 10))
     assert result.scores == {"x": 1}
     assert "set aside as an id" in result.err
-    repeated = table(name=[*names, names[0]], x="pq" * 10, label="ab" * 10)
-    assert load(repeated).names == ["name", "x"]
+    for last in names[0], None:
+        path = table(name=[*names, last], x="pq" * 10, label="ab" * 10)
+        assert run("rank", path).scores == {"x": 1, "name": 0}
 
 
 def test_measures_with_a_unit_are_refused_but_a_short_scale_is_nominal():

@@ -167,6 +167,12 @@ def typed_sheet(
         if column in types and _holds_codes(types[column]) and not _as_numbers(column, options)
     }
 
+    # A recipe that took a duration for a plain number has its cuts in the unit of the type.
+    fitted = options.fitted or Roles()
+    plain = positions(names, list(set(fitted.numeric).difference(fitted.durations)))
+    ticks = {names[at] for at in plain if at is not None and pa.types.is_duration(leaves[at][1])}
+    types |= dict.fromkeys(ticks, pa.int64())
+
     def chunks(wanted: list[str]) -> Iterator[ArrowChunk]:
         is_made = not set(wanted).isdisjoint(index.made)
         wanted = wanted + index.levels * is_made
@@ -177,6 +183,9 @@ def typed_sheet(
             for column in class_names.keys() & table.column_names:
                 decoded = _decoded(name, column, one_array(table[column]), class_names[column])
                 table = table.set_column(table.column_names.index(column), column, decoded)
+            for column in ticks.intersection(table.column_names):
+                at = table.column_names.index(column)
+                table = table.set_column(at, column, table[column].cast(pa.int64()))
             table = index.added_to(table, name, done) if is_made else table
             yield ArrowChunk(table, name, done + 1)
             done += len(table)

@@ -61,8 +61,8 @@ def usual_columns(names: list[str], usual: Sequence[str]) -> list[str]:
     return sorted(found, key=lambda name: keys.index(name_key(name)))
 
 
-def are_ids(distinct: int, filled: int) -> bool:
-    return distinct == filled >= MIN_ROWS_FOR_ID
+def are_ids(distinct: int, rows: int) -> bool:
+    return distinct == rows >= MIN_ROWS_FOR_ID
 
 
 def are_mostly_words(words: int, figures: int, distinct: int) -> bool:

@@ -53,11 +53,8 @@ class _Nominal:
     levels: list[str]  # sorted, so that row order does not matter
     codes: Array  # (rows,) positions in `levels`; NaN for a missing value
 
-    def filled(self) -> int:
-        return int(np.count_nonzero(~np.isnan(self.codes)))
-
     def is_prose(self) -> bool:
-        return is_prose(self.levels, self.filled())
+        return is_prose(self.levels, int(np.count_nonzero(~np.isnan(self.codes))))
 
     def has_units(self) -> bool:
         """Spot money, percentages, or more measures in one unit than a scale like 4 GB, 8 GB."""
@@ -66,7 +63,7 @@ class _Nominal:
         return bool(self.levels) and all(map(_AMOUNT.fullmatch, self.levels))
 
     def is_id(self) -> bool:
-        return are_ids(len(self.levels), self.filled())
+        return are_ids(len(self.levels), len(self.codes))
 
 
 @dataclass(frozen=True)
@@ -93,6 +90,7 @@ def read_table(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Datase
     made |= {name: column.seconds for name, column in dates.items()}
     cells = table.cells(features, made, options.decimal)
     roles = replace(roles, dates={name: column.order for name, column in dates.items()})
+    roles = replace(roles, durations=[name for name in features if name in sheet.respellers])
     if options.fitted is None and not is_our_export(sheet.names):
         declared = {*roles.nominal, *sheet.levels}
         roles = replace(roles, loose=[name for name in nominal if name not in declared])

@@ -28,8 +28,9 @@ _FREE_WORDS = 1 << 22  # a table of this many words is too small to matter
 class Conditions:
     """Test t passes the rows that have one value of `feature[t]`, or if negated, any other.
 
-    A numeric value stands for its range and those below it. A missing value passes no test. Bit i
-    is the problem's row `order[i]`. Tests are sorted by their features' names, which settles ties.
+    A numeric value stands for its range and those below it. A missing value passes only the test
+    "is missing", which a feature has if that tells the class. Bit i is the problem's row
+    `order[i]`. Tests are sorted by their features' names, which settles ties.
     """
 
     def __init__(
@@ -42,13 +43,16 @@ class Conditions:
         self.range_counts = np.diff(value_index.starts) - value_index.has_missing
         self.is_numeric = (self.features.level_counts < 0) & (value_index.cuts is not None)
         self._indicators = value_index.indicators(self.features)[order]
-        starts, has_missing = value_index.starts, value_index.has_missing
+        starts = value_index.starts
+        has_missing = value_index.has_missing | value_index.missing_is_value
+        self.known_counts = np.diff(starts) - has_missing
         self._layout = starts, value_index.implicit, has_missing, self.is_numeric
         self._holders, self._word_count = self._indicators.transposed(), -(-self.size // 64)
         self._value, self.is_negated = self._tests()
         self.feature = value_index.feature_of[self._value]
-        # A feature without missing values gets the empty set that follows the last value.
-        self._missing = np.where(has_missing, starts[1:] - 1, len(value_index))[self.feature]
+        # A negated test leaves out the missing values, or the empty set after the last value.
+        missing = np.where(has_missing, starts[1:] - 1, len(value_index))[self.feature]
+        self._missing = np.where(missing == self._value, len(value_index), missing)
         cached = lru_cache(max(_CACHED_BYTES // (8 * self._word_count), 4 * _FEW_RANGES))
         self.rows, self._rows_in = cached(self._passing), cached(self._having)
 
@@ -99,14 +103,20 @@ class Conditions:
             passing[feature] = mask & passing.get(feature, True)
         return {feature: frozenset(mask.nonzero()[0].tolist()) for feature, mask in passing.items()}
 
+    def bounds(self, feature: int, codes: frozenset[int]) -> int:
+        """Count the bounds of some ranges of a number. Being missing, or known, counts as one."""
+        known = int(self.known_counts[feature])
+        edges = (codes ^ {code + 1 for code in codes}) - {0, known, known + 1}
+        return len(edges) + (known in codes) or int(self.range_counts[feature] > known)
+
     def _tests(self) -> tuple[Array, Array]:
         """Return each test's value, and whether it is negated. No two tests say the same."""
         value_index, feature = self.value_index, self.value_index.feature_of
-        is_numeric, counts = self.is_numeric[feature], self.range_counts[feature]
-        is_last = np.arange(len(value_index)) == value_index.starts[feature] + counts - 1
-        plain = value_index.reportable(absent=False) & ~(is_numeric & is_last)
+        is_numeric, counts = self.is_numeric[feature], self.known_counts[feature]
+        is_last, is_missing = value_index.codes == counts - 1, value_index.codes == counts
+        plain = value_index.reportable(absent=False) & ~(is_last & (is_numeric | (counts == 1)))
         is_binary = (counts == 2) & (value_index.cuts is not None)
-        negated = plain & (is_numeric | (self.negation & ~is_binary))
+        negated = plain & (is_numeric | is_missing | (self.negation & ~is_binary))
         values = np.concatenate([np.flatnonzero(plain), np.flatnonzero(negated)])
         is_negated = np.arange(len(values)) >= plain.sum()
         names = string_array(self.columns.names)
@@ -133,8 +143,10 @@ class Conditions:
         """Return a mask of the ranges of the test's feature that pass it."""
         feature = self.feature[test]
         code = self._value[test] - self.value_index.starts[feature]
-        passing = np.full(self.range_counts[feature], self.is_negated[test])
-        passing[0 if self.is_numeric[feature] else code : code + 1] = not self.is_negated[test]
+        known = self.known_counts[feature]
+        passing = np.arange(self.range_counts[feature]) < known * self.is_negated[test]
+        first = 0 if self.is_numeric[feature] and code < known else code
+        passing[first : code + 1] = not self.is_negated[test]
         return passing
 
     def _passing(self, test: int) -> int:

@@ -46,9 +46,11 @@ class Learned:
     labels: Array  # the position of each rule's class in the problem
     trace: Report
 
+    def fired(self, features: Features) -> Array:
+        return self.rules.fired(self.rules.inputs.codes(features.take_columns(self.columns)))
+
     def predict(self, features: Features) -> Array:
-        codes = self.rules.inputs.codes(features.take_columns(self.columns))
-        return self.labels[self.rules.fired(codes)]
+        return self.labels[self.fired(features)]
 
 
 class RuleLearner(Learner):
@@ -56,10 +58,20 @@ class RuleLearner(Learner):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         method = replace(method, by=method.learner or "ripper")
-        self._learned = learn(problem, method)
+        self._learned, self._sizes = learn(problem, method), problem.sizes
 
     def predict(self, features: Features) -> Array:
         return self._learned.predict(features)
+
+    def scores(self, features: Features) -> Array:
+        """Return (rows, classes): the fired rule's precision, and the rest shared by class size."""
+        fired = self._learned.fired(features)
+        precision = np.array([rule.probability for rule in self._learned.rules.rules])[fired]
+        labels = self._learned.labels[fired]
+        others = np.maximum(self._sizes.sum() - self._sizes[labels], 1)
+        scores = np.outer((1 - precision) / others, self._sizes)
+        scores[np.arange(len(fired)), labels] = precision
+        return scores
 
 
 def rules(data: Labelled, method: Method) -> Learned:
@@ -193,4 +205,8 @@ def _value_index(problem: Problem, more_bins: int | None, bins: int | None) -> V
         sorted({*value_index.cuts[column], *finer[column]})
         for column in range(len(problem.columns))
     ]
-    return ValueIndex.of_table(levels, value_index.has_missing, Cuts.of(merged))
+    telling = value_index.missing_is_value
+    index = ValueIndex.of_table(levels, value_index.has_missing | telling, Cuts.of(merged), telling)
+    if (pooled := value_index.pooled) is None:
+        return index
+    return index.pooling(index.starts[value_index.feature_of[pooled]] + value_index.codes[pooled])

@@ -1,11 +1,11 @@
 """Holds what nomograms and rule sets share: they read each row as ranges, and they predict."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from textfss.arrays.sparse import as_dense
+from textfss.arrays.sparse import as_dense, take_columns
 from textfss.data.align import align
 from textfss.data.columns import Columns, positions
 from textfss.data.dataset import Batch, Dataset, Step
@@ -24,6 +24,7 @@ from textfss.runtime.parallel import ordered_map
 from textfss.text.passes import as_fitted
 
 TERM_RANGES = ["absent", "present"]
+KNOWN, MISSING = "known", "missing"
 DIGITS = 6
 
 
@@ -34,33 +35,71 @@ class Inputs:
     columns: Columns
     cuts: list[list[float]]  # for each column; only a numeric one has any
     words: list[str] | None  # the columns are terms, with these spellings
+    missing_is_value: list[str] = field(default_factory=list)  # their last range is "missing"
+    # These levels of a column tell nothing by themselves, and were counted as one.
+    pooled: dict[str, list[int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_cuts(self.columns, self.cuts)
         if self.words and len(self.words) != len(self.columns):
             raise ValueError("the words do not fit the columns")
+        if not set(self.missing_is_value) <= set(() if self.words else self.columns.names):
+            raise ValueError("the missing values do not fit the columns")
+        for name, codes in self.pooled.items():
+            if not (codes and 0 <= min(codes) <= max(codes) < len(self.columns.levels.get(name, ()))):
+                raise ValueError("the pooled values do not fit the columns")
 
     @classmethod
     def of(cls, problem: Problem, value_index: ValueIndex, chosen: list[int]) -> "Inputs":
         columns = problem.columns.take(chosen)
         cuts = [_readable(value_index.cuts_of(column), problem, column) for column in chosen]
-        return cls(columns.plain(), cuts, columns.terms.words if columns.terms else None)
+        telling = [problem.columns.names[at] for at in chosen if value_index.missing_is_value[at]]
+        pooled: dict[str, list[int]] = {}
+        if (values := value_index.pooled) is not None:
+            features = value_index.feature_of[values]
+            for column in np.intersect1d(features, chosen).tolist():
+                codes = value_index.codes[values[features == column]]
+                pooled[problem.columns.names[column]] = codes.tolist()
+        words = columns.terms.words if columns.terms else None
+        return cls(columns.plain(), cuts, words, telling, pooled)
 
     def ranges(self, column: int) -> list[str]:
         if self.words:
             return TERM_RANGES
-        return self.columns.levels.get(self.columns.names[column]) or range_names(self.cuts[column])
+        levels, cuts = self.columns.levels.get(self.columns.names[column]), self.cuts[column]
+        if self.missing_code(column) is None:
+            return levels or range_names(cuts)
+        known = levels or (range_names(cuts) if cuts else [KNOWN])
+        name, taken = MISSING, set(map(str.casefold, known))
+        while name in taken:
+            name = f"({name})"
+        return [*known, name]
+
+    def missing_code(self, column: int) -> int | None:
+        """Return the position of the range of missing values, if the column has one."""
+        if (name := self.columns.names[column]) not in self.missing_is_value:
+            return None
+        return len(self.columns.levels.get(name, ())) or len(self.cuts[column]) + 1
+
+    def unseen_code(self, column: int) -> int:
+        """Return the range of a level that is new. It is known, as a pooled one is, and no more."""
+        pool = self.pooled.get(self.columns.names[column])
+        return pool[0] if pool and self.missing_code(column) is not None else -1
 
     def range_counts(self) -> dict[int, int]:
         return {column: len(self.ranges(column)) for column in range(len(self.columns))}
 
     def codes(self, features: Features) -> Array:
-        """Return the position of each cell's range, or -1 if it is missing, as (columns, rows)."""
+        """Return the position of each cell's range, or -1 if it is in none, as (columns, rows)."""
         if self.words:
             cells = features.by_row
             return cells.with_data(np.ones_like(cells.indices)).transposed().dense()
         codes = Cuts.of(self.cuts).ranges_of(as_dense(features.values), features.level_counts)
-        return np.fmax(codes, -1).T.astype(np.int32, order="C")
+        codes = np.fmax(codes, -1).T.astype(np.int32, order="C")
+        for column, column_codes in enumerate(codes if self.missing_is_value else ()):
+            if (missing := self.missing_code(column)) is not None:
+                column_codes[column_codes < 0] = missing
+        return codes
 
 
 @dataclass(frozen=True)
@@ -97,20 +136,49 @@ def model_of(fitted: Dataset) -> Model:
 def predictions(fitted: Dataset, raw: Dataset) -> Iterator[Report]:
     """Yield the report on new rows, in parts."""
     model = model_of(fitted)
+    inputs, cells_per_row = model.inputs, len(model.inputs.columns) / 8
+    # The recipe makes an unseen level a missing value, so only the raw rows tell the two apart.
+    doubtful = _telling_levels(inputs, raw.columns)
+    raw = raw.stored() if doubtful else raw
     dataset = as_fitted(raw, fitted if raw.recipe.steps else _narrowed(fitted, model))
 
-    def classify(batch: Batch) -> Report:
-        found = model.classify(model.inputs.codes(Features(dataset.columns, dataset.values(batch))))
-        return {"id": batch.ids, **found, "label": write_labels(batch.labels)}
+    def classify(pair: tuple[Batch, Batch]) -> Report:
+        batch, as_read = pair
+        codes = inputs.codes(Features(dataset.columns, dataset.values(batch)))
+        for column, place in doubtful.items():
+            was_known = ~np.isnan(as_dense(take_columns(as_read.cells, [place]))[:, 0])
+            is_unseen = was_known & (codes[column] == inputs.missing_code(column))
+            codes[column, is_unseen] = inputs.unseen_code(column)
+        return {"id": batch.ids, **model.classify(codes), "label": write_labels(batch.labels)}
 
     empty = model.classify(np.zeros((len(dataset.columns), 0), np.int32))
     yield {"id": [], **empty, "label": []}
-    parts = (part for batch in dataset.batches for part in batch.split(len(dataset.columns) / 8))
+    pairs = (
+        zip(dataset.batches, raw.batches, strict=True)
+        if doubtful
+        else ((batch, batch) for batch in dataset.batches)
+    )
+    parts = (
+        part
+        for batch, as_read in pairs
+        for part in zip(batch.split(cells_per_row), as_read.split(cells_per_row), strict=True)
+    )
     rows = 0
     for report in ordered_map(classify, parts):
         rows += len(report["id"])
         yield report
     notes.tally(rows=rows)
+
+
+def _telling_levels(inputs: Inputs, raw: Columns) -> dict[int, int]:
+    """Map each nominal column in which being missing is a value to its position in `raw`."""
+    names = inputs.missing_is_value
+    pairs = zip(positions(inputs.columns.names, names), positions(raw.names, names), strict=True)
+    return {
+        column: place
+        for column, place in pairs
+        if column is not None and place is not None and raw.names[place] in raw.levels
+    }
 
 
 def _narrowed(fitted: Dataset, model: Model) -> Dataset:

@@ -13,7 +13,7 @@ from textfss.data.report import Report, from_rows
 from textfss.learning.range_names import number_text
 from textfss.native import Array, kernel
 from textfss.rules.bits import members
-from textfss.rules.model import Inputs, Model
+from textfss.rules.model import KNOWN, MISSING, Inputs, Model
 from textfss.runtime.errors import counted
 from textfss.runtime.locks import cached_property
 from textfss.runtime.parallel import slices
@@ -116,16 +116,25 @@ def rule_text(inputs: Inputs, tests: list[Test]) -> str:
 
 
 def _alternatives(inputs: Inputs, test: Test) -> list[str]:
-    name, allowed = inputs.columns.names[test.column], test.allowed
     if inputs.words:
-        return [f'{"has" if allowed == [1] else "lacks"} "{inputs.words[test.column]}"']
+        return [f'{"has" if test.allowed == [1] else "lacks"} "{inputs.words[test.column]}"']
+    shown, missing = _quoted(inputs.columns.names[test.column]), inputs.missing_code(test.column)
+    known = [code for code in test.allowed if code != missing]
+    if len(known) == missing:
+        return [f"{shown} is {KNOWN}"]
+    or_missing = [f"{shown} is {MISSING}"] if missing in test.allowed else []
+    return _of_known(inputs, test.column, known) + or_missing
+
+
+def _of_known(inputs: Inputs, column: int, allowed: list[int]) -> list[str]:
+    name = inputs.columns.names[column]
     shown = _quoted(name)
     if levels := inputs.columns.levels.get(name):
         if len(allowed) < len(levels) < 2 * len(allowed):
             others = sorted(set(range(len(levels))).difference(allowed))
             return [" and ".join(f"{shown} != {_quoted(levels[code])}" for code in others)]
         return [f"{shown} = {_quoted(levels[code])}" for code in allowed]
-    cuts = inputs.cuts[test.column]
+    cuts = inputs.cuts[column]
 
     def bound(at: int) -> str | None:
         return number_text(cuts[at]) if 0 <= at < len(cuts) else None
@@ -143,7 +152,7 @@ def _quoted(text: str) -> str:
 def _interval(name: str, low: str | None, high: str | None) -> str:
     if low and high:
         return f"{low} < {name} <= {high}"
-    return f"{name} > {low}" if low else f"{name} <= {high}" if high else f"{name} is known"
+    return f"{name} > {low}" if low else f"{name} <= {high}" if high else f"{name} is {KNOWN}"
 
 
 @kernel

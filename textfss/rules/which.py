@@ -113,7 +113,7 @@ class Which(Finder):
         yield from (tests.ranges((test,)) for test in chosen.tolist())
         for feature in () if self.method.ranges else np.unique(tests.feature[chosen]).tolist():
             if tests.is_numeric[feature]:
-                inner = range(1, tests.range_counts[feature] - 1)
+                inner = range(1, tests.known_counts[feature] - 1)
                 yield from ({feature: frozenset([code])} for code in inner)
         if self.method.effort:  # reading everything is hard to beat
             size = effort_column(tests.columns, self.method.effort)
@@ -123,11 +123,7 @@ class Which(Finder):
         """Count a rule's tests: one for each bound on a number, and one for each other feature."""
         length = 0
         for feature, codes in rule.items():
-            if self.tests.is_numeric[feature]:
-                edges = codes ^ {code + 1 for code in codes}
-                length += len(edges - {0, self.tests.range_counts[feature]})
-            else:
-                length += 1
+            length += self.tests.bounds(feature, codes) if self.tests.is_numeric[feature] else 1
         return max(length, 1)
 
     def _drawn(self, entries: list[_Entry]) -> list[Ranges]:

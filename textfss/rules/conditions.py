@@ -21,6 +21,7 @@ Rule = tuple[int, ...]  # tests, all of which a row must pass
 Ranges = dict[int, frozenset[int]]  # for each feature that a rule tests, the ranges that pass
 _CACHED_BYTES = 32 << 20  # for each cache of sets
 _FEW_RANGES = 64
+_DISTINCT_CUTS = 32
 _INDICATOR_COST = 3  # counting one indicator takes as long as counting this many words
 _FREE_WORDS = 1 << 22  # a table of this many words is too small to matter
 
@@ -62,12 +63,12 @@ class Conditions:
     @cached_property
     def possible(self) -> int:
         """Count all the tests that the data allows, if a number may be cut at any of its values."""
-        distinct = (
-            self._problem.sorted_columns.distinct[self.is_numeric].sum()
-            if self.is_numeric.any()
-            else 0
-        )
-        return int(2 * distinct + np.count_nonzero(~self.is_numeric[self.feature]))
+        return self._allowed(cuts=self.size)
+
+    @cached_property
+    def effective(self) -> int:
+        """Count the tests that differ enough to give luck a new try, which near cuts do not."""
+        return self._allowed(cuts=_DISTINCT_CUTS)
 
     def covered(self, rule: Iterable[int], rows: int) -> int:
         for test in rule:
@@ -108,6 +109,17 @@ class Conditions:
         known = int(self.known_counts[feature])
         edges = (codes ^ {code + 1 for code in codes}) - {0, known, known + 1}
         return len(edges) + (known in codes) or int(self.range_counts[feature] > known)
+
+    def size_of(self, feature: int, codes: frozenset[int]) -> int:
+        """Count the tests that it takes to name these ranges."""
+        if self.is_numeric[feature]:
+            return max(self.bounds(feature, codes), 1)
+        return max(min(len(codes), int(self.known_counts[feature]) - len(codes)), 1)
+
+    def _allowed(self, cuts: int) -> int:
+        distinct = self._problem.sorted_columns.distinct if self.is_numeric.any() else 0
+        numeric = 2 * (np.minimum(distinct, cuts) * self.is_numeric).sum()
+        return int(numeric + np.count_nonzero(~self.is_numeric[self.feature]))
 
     def _tests(self) -> tuple[Array, Array]:
         """Return each test's value, and whether it is negated. No two tests say the same."""

@@ -18,6 +18,8 @@ from textfss.rules.finder import Finder
 class Covering(Finder):
     """Without overrides, this learner is PRISM (Cendrowska 1987)."""
 
+    is_exact = True
+
     def find(self) -> list[Ranges]:
         return [self.tests.ranges(rule) for rule in self.learn()]
 
@@ -81,6 +83,7 @@ class Covering(Finder):
 class Induct(Covering):
     """INDUCT (Gaines 1991) grows as PRISM does, and drops last tests while luck explains less."""
 
+    is_exact = False
     negation = True
     SIGNIFICANCE = 0.05
 

@@ -16,6 +16,7 @@ class Finder:
 
     is_ordered: ClassVar[bool] = False  # classes go rarest first, and each takes its rows away
     describes_commonest: ClassVar[bool] = True  # of two classes; else that one is the default
+    is_exact: ClassVar[bool] = False  # its rules together restate the rows, so none can be spared
     negation: ClassVar[bool] = False
     min_support: ClassVar[int] = 1
     bins: ClassVar[int | None] = None  # cuts to try beside those of MDL

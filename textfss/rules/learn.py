@@ -1,5 +1,6 @@
 """Runs a rule learner on each class, and puts what it finds into one list."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -23,10 +24,11 @@ from textfss.rules.bits import as_bits, as_mask, without
 from textfss.rules.conditions import Conditions, Ranges
 from textfss.rules.effort import efforts
 from textfss.rules.finder import Finder
+from textfss.rules.luck import FEW_ROWS, SIGNIFICANCE, lucks
 from textfss.rules.model import Inputs
 from textfss.rules.ruleset import RuleSet, Test, Verdict, rule_text, smoothed
 from textfss.runtime import notes
-from textfss.runtime.errors import DataError, UsageError
+from textfss.runtime.errors import DataError, UsageError, counted
 
 _CACHED_CLASSES = 64
 
@@ -35,6 +37,7 @@ _CACHED_CLASSES = 64
 class _Found:
     label: int
     ranges: Ranges
+    is_doubtful: bool = False  # chance would give one such rule, or more
     covered: int = 0  # the rows that reach it in the list, and how many of them have its class
     correct: int = 0
 
@@ -45,6 +48,8 @@ class Learned:
     columns: list[int]  # the positions of the rules' inputs in the problem
     labels: Array  # the position of each rule's class in the problem
     trace: Report
+    dropped: int  # rules that were found, but that chance would give
+    doubtful: int  # such rules that are in the list all the same
 
     def fired(self, features: Features) -> Array:
         return self.rules.fired(self.rules.inputs.codes(features.take_columns(self.columns)))
@@ -83,11 +88,25 @@ def rules(data: Labelled, method: Method) -> Learned:
         raise DataError(f"{data.dataset.name}: --effort looks for one class; name it with --target")
     learned = learn(problem, method)
     count, right = len(learned.rules.rules) - 1, sum(rule.correct for rule in learned.rules.rules)
+    if learned.dropped:
+        notes.notice(
+            f"left out {counted(learned.dropped, 'rule')} that did no better than chance; "
+            "--textbook keeps such rules"
+        )
+    if learned.doubtful:
+        notes.notice(
+            f"{counted(learned.doubtful, 'rule')} of {count:,} did no better than chance could "
+            f"on {data.rows:,} rows, given how many were tried"
+        )
     if not count:
         notes.notice(
             f"{method.by} found no rule that holds; `ranges` shows what sets a class apart"
         )
-    notes.tally(rules=count, right_on_these_rows=f"{right / data.rows:.1%}")
+    notes.tally(
+        rules=count,
+        right_on_these_rows=f"{right / data.rows:.1%}",
+        majority=f"{problem.sizes.max() / data.rows:.1%}",
+    )
     return learned
 
 
@@ -103,25 +122,39 @@ def learn(problem: Problem, method: Method) -> Learned:
     described = _described(problem, kind)
 
     found: list[_Found] = []
-    traces, rows = {}, tests.everything
+    traces, rows, all_lucks = {}, tests.everything, list[float]()
+    # Rules for the least effort need not be rich in their class.
+    may_drop = len(y) >= FEW_ROWS and not method.effort
     for label in notes.each(method.by, described, "class"):
         random = np.random.default_rng([method.seed, label])
         finder = kind(tests, rows, rows_of(label), method, random)
-        for ranges in finder.find() if finder.target else ():
-            found.append(_Found(label, ranges))
+        offers = finder.find() if finder.target else []
+        judged = [-math.inf] * len(offers) if method.textbook else lucks(finder, offers)
+        all_lucks += judged
+        for ranges, luck in zip(offers, judged, strict=True):
+            if luck > 0 and may_drop and not kind.is_exact:
+                continue
+            found.append(_Found(label, ranges, is_doubtful=luck > 0))
             if kind.is_ordered:
                 rows = without(rows, tests.within(ranges, rows))
         traces[problem.classes[label]] = finder.trace
 
+    # Of two classes, what tells one tells the other.
+    tries = len(described) if len(described) > 2 else 1
+    if min(all_lucks, default=0) > math.log(SIGNIFICANCE / tries):
+        found = [] if may_drop else [replace(rule, is_doubtful=True) for rule in found]
     listed, rest = _listed(found, rows_of, tests, kind.is_ordered)
-    listed.append(_default(problem, described, y[as_mask(rest, len(y))]))
+    with_rules = described if listed or method.textbook else []
+    listed.append(_default(problem, with_rules, y[as_mask(rest, len(y))]))
     wording = _Wording(problem, tests.value_index, (rule.ranges for rule in listed))
     verdicts = [
         Verdict(problem.classes[rule.label], wording.tests(rule.ranges), rule.covered, rule.correct)
         for rule in listed
     ]
     model, labels = RuleSet(wording.inputs, method.by, verdicts), [rule.label for rule in listed]
-    return Learned(model, wording.columns, np.array(labels), _trace_report(problem, tests, traces))
+    trace = _trace_report(problem, tests, traces)
+    doubts = len(all_lucks) - len(found), sum(rule.is_doubtful for rule in listed)
+    return Learned(model, wording.columns, np.array(labels), trace, *doubts)
 
 
 def _described(problem: Problem, kind: type[Finder]) -> list[int]:
@@ -165,7 +198,7 @@ def _default(problem: Problem, described: list[int], rest: Array) -> _Found:
     counts = np.bincount(rest, minlength=len(problem.classes)).tolist()
     choices = [label for label in range(len(counts)) if [label] != described]
     label = max(choices, key=lambda label: (counts[label], problem.sizes[label]))
-    return _Found(label, {}, len(rest), counts[label])
+    return _Found(label, {}, covered=len(rest), correct=counts[label])
 
 
 class _Wording:

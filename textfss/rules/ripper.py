@@ -20,6 +20,7 @@ REVISIONS = 2
 
 class Ripper(Covering):
     is_ordered = True
+    is_exact = False
     negation = True
     min_support = 2
     bins = 32

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from textfss.plots.style import COLOURS, FAINT, INK, short, width_of
-from textfss.rules.nomogram import Chart, Fact, Nomogram
+from textfss.rules.chart import Chart
+from textfss.rules.nomogram import Fact, Nomogram
 from textfss.runtime.errors import UsageError
 
 WIDTH = 560
@@ -36,7 +37,8 @@ def draw(model: Nomogram, facts: Sequence[Fact]) -> Figure:
 
 
 def _draw_chart(sheet: "_Sheet", model: Nomogram, chart: Chart, given: dict[int, int]) -> None:
-    points = [np.array(line.scores) * chart.scale for line in chart.lines]
+    lines = [(line, shown) for line in chart.lines if (shown := model.inputs.shown(line.column))]
+    points = [np.array(line.scores)[list(shown)] * chart.scale for line, shown in lines]
     if not points:
         return
     measure = "log odds ratios" if model.by == "lor" else "B-squared"
@@ -45,16 +47,16 @@ def _draw_chart(sheet: "_Sheet", model: Nomogram, chart: Chart, given: dict[int,
     sheet.use_scale(ticks[0], ticks[-1])
     top = sheet.scale("Points", {float(tick): f"{tick:g}" for tick in ticks})
     total = 0.0
-    for line, line_points in zip(chart.lines, points, strict=True):
+    for (line, shown), line_points in zip(lines, points, strict=True):
         name = (model.inputs.words or model.inputs.columns.names)[line.column]
         code = given.get(line.column, -1)
-        total += line_points[code] if code >= 0 else 0
-        sheet.feature(short(name), line_points, model.inputs.ranges(line.column), code)
+        place = list(shown).index(code) if code >= 0 else -1
+        total += line_points[place] if code >= 0 else 0
+        sheet.feature(short(name), line_points, list(shown.values()), place)
     sheet.axes.plot([sheet.x(0)] * 2, [top, sheet.y], color=FAINT, lw=0.7, ls=":", zorder=0)
-    # An unknown value adds 0, so the total may lie anywhere between these.
-    low, high = sum(min(p.min(), 0) for p in points), sum(max(p.max(), 0) for p in points)
+    low, high = np.multiply(chart.reach(), chart.scale)
     if model.by == "lor":
-        reach = (np.log([1 / 1999, 1999]) - np.log(chart.prior / (1 - chart.prior))) * chart.scale
+        reach = chart.total_for(np.log([1 / 1999, 1999])) * chart.scale
         low, high = min(max(low, reach[0]), total, 0), max(min(high, reach[1]), total, 1)
     ticks = _TICKS.tick_values(low, max(high, low + 1))
     sheet.use_scale(ticks[0], ticks[-1])
@@ -62,9 +64,11 @@ def _draw_chart(sheet: "_Sheet", model: Nomogram, chart: Chart, given: dict[int,
     reading = total if given else None
     sheet.scale("Total points", {float(at): f"{at:g}" for at in ticks}, reading, f"{total:.0f}")
     if model.by == "lor":
-        odds = np.log([p / (1 - p) / (chart.prior / (1 - chart.prior)) for p in _PROBABILITIES])
-        pairs = zip((odds * chart.scale).tolist(), _PROBABILITIES, strict=True)
+        totals = chart.total_for(np.log([p / (1 - p) for p in _PROBABILITIES]))
+        pairs = zip((totals * chart.scale).tolist(), _PROBABILITIES, strict=True)
         labels = {at: f"{p:g}" for at, p in pairs if ticks[0] <= at <= ticks[-1]}
+        if len(labels) < 3:  # A flat scale passes few round probabilities.
+            labels = {float(at): f"{chart.probability(at / chart.scale):.3f}" for at in ticks}
         sheet.scale("Probability", labels, reading, f"{chart.probability(total / chart.scale):.3f}")
     sheet.y += 2 * TIER
 

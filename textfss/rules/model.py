@@ -24,7 +24,7 @@ from textfss.runtime.parallel import ordered_map
 from textfss.text.passes import as_fitted
 
 TERM_RANGES = ["absent", "present"]
-KNOWN, MISSING = "known", "missing"
+KNOWN, MISSING, OTHER = "known", "missing", "(other)"
 DIGITS = 6
 
 
@@ -46,7 +46,9 @@ class Inputs:
         if not set(self.missing_is_value) <= set(() if self.words else self.columns.names):
             raise ValueError("the missing values do not fit the columns")
         for name, codes in self.pooled.items():
-            if not (codes and 0 <= min(codes) <= max(codes) < len(self.columns.levels.get(name, ()))):
+            if not (
+                codes and 0 <= min(codes) <= max(codes) < len(self.columns.levels.get(name, ()))
+            ):
                 raise ValueError("the pooled values do not fit the columns")
 
     @classmethod
@@ -74,6 +76,15 @@ class Inputs:
         while name in taken:
             name = f"({name})"
         return [*known, name]
+
+    def shown(self, column: int) -> dict[int, str]:
+        """Name the ranges to list, by position. A pool is listed once, and only if it tells."""
+        named = dict(enumerate(self.ranges(column)))
+        for code in self.pooled.get(self.columns.names[column], ()):
+            del named[code]
+        if (pool := self.unseen_code(column)) < 0:
+            return named
+        return {pool: KNOWN if len(named) == 1 else OTHER, **named}
 
     def missing_code(self, column: int) -> int | None:
         """Return the position of the range of missing values, if the column has one."""

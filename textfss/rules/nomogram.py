@@ -9,57 +9,29 @@ from textfss.arrays.strings import string_array
 from textfss.data.columns import positions
 from textfss.data.dataset import Recipe
 from textfss.data.labels import tidy
-from textfss.data.order import best_first
 from textfss.data.report import Cell, Report, from_rows
 from textfss.io.sheets.numbers import parse_numbers
 from textfss.learning.best import targets
 from textfss.learning.discretize import Discretize
 from textfss.learning.labelled import Labelled
-from textfss.learning.problem import Problem
 from textfss.learning.range_names import range_names
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_FEATURES
+from textfss.rules.chart import Chart, Line, charts_for
 from textfss.rules.model import Inputs, Model
-from textfss.rules.ranges import Likelihoods
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, listed
-from textfss.runtime.locks import cached_property
 from textfss.text.tfidf import tokenizer_of
 
 _PRESENCE = {"present": 1, "yes": 1, "true": 1, "1": 1, "absent": 0, "no": 0, "false": 0, "0": 0}
 
 
 @dataclass(frozen=True)
-class Line:
-    column: int
-    scores: list[float]  # for each of its ranges
-
-
-@dataclass(frozen=True)
-class Chart:
-    """A chart sets one class against the rest. Its lines come in order of influence."""
-
-    target: str
-    rest: str
-    prior: float
-    lines: list[Line]
-
-    @cached_property
-    def scale(self) -> float:
-        """Return the points that a score of 1 is worth."""
-        return 100 / (max((abs(s) for line in self.lines for s in line.scores), default=0) or 1)
-
-    def probability(self, total: Array | float) -> Array:
-        """Return the target's probability, given a sum of log odds ratios."""
-        return np.exp(-np.logaddexp(0, -np.log(self.prior / (1 - self.prior)) - total))
-
-
-@dataclass(frozen=True)
 class Fact:
     column: int
-    code: int  # its range, or -1 for a value that was never seen
-    value: str
+    code: int  # its range, or -1 for a value that is in none
+    name: str  # of that range, or else of the value
 
 
 @dataclass(frozen=True)
@@ -73,7 +45,8 @@ class Nomogram(Model):
         lines = [line for chart in self.charts for line in chart.lines]
         sizes = self.inputs.range_counts()
         fits = all(len(line.scores) == sizes.get(line.column) for line in lines)
-        if not (fits and self.charts and all(0 < chart.prior < 1 for chart in self.charts)):
+        has_scales = all(0 < chart.prior < 1 and min(chart.slopes) >= 0 for chart in self.charts)
+        if not (fits and self.charts and has_scales):
             raise ValueError("the nomogram does not fit the columns")
 
     def describe(self) -> str:
@@ -96,10 +69,10 @@ class Nomogram(Model):
     def table(self) -> Report:
         """Report each range's points, and the probability where nothing else is known."""
         rows = [
-            self._row(chart, line.column, name, score, score)
+            self._row(chart, line.column, name, line.scores[code], line.scores[code])
             for chart in self.charts
             for line in chart.lines
-            for name, score in zip(self.inputs.ranges(line.column), line.scores, strict=True)
+            for code, name in self.inputs.shown(line.column).items()
         ]
         return from_rows(self._header(), rows)
 
@@ -112,9 +85,8 @@ class Nomogram(Model):
                 score = lines[fact.column][fact.code]
                 gain = chart.probability(total + score) - chart.probability(total)
                 total += score
-                name = [*self.inputs.ranges(fact.column), fact.value][fact.code]
                 more = float(gain) if self.by == "lor" else None, total * chart.scale
-                rows.append([*self._row(chart, fact.column, name, score, total), *more])
+                rows.append([*self._row(chart, fact.column, fact.name, score, total), *more])
         return from_rows([*self._header(), "gain", "total_points"], rows)
 
     def _header(self) -> list[str]:
@@ -133,7 +105,8 @@ def nomogram(
 ) -> tuple[Nomogram, list[Fact]]:
     """Fit a nomogram on the `top` features by InfoGain, and on those that `given` names.
 
-    Without a target it is for the rarer of two classes, or for each of many.
+    Without a target it is for the rarer of two classes, or for each of many. Unless the method is
+    `textbook`, near copies of a feature are passed over, and probabilities are calibrated.
     """
     data.require_classes()
     named = targets(data.dataset, method.target)
@@ -152,15 +125,8 @@ def nomogram(
     shared = (
         data.against_rest(numbers[0]) if len(numbers) == 1 or data.multilabel else data.single()
     )
-    fitted = [
-        _chart(data, number, shared, method.by, top or DEFAULT_FEATURES, list(asked))
-        for number in numbers
-    ]
+    fitted = charts_for(data, numbers, shared, method, top or DEFAULT_FEATURES, list(asked))
     used = sorted({line.column for chart in fitted for line in chart.lines})
-    if not used:
-        raise DataError(
-            f"{data.dataset.name}: no feature tells the target from the rest; try --bins 4"
-        )
     inputs = Inputs.of(shared, shared.value_index, used)
     places = {column: place for place, column in enumerate(used)}
     charts = [
@@ -173,26 +139,6 @@ def nomogram(
         _fact(inputs, places[column], value, data.dataset.recipe) for column, value in asked.items()
     ]
     return Nomogram(inputs, method.by, charts), facts
-
-
-def _chart(
-    data: Labelled, number: int, shared: Problem, by: str, top: int, asked: list[int]
-) -> Chart:
-    if shared.has_target or data.columns.terms:
-        tables = data.against_rest(number).tables_by(shared.value_index)
-    else:
-        tables = shared.tables.against_rest(number)
-    value_index, gains = tables.coding, tables.information()
-    scores, names = Likelihoods.of(tables).scores(by), string_array(data.columns.names)
-    best = best_first(np.where(gains > 0, gains, -np.inf), names, top)
-    chosen = np.union1d(best, asked).astype(int)
-    starts, ends = value_index.starts, value_index.starts[1:] - value_index.has_missing
-    lines = [Line(f, scores[starts[f] : ends[f]].tolist()) for f in chosen.tolist()]
-    spans = np.array([np.ptp(line.scores) for line in lines])
-    lines = [lines[at] for at in best_first(spans, names.take(chosen))]
-    return Chart(
-        data.classes[number], data.rest_of(number), float(data.sizes[number] / data.rows), lines
-    )
 
 
 def _feature_and_value(data: Labelled, fact: str) -> tuple[int, str]:
@@ -216,12 +162,22 @@ def _fact(inputs: Inputs, column: int, value: str, recipe: Recipe) -> Fact:
     if code is None and (cuts := _cuts_of(inputs, column, recipe)) is not None:
         number = parse_numbers(string_array([value])).values[0, 0]
         if not np.isnan(number):
-            code = ranges.index(range_names(cuts)[np.searchsorted(cuts, number)])
-    if code is None:
-        notes.notice(f"{name!r} has no value {value!r}, so it adds 0; it has {listed(ranges)}")
-    elif len(ranges) == 1:
-        notes.notice(f"{name!r} has only one range, so it adds 0 points; --bins cuts numbers")
-    return Fact(column, -1 if code is None else code, value)
+            code = int(np.searchsorted(cuts, number))
+            if name in inputs.columns.levels:
+                code = ranges.index(range_names(cuts)[code])
+    if code is None and not value:
+        code = inputs.missing_code(column)
+    if code is not None and code not in inputs.pooled.get(name, ()):
+        if len(ranges) == 1:
+            notes.notice(f"{name!r} has only one range, so it adds 0 points; --bins cuts numbers")
+        return Fact(column, code, ranges[code])
+    if inputs.unseen_code(column) < 0:
+        notes.notice(
+            f"{name!r} has no value {value!r}, so it adds 0; it has {listed(ranges)}"
+            if code is None
+            else f"the value {value!r} of {name!r} tells no more than chance, so it adds 0"
+        )
+    return Fact(column, inputs.unseen_code(column), value)
 
 
 def _cuts_of(inputs: Inputs, column: int, recipe: Recipe) -> list[float] | None:

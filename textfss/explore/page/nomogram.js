@@ -1,7 +1,7 @@
 // Adds up the points of the chosen values, and reads the probability off the chart's ruler.
 
 function nomogramPanel() {
-  const { charts, note } = data.nomogram;
+  const { charts, note, calibrated } = data.nomogram;
   const [target, body] = [byId("target"), byId("lines").tBodies[0]];
   const known = new Map(); // each feature's chosen range, which holds for every class
   const x = (points) => 160 + 1.5 * points; // points go from -100 to 100
@@ -69,7 +69,8 @@ function nomogramPanel() {
     return;
   }
   byId("nomogram-note").textContent = `Naive Bayes on all the rows, with the class’s own best features by
-    InfoGain, whatever is ticked. An unknown value adds nothing. ${note}`;
+    InfoGain, whatever is ticked. An unknown value adds nothing.
+    ${calibrated ? "Near copies are left out, and the probability is calibrated on held-out rows." : ""} ${note}`;
   target.append(...charts.map((chart, number) => option(number, chart.target)));
   target.addEventListener("change", build);
   byId("forget").addEventListener("click", () => {

@@ -1,6 +1,5 @@
 """Fits the charts of a nomogram, each of which sets one class against the rest."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,10 +16,14 @@ from textfss.rules.stream_sample import Sample, sample_of
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, listed
 from textfss.runtime.locks import cached_property
+from textfss.runtime.parallel import map_all, serial_blas
 
 SAMPLE_CELLS = 1 << 21
-SAMPLE_ROWS = 1_000, 10_000  # the least and the most
-SHORTLIST = 500  # terms beyond those of a chart, among which its folds choose
+LEAST_ROWS = 1_000
+MOST_ROWS = 50_000, 10_000  # for one chart, and for several
+MAX_CALIBRATED = 128  # charts
+NEAREST = 9
+SHORTLIST = 300  # terms beyond those of a chart, among which its folds choose
 
 
 @dataclass(frozen=True)
@@ -60,14 +63,16 @@ class Chart:
         return sum(min(*line, 0) for line in lines), sum(max(*line, 0) for line in lines)
 
 
+@serial_blas()
 def charts_for(
     data: Labelled, numbers: list[int], shared: Problem, method: Method, top: int, asked: list[int]
 ) -> list[Chart]:
     """Chart these classes, by the cuts of `shared`. Lines name their columns in the data."""
     names, index = string_array(data.columns.names), shared.value_index
-    sample = None if method.textbook else sample_of(data, numbers, _sample_size(data))
+    sample = None if method.textbook else _sample(data, numbers)
     indicators = sample and index.indicators(sample.features)
-    charts, shortlists, copies = [], [], dict[int, int]()
+    tried = _spread(data, numbers) if sample and method.by == "lor" else []
+    charts, shortlists, copies = [], dict[int, Array](), list[int]()
     for number in numbers:
         if shared.has_target or data.columns.terms:
             tables = data.against_rest(number).tables_by(index)
@@ -76,30 +81,52 @@ def charts_for(
         candidates = Candidates(tables, shared, names)
         if sample and indicators:
             best, repeats = candidates.distinct(top, indicators, sample.has_class(number))
-            copies |= {copy: of for copy, of in repeats.items() if copy not in asked}
+            copies += repeats
         else:
             best = candidates.best(top)
         lines = _lines(candidates, np.union1d(best, asked).astype(int), method.by)
         prior = float(data.sizes[number] / data.rows)
         charts.append(Chart(data.classes[number], data.rest_of(number), prior, lines))
-        if sample and data.columns.terms:
-            shortlists.append(np.union1d(candidates.likely(top + SHORTLIST), asked).astype(int))
+        if data.columns.terms and number in tried:
+            shortlists[number] = np.union1d(candidates.likely(top + SHORTLIST), asked).astype(int)
     if not any(chart.lines for chart in charts):
         raise DataError(
             f"{data.dataset.name}: no feature tells the target from the rest; try --bins 4"
         )
-    _name_copies(data, copies)
-    if not sample or method.by != "lor":
+    _name_copies(data, [at for at in dict.fromkeys(copies) if at not in asked])
+    if not (sample and tried):
         return charts
-    found = list(_calibrations(shared, sample, numbers, shortlists, top, np.array(asked, int)))
-    _doubt(data, [c.target for c, fit in zip(charts, found, strict=True) if not fit.tells])
-    return [replace(chart, slopes=fit.slopes) for chart, fit in zip(charts, found, strict=True)]
+    sample = sample if len(tried) == len(numbers) else _sample(data, tried)
+    found = _calibrations(shared, sample, tried, shortlists, top, np.array(asked, int))
+    _doubt(data, [data.classes[number] for number, fit in found.items() if not fit.tells])
+    return [
+        replace(chart, slopes=_slopes(number, found, data.sizes))
+        for chart, number in zip(charts, numbers, strict=True)
+    ]
 
 
-def _sample_size(data: Labelled) -> int:
+def _spread(data: Labelled, numbers: list[int]) -> list[int]:
+    """Return the classes to calibrate: all of them, or of very many some of every size."""
+    if len(numbers) <= MAX_CALIBRATED:
+        return numbers
+    by_size = sorted(numbers, key=lambda number: (data.sizes[number], number))
+    return [by_size[at] for at in np.linspace(0, len(numbers) - 1, MAX_CALIBRATED).astype(int)]
+
+
+def _slopes(number: int, found: dict[int, Calibration], sizes: Array) -> tuple[float, float]:
+    """Return a class's own slopes, or else the medians of those of the classes nearest in size."""
+    if number in found:
+        return found[number].slopes
+    nearest = sorted(found, key=lambda other: abs(sizes[other] - sizes[number]))[:NEAREST]
+    below, above = np.median([found[other].slopes for other in nearest], axis=0).tolist()
+    return below, above
+
+
+def _sample(data: Labelled, numbers: list[int]) -> Sample:
     terms = data.columns.terms
     cells_per_row = sum(terms.docs) / terms.documents if terms else len(data.columns)
-    return int(np.clip(SAMPLE_CELLS / max(cells_per_row, 1), *SAMPLE_ROWS))
+    size = np.clip(SAMPLE_CELLS / max(cells_per_row, 1), LEAST_ROWS, MOST_ROWS[len(numbers) > 1])
+    return sample_of(data, numbers, int(size))
 
 
 def _lines(candidates: Candidates, chosen: Array, by: str) -> list[Line]:
@@ -115,22 +142,27 @@ def _calibrations(
     shared: Problem,
     sample: Sample,
     numbers: list[int],
-    shortlists: list[Array],
+    shortlists: dict[int, Array],
     top: int,
     asked: Array,
-) -> Iterator[Calibration]:
+) -> dict[int, Calibration]:
     """A table's charts share each fold's cuts. Terms need none, and each chart has its own few."""
-    ys = map(sample.has_class, numbers)
+
+    def of_terms(number: int) -> Calibration:
+        y, terms = sample.has_class(number), shortlists[number]
+        problem = Problem.of(sample.features.take_columns(terms.tolist()), y, ["rest", "class"])
+        return calibrations(problem, [y], top, np.searchsorted(terms, asked))[0]
+
     if shared.columns.terms:
-        for y, terms in zip(ys, shortlists, strict=True):
-            problem = Problem.of(sample.features.take_columns(terms.tolist()), y, ["rest", "class"])
-            yield from calibrations(problem, [y], top, np.searchsorted(terms, asked))
-    else:
-        y = sample.has_class(numbers[0]) if shared.has_target else sample.membership.indices
-        yield from calibrations(shared.with_rows(sample.features, y), list(ys), top, asked)
+        return dict(zip(numbers, map_all(of_terms, numbers), strict=True))
+    ys = list(map(sample.has_class, numbers))
+    problem = shared.with_rows(
+        sample.features, ys[0] if shared.has_target else sample.membership.indices
+    )
+    return dict(zip(numbers, calibrations(problem, ys, top, asked), strict=True))
 
 
-def _name_copies(data: Labelled, copies: dict[int, int]) -> None:
+def _name_copies(data: Labelled, copies: list[int]) -> None:
     if copies:
         names = data.columns.terms.words if data.columns.terms else data.columns.names
         notes.notice(

@@ -52,11 +52,8 @@ class Candidates:
         """Return the `top` features even if they gain nothing, as on other rows they might."""
         return best_first(self.gains, self.names, top)
 
-    def distinct(self, top: int, indicators: Sparse, y: Array) -> tuple[Array, dict[int, int]]:
-        """Return the `top` features that are no near copies in these rows, and those passed over.
-
-        Each of the latter is mapped to the better feature that it repeats.
-        """
+    def distinct(self, top: int, indicators: Sparse, y: Array) -> tuple[Array, list[int]]:
+        """Return the `top` features that are no near copies in these rows, and the copies met."""
         count = min(2 * top, MAX_COMPARED)
         while True:
             ranked = self.best(count)
@@ -67,7 +64,7 @@ class Candidates:
         chosen = ranked[taken]
         if len(taken) < top and len(ranked) == MAX_COMPARED:
             chosen = np.append(chosen, self.best(top + len(copies))[MAX_COMPARED:])
-        return chosen, {int(ranked[copy]): int(ranked[of]) for copy, of in copies.items()}
+        return chosen, ranked[copies].tolist()
 
     def totals(self, features: Array, indicators: Sparse) -> Array:
         """Sum each row's log odds ratios over these features."""
@@ -92,6 +89,8 @@ class Candidates:
 
 def _correlations(moves: Sparse, y: Array) -> Array:
     """Correlate columns within the classes, since two that agree only by the class both count."""
+    if not moves.width:
+        return np.zeros((0, 0))
     means, count = moves.means(), int(y.sum())
     scatter = moves.scatter(means)
     if 0 < count < len(y):
@@ -101,15 +100,12 @@ def _correlations(moves: Sparse, y: Array) -> Array:
     return np.asarray(scatter / np.outer(lengths, lengths))
 
 
-def _without_copies(correlations: Array, top: int) -> tuple[list[int], dict[int, int]]:
-    taken, copies = list[int](), dict[int, int]()
+def _without_copies(correlations: Array, top: int) -> tuple[list[int], list[int]]:
+    taken, copies = list[int](), list[int]()
     # Rounding must not decide, as it may differ with the number of threads.
     shares = np.round(np.maximum(correlations, 0) ** 2, 9)
     for at, shared in enumerate(shares):
         if len(taken) == top:
             break
-        if shared[taken].max(initial=0) > REPEATED:
-            copies[at] = taken[shared[taken].argmax()]
-        else:
-            taken.append(at)
+        (copies if shared[taken].max(initial=0) > REPEATED else taken).append(at)
     return taken, copies

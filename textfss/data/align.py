@@ -1,6 +1,6 @@
 """Fit one dataset to another's columns, by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +14,11 @@ from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted, listed
 
 
-def align(dataset: Dataset, wanted: Columns) -> Dataset:
-    """Give `dataset` the wanted columns, in order. Unseen nominal values become missing values."""
+def align(dataset: Dataset, wanted: Columns, apart: Container[str] = ()) -> Dataset:
+    """Give `dataset` the wanted columns, in order. Unseen nominal values become missing values.
+
+    In the columns named in `apart` the caller tells the two from each other, as the notice says.
+    """
     found = positions(dataset.columns.names, wanted.names)
     chosen = [position for position in found if position is not None]
     if len(chosen) < len(wanted):
@@ -43,9 +46,10 @@ def align(dataset: Dataset, wanted: Columns) -> Dataset:
             levels = list(map(known_spelling(wanted_levels), levels))
         recodings[position] = np.array([code_of.get(level, np.nan) for level in levels], float)
         if unseen := [level for level in levels if level not in code_of]:
+            fate = "kept apart from missing ones" if wanted_name in apart else "taken as missing"
             notes.notice(
                 f"{dataset.name}: column {name!r} has {counted(len(unseen), 'unseen value')}, "
-                f"taken as missing: {listed(unseen, 5)}"
+                f"{fate}: {listed(unseen, 5)}"
             )
     columns = Columns(wanted.names, wanted.levels, have.terms, dates)
     return recode(dataset, recodings, columns) if recodings else replace(dataset, columns=columns)

@@ -124,7 +124,7 @@ class Model(Step):
         return True
 
     def transform(self, dataset: Dataset) -> Dataset:
-        return align(dataset, self.inputs.columns)
+        return align(dataset, self.inputs.columns, self.inputs.missing_is_value)
 
     def classify(self, codes: Array) -> Report:
         """Report `predicted`, `probability` and what explains them, for (columns, rows) codes."""

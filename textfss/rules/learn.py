@@ -1,6 +1,5 @@
 """Runs a rule learner on each class, and puts what it finds into one list."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -24,7 +23,7 @@ from textfss.rules.bits import as_bits, as_mask, without
 from textfss.rules.conditions import Conditions, Ranges
 from textfss.rules.effort import efforts
 from textfss.rules.finder import Finder
-from textfss.rules.luck import FEW_ROWS, SIGNIFICANCE, lucks
+from textfss.rules.luck import Guard
 from textfss.rules.model import Inputs
 from textfss.rules.ruleset import RuleSet, Test, Verdict, rule_text, smoothed
 from textfss.runtime import notes
@@ -95,8 +94,8 @@ def rules(data: Labelled, method: Method) -> Learned:
         )
     if learned.doubtful:
         notes.notice(
-            f"{counted(learned.doubtful, 'rule')} of {count:,} did no better than chance could "
-            f"on {data.rows:,} rows, given how many were tried"
+            f"{learned.doubtful:,} of the rules did no better than chance could on {data.rows:,} "
+            "rows, given how many were tried"
         )
     if not count:
         notes.notice(
@@ -122,27 +121,18 @@ def learn(problem: Problem, method: Method) -> Learned:
     described = _described(problem, kind)
 
     found: list[_Found] = []
-    traces, rows, all_lucks = {}, tests.everything, list[float]()
-    # Rules for the least effort need not be rich in their class.
-    may_drop = len(y) >= FEW_ROWS and not method.effort
+    traces, rows, guard = {}, tests.everything, Guard(method, len(y), len(described))
     for label in notes.each(method.by, described, "class"):
         random = np.random.default_rng([method.seed, label])
         finder = kind(tests, rows, rows_of(label), method, random)
-        offers = finder.find() if finder.target else []
-        judged = [-math.inf] * len(offers) if method.textbook else lucks(finder, offers)
-        all_lucks += judged
-        for ranges, luck in zip(offers, judged, strict=True):
-            if luck > 0 and may_drop and not kind.is_exact:
-                continue
-            found.append(_Found(label, ranges, is_doubtful=luck > 0))
+        for ranges, is_doubtful in guard.admitted(finder, finder.find() if finder.target else []):
+            found.append(_Found(label, ranges, is_doubtful))
             if kind.is_ordered:
                 rows = without(rows, tests.within(ranges, rows))
         traces[problem.classes[label]] = finder.trace
 
-    # Of two classes, what tells one tells the other.
-    tries = len(described) if len(described) > 2 else 1
-    if min(all_lucks, default=0) > math.log(SIGNIFICANCE / tries):
-        found = [] if may_drop else [replace(rule, is_doubtful=True) for rule in found]
+    if not guard.holds:
+        found = [] if guard.may_drop else [replace(rule, is_doubtful=True) for rule in found]
     listed, rest = _listed(found, rows_of, tests, kind.is_ordered)
     with_rules = described if listed or method.textbook else []
     listed.append(_default(problem, with_rules, y[as_mask(rest, len(y))]))
@@ -153,7 +143,7 @@ def learn(problem: Problem, method: Method) -> Learned:
     ]
     model, labels = RuleSet(wording.inputs, method.by, verdicts), [rule.label for rule in listed]
     trace = _trace_report(problem, tests, traces)
-    doubts = len(all_lucks) - len(found), sum(rule.is_doubtful for rule in listed)
+    doubts = guard.offered - len(found), sum(rule.is_doubtful for rule in listed)
     return Learned(model, wording.columns, np.array(labels), trace, *doubts)
 
 

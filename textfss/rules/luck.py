@@ -1,7 +1,7 @@
 """Judges any learner's rules against chance, allowing for all the rules that it could have tried.
 
 A rule's *luck* is the log of how many rules of its length would do as well on shuffled labels, at
-most: Fisher's exact test with Bonferroni's correction, as in Webb (2007).
+most: Fisher's exact test with Bonferroni's correction.
 """
 
 import math
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from textfss.native import Array
+from textfss.options.method import Method
 from textfss.rules.conditions import Ranges
 from textfss.rules.finder import Finder
 
@@ -17,7 +18,29 @@ SIGNIFICANCE = 0.01  # for the best rule of a list
 FEW_ROWS = 30  # with fewer, even a true and simple list of rules cannot be told from chance
 
 
-def lucks(finder: Finder, rules: list[Ranges]) -> list[float]:
+class Guard:
+    """Sees each class's rules in turn, and then says whether the list as a whole holds."""
+
+    def __init__(self, method: Method, rows: int, classes: int) -> None:
+        # Rules for the least effort need not be rich in their class.
+        self.may_drop = rows >= FEW_ROWS and not method.effort
+        self.offered, self.holds, self._textbook = 0, method.textbook, method.textbook
+        # Of two classes, what tells one tells the other.
+        self._significant = math.log(SIGNIFICANCE / (classes if classes > 2 else 1))
+
+    def admitted(self, finder: Finder, rules: list[Ranges]) -> list[tuple[Ranges, bool]]:
+        """Return the rules that stay, each with whether chance would give one such or more."""
+        self.offered += len(rules)
+        if self._textbook or not rules:
+            return [(rule, False) for rule in rules]
+        lucks = _lucks(finder, rules)
+        self.holds |= min(lucks) <= self._significant
+        keeps_all = finder.is_exact or not self.may_drop
+        pairs = zip(rules, lucks, strict=True)
+        return [(rule, luck > 0) for rule, luck in pairs if luck <= 0 or keeps_all]
+
+
+def _lucks(finder: Finder, rules: list[Ranges]) -> list[float]:
     """Return each rule's luck: that of its best part, or of the first rules if it is among them.
 
     Parts count since a narrow rule may refine a broad truth. The first rules count together since
@@ -54,9 +77,8 @@ def lucks(finder: Finder, rules: list[Ranges]) -> list[float]:
         flagged |= tests.within(rule, finder.rows)
         choices += log_choices(sum(tests.size_of(*test) for test in rule.items()))
         together.append(chance(flagged) + choices - math.lgamma(count + 1))
-    if rules:
-        first = found[: np.argmin(together) + 1]
-        np.minimum(first, min(together), out=first)
+    first = found[: np.argmin(together) + 1]
+    np.minimum(first, min(together), out=first)
     return found.tolist()
 
 

@@ -30,12 +30,14 @@ def svg_texts(path):
 
 def test_titanic():
     path = public("tables/titanic.csv")
-    rows = {row["range"]: row for row in run("nomogram", path, "--target", "yes").rows}
+    rows = {
+        row["range"]: row for row in run("nomogram", path, "--target", "yes", "--textbook").rows
+    }
     for name, lor in {"female": 1.7442, "first": 1.2490, "child": 0.8317, "male": -0.5730}.items():
         assert float(rows[name]["lor"]) == approx(lor, abs=1e-4)
         assert float(rows[name]["points"]) == approx(100 * lor / 1.7442, abs=0.01)
     assert float(rows["female"]["probability"]) == approx(0.7319, abs=1e-4)
-    steps = given(path, "age=child", "STATUS=First", "sex=female")
+    steps = given(path, "age=child", "STATUS=First", "sex=female", options=["--textbook"])
     assert steps.column("probability", float) == approx([0.5229, 0.7926, 0.9563], abs=1e-4)
     assert steps.column("gain", float)[0] == approx(0.5229 - 0.3230, abs=1e-4)
 
@@ -56,7 +58,7 @@ def test_the_table_the_drawing_and_predict_give_one_probability():
 
 def test_it_is_naive_bayes():
     path = table(x="pppqpqqq", z="rrsrssrs", label="aaaabbbb")
-    run("nomogram", path, "--target", "a", "--save", "model.tfss")
+    run("nomogram", path, "--target", "a", "--textbook", "--save", "model.tfss")
     result = run("predict", "model.tfss", table("new.csv", x="pqp", z="rss"))
     assert result.column("target_probability", float) == approx([0.9, 0.1, 0.5])
     assert result.column("predicted")[:2] == ["a", "b"]

@@ -47,6 +47,7 @@ def calibration(totals: Array, y: Array) -> Calibration:
     prior = np.log(max(hits.sum(), 0.5) / max(len(y) - hits.sum(), 0.5))
     moves = np.outer(SLOPES, sums)
     gains = hits * moves - rows * (np.logaddexp(0, prior + moves) - np.logaddexp(0, prior))
+    gains /= 2  # Two rows that agree by luck count twice, as each is held out from the other.
     sides = np.array([gains[:, sums < 0].sum(axis=1), gains[:, sums > 0].sum(axis=1)])
     evidence = np.logaddexp.reduce(sides, axis=1)
     log_odds = (evidence - np.log(len(SLOPES))).sum()

@@ -7,6 +7,7 @@ its quota, and another keeps that many. Keeping the least hashes would take all 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -21,7 +22,7 @@ from textfss.native import Array
 from textfss.runtime.parallel import ordered_map, slices
 
 Summary = TypeVar("Summary")
-MAX_BUCKETS = 1 << 20
+MAX_BUCKETS = 1 << 18
 LEAST_ROWS = 5  # of each class, where classes are too many for the size
 
 
@@ -47,7 +48,7 @@ def sample_of(data: Labelled, numbers: list[int], size: int) -> Sample:
     counts = _folded(data.dataset, buckets.count, lambda parts: np.sum(parts, axis=0))
     quotas = _quotas(counts.reshape(-1, per_group)[:-1], size)
     keep = partial(buckets.keep, np.append(quotas, np.zeros(per_group, int)))
-    rows = _folded(data.dataset, keep, keep)
+    (rows,) = _folded(data.dataset, keep, lambda parts: keep(chain(*parts)))
     rows = rows.take(row_order([rows], data.method.seed))
     offsets, codes = Classes(data.classes).add(rows.labels)
     membership = Sparse(offsets, codes, np.ones(len(codes), bool), len(groups))
@@ -69,7 +70,9 @@ class _Buckets:
             np.add.at(counts, buckets, 1)
         return counts
 
-    def keep(self, quotas: Array, batches: Iterable[Batch]) -> Batch:
+    def keep(self, quotas: Array, batches: Iterable[Batch]) -> list[Batch]:
+        """Return each bucket's quota of rows with the least keys, as one batch or none."""
+
         def least(batch: Batch) -> Batch:
             buckets, keys = self._of(batch)
             rows = np.flatnonzero(quotas[buckets])
@@ -82,7 +85,7 @@ class _Buckets:
             kept.append(part)
             if sum(map(len, kept)) > room:
                 kept = [least(Batch.stack(kept))]
-        return least(Batch.stack(kept))
+        return [least(Batch.stack(kept))] if kept else []
 
     def _of(self, batch: Batch) -> tuple[Array, Array]:
         """Return each row's bucket, and its key within that."""
@@ -105,7 +108,7 @@ def _quotas(counts: Array, size: int) -> Array:
 
 
 def _parts(batches: Iterable[Batch]) -> Iterable[Batch]:
-    return (batch[rows] for batch in batches for rows in slices(len(batch), 1 << 15) or [slice(0)])
+    return (batch[rows] for batch in batches for rows in slices(len(batch), 1 << 15))
 
 
 def _folded(

@@ -4,16 +4,13 @@ Rows fall into buckets by a hash of what they hold. One pass counts each bucket'
 its quota, and another keeps that many. Keeping the least hashes would take all copies or none.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 
 from textfss.arrays.sparse import Sparse
-from textfss.data.dataset import Batch, Dataset, Shards
+from textfss.data.dataset import Batch
 from textfss.data.labels import Classes
 from textfss.data.order import content_hashes, row_order, shuffled
 from textfss.learning.features import Features
@@ -21,7 +18,6 @@ from textfss.learning.labelled import Labelled
 from textfss.native import Array
 from textfss.runtime.parallel import ordered_map, slices
 
-Summary = TypeVar("Summary")
 MAX_BUCKETS = 1 << 18
 LEAST_ROWS = 5  # of each class, where classes are too many for the size
 
@@ -45,10 +41,9 @@ def sample_of(data: Labelled, numbers: list[int], size: int) -> Sample:
     groups[rarest_first] = np.arange(len(numbers))
     per_group = max(min(MAX_BUCKETS, 4 * data.rows) // (len(numbers) + 1), 1)
     buckets = _Buckets(data.classes, groups, per_group, data.method.seed)
-    counts = _folded(data.dataset, buckets.count, lambda parts: np.sum(parts, axis=0))
+    counts = buckets.count(data.dataset.batches)
     quotas = _quotas(counts.reshape(-1, per_group)[:-1], size)
-    keep = partial(buckets.keep, np.append(quotas, np.zeros(per_group, int)))
-    (rows,) = _folded(data.dataset, keep, lambda parts: keep(chain(*parts)))
+    rows = buckets.keep(np.append(quotas, np.zeros(per_group, int)), data.dataset.batches)
     rows = rows.take(row_order([rows], data.method.seed))
     offsets, codes = Classes(data.classes).add(rows.labels)
     membership = Sparse(offsets, codes, np.ones(len(codes), bool), len(groups))
@@ -70,8 +65,8 @@ class _Buckets:
             np.add.at(counts, buckets, 1)
         return counts
 
-    def keep(self, quotas: Array, batches: Iterable[Batch]) -> list[Batch]:
-        """Return each bucket's quota of rows with the least keys, as one batch or none."""
+    def keep(self, quotas: Array, batches: Iterable[Batch]) -> Batch:
+        """Return each bucket's quota of rows with the least keys."""
 
         def least(batch: Batch) -> Batch:
             buckets, keys = self._of(batch)
@@ -85,7 +80,7 @@ class _Buckets:
             kept.append(part)
             if sum(map(len, kept)) > room:
                 kept = [least(Batch.stack(kept))]
-        return [least(Batch.stack(kept))] if kept else []
+        return least(Batch.stack(kept))
 
     def _of(self, batch: Batch) -> tuple[Array, Array]:
         """Return each row's bucket, and its key within that."""
@@ -109,12 +104,3 @@ def _quotas(counts: Array, size: int) -> Array:
 
 def _parts(batches: Iterable[Batch]) -> Iterable[Batch]:
     return (batch[rows] for batch in batches for rows in slices(len(batch), 1 << 15))
-
-
-def _folded(
-    dataset: Dataset,
-    summarise: Callable[[Iterable[Batch]], Summary],
-    merge: Callable[[Sequence[Summary]], Summary],
-) -> Summary:
-    batches = dataset.batches
-    return batches.fold(summarise, merge) if isinstance(batches, Shards) else summarise(batches)

@@ -55,7 +55,9 @@ def test_class_docs_counts_the_documents():
         assert row["class_docs"] == holders.count(row["class"])
 
 
-@pytest.mark.parametrize("command", ["rank", "rank --per-class", "select", "select --by cfs"])
+@pytest.mark.parametrize(
+    "command", ["rank", "rank --per-class", "select", "select --by cfs", "ranges"]
+)
 def test_noise_is_called_so(command):
     assert "no column by itself beats chance" in run(*command.split(), noise()).err
     assert "chance" not in run(*command.split(), BUILDS).err
@@ -76,9 +78,10 @@ def test_q_is_empty_where_there_is_no_fair_test():
     assert {*found.column("q"), *found.column("class_docs")} == {""}
 
 
-def test_a_term_that_is_the_label_is_pointed_out():
+@pytest.mark.parametrize("command", ["reduce", "ranges", "rules", "nomogram"])
+def test_a_term_that_is_the_label_is_pointed_out(command):
     path = corpus(["spamflag cheap", "lunch"] * 5 + ["spamflag lunch", "cheap"] * 5, "sh" * 10)
-    assert "'spamflag' gives the label away" in run("reduce", path).err
+    assert "'spamflag' gives the label away" in run(command, path).err
 
 
 def test_stability_is_the_share_of_halves():

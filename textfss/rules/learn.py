@@ -28,6 +28,7 @@ from textfss.rules.model import Inputs
 from textfss.rules.ruleset import RuleSet, Test, Verdict, rule_text, smoothed
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted
+from textfss.selection.certainty import point_out_leaks
 
 _CACHED_CLASSES = 64
 
@@ -85,6 +86,7 @@ def rules(data: Labelled, method: Method) -> Learned:
     problem = data.one_problem(targets(data.dataset, method.target))
     if method.effort and len(problem.classes) > 2:
         raise DataError(f"{data.dataset.name}: --effort looks for one class; name it with --target")
+    point_out_leaks(data, [problem])
     learned = learn(problem, method)
     count, right = len(learned.rules.rules) - 1, sum(rule.correct for rule in learned.rules.rules)
     if learned.dropped:

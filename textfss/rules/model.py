@@ -68,10 +68,11 @@ class Inputs:
     def ranges(self, column: int) -> list[str]:
         if self.words:
             return TERM_RANGES
-        levels, cuts = self.columns.levels.get(self.columns.names[column]), self.cuts[column]
+        name, cuts = self.columns.names[column], self.cuts[column]
+        known = self.columns.levels.get(name) or range_names(cuts, self.columns.dates.get(name))
         if self.missing_code(column) is None:
-            return levels or range_names(cuts)
-        known = levels or (range_names(cuts) if cuts else [KNOWN])
+            return known
+        known = known if cuts or self.columns.levels.get(name) else [KNOWN]
         name, taken = MISSING, set(map(str.casefold, known))
         while name in taken:
             name = f"({name})"
@@ -200,7 +201,7 @@ def _narrowed(fitted: Dataset, model: Model) -> Dataset:
             used = [at for at in positions(step.columns.names, columns.names) if at is not None]
             cuts = [step.cuts[at] for at in used]
             steps.append(replace(step, columns=step.columns.take(used), cuts=cuts))
-        elif step.kind in ("best", "sample"):
+        elif step.kind in ("best", "ranges", "sample"):
             steps.append(step)
         elif step.kind != "select":
             return fitted
@@ -209,6 +210,11 @@ def _narrowed(fitted: Dataset, model: Model) -> Dataset:
 
 def _readable(points: list[float], problem: Problem, column: int) -> list[float]:
     """Round each cut to fewer digits, as long as it stays well between the same two values."""
+    if problem.columns.names[column] in problem.columns.dates:
+        from textfss.data.dates import rounded_cuts
+
+        values = problem.sorted_columns.values_of(column)
+        return rounded_cuts(points, values[np.isfinite(values)])
     if all(point == float(f"{point:.{DIGITS}g}") for point in points):
         return points
     values = np.sort(np.append(problem.sorted_columns.values_of(column), 0)) / 2

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textfss.arrays.strings import string_array
-from textfss.data.columns import positions
-from textfss.data.dataset import Recipe
+from textfss.data.columns import DateKind, positions
+from textfss.data.dataset import DateOrder, Recipe
 from textfss.data.labels import tidy
 from textfss.data.report import Cell, Report, from_rows
 from textfss.io.sheets.numbers import parse_numbers
@@ -22,6 +22,7 @@ from textfss.rules.chart import Chart, Line, charts_for
 from textfss.rules.model import Inputs, Model
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, listed
+from textfss.selection.certainty import point_out_leaks
 from textfss.text.tfidf import tokenizer_of
 
 _PRESENCE = {"present": 1, "yes": 1, "true": 1, "1": 1, "absent": 0, "no": 0, "false": 0, "0": 0}
@@ -125,6 +126,7 @@ def nomogram(
     shared = (
         data.against_rest(numbers[0]) if len(numbers) == 1 or data.multilabel else data.single()
     )
+    point_out_leaks(data, [shared])
     fitted = charts_for(data, numbers, shared, method, top or DEFAULT_FEATURES, list(asked))
     used = sorted({line.column for chart in fitted for line in chart.lines})
     inputs = Inputs.of(shared, shared.value_index, used)
@@ -159,12 +161,12 @@ def _feature_and_value(data: Labelled, fact: str) -> tuple[int, str]:
 def _fact(inputs: Inputs, column: int, value: str, recipe: Recipe) -> Fact:
     name, ranges = inputs.columns.names[column], inputs.ranges(column)
     code = _PRESENCE.get(value.lower()) if inputs.words else positions(ranges, [value])[0]
-    if code is None and (cuts := _cuts_of(inputs, column, recipe)) is not None:
-        number = parse_numbers(string_array([value])).values[0, 0]
-        if not np.isnan(number):
+    if code is None and (numeric := _as_numbers(inputs, column, recipe)):
+        cuts, kind = numeric
+        if not np.isnan(number := _number(value, kind, recipe.roles.dates.get(name, "ymd"))):
             code = int(np.searchsorted(cuts, number))
             if name in inputs.columns.levels:
-                code = ranges.index(range_names(cuts)[code])
+                code = ranges.index(range_names(cuts, kind)[code])
     if code is None and not value:
         code = inputs.missing_code(column)
     if code is not None and code not in inputs.pooled.get(name, ()):
@@ -180,12 +182,25 @@ def _fact(inputs: Inputs, column: int, value: str, recipe: Recipe) -> Fact:
     return Fact(column, inputs.unseen_code(column), value)
 
 
-def _cuts_of(inputs: Inputs, column: int, recipe: Recipe) -> list[float] | None:
-    """Return the cuts of a column of numbers, which an earlier stage may have made."""
+def _as_numbers(
+    inputs: Inputs, column: int, recipe: Recipe
+) -> tuple[list[float], DateKind | None] | None:
+    """Return the cuts and any kind of date of a column of numbers, which a stage may have cut."""
     name = inputs.columns.names[column]
     if not inputs.words and name not in inputs.columns.levels:
-        return inputs.cuts[column]
+        return inputs.cuts[column], inputs.columns.dates.get(name)
     for step in reversed(recipe.steps):
-        if isinstance(step, Discretize) and name not in step.columns.levels:
-            return dict(zip(step.columns.names, step.cuts, strict=True)).get(name)
+        if isinstance(step, Discretize) and name in set(step.columns.names) - {
+            *step.columns.levels
+        }:
+            return step.cuts[step.columns.names.index(name)], step.columns.dates.get(name)
     return None
+
+
+def _number(value: str, kind: DateKind | None, order: DateOrder) -> float:
+    if kind is None:
+        return float(parse_numbers(string_array([value])).values[0, 0])
+    from textfss.io.sheets.dates import parse_date
+
+    seconds = parse_date(value, kind, order)
+    return np.nan if seconds is None else seconds

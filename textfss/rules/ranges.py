@@ -17,6 +17,7 @@ from textfss.native import Array
 from textfss.options.method import Method
 from textfss.rules.model import Inputs
 from textfss.runtime import notes
+from textfss.selection.certainty import point_out
 
 TOP_TERMS = 100
 
@@ -95,6 +96,7 @@ def log_odds_ratio(problem: Problem, method: Method) -> Array:
 def ranges(data: Labelled, method: Method, top: int | None = None, absent: bool = False) -> Report:
     """Report each target class's ranges by falling score. Terms need only one streaming pass."""
     data.require_classes()
+    point_out(data, data.problems(targets(data.dataset, method.target)))
     columns, reports = data.columns, []
     names = string_array(columns.names)
     for number in notes.each(

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from textfss.arrays.offsets import offsets_of
 from textfss.data.report import Report, from_rows
-from textfss.learning.range_names import number_text
+from textfss.learning.range_names import cut_text
 from textfss.native import Array, kernel
 from textfss.rules.bits import members
 from textfss.rules.model import KNOWN, MISSING, Inputs, Model
@@ -137,7 +137,7 @@ def _of_known(inputs: Inputs, column: int, allowed: list[int]) -> list[str]:
     cuts = inputs.cuts[column]
 
     def bound(at: int) -> str | None:
-        return number_text(cuts[at]) if 0 <= at < len(cuts) else None
+        return cut_text(cuts[at], inputs.columns.dates.get(name)) if 0 <= at < len(cuts) else None
 
     adjacent = groupby(enumerate(allowed), lambda pair: pair[1] - pair[0])
     spans = ([code for _, code in pairs] for _, pairs in adjacent)

@@ -39,14 +39,19 @@ def certainty(data: Labelled, problems: list[Problem] | None = None, lists: int 
 def point_out(data: Labelled, problems: list[Problem]) -> Array:
     """Say if no column beats chance, or if one seems to be the label in disguise. Return `q`."""
     point_out_chance(data, (q := certainty(data, problems)).min())
-    is_sure = q < FALSE_DISCOVERIES
-    if len(problems) == 1 and is_sure.any() and (found := is_sure & _giveaways(problems[0])).any():
-        names = [data.columns.names[at] for at in np.flatnonzero(found).tolist()]
+    point_out_leaks(data, problems, q)
+    return q
+
+
+def point_out_leaks(data: Labelled, problems: list[Problem], q: Array | None = None) -> None:
+    if len(problems) > 1 or not (found := _giveaways(problems[0])).any():
+        return
+    found &= (certainty(data, problems) if q is None else q) < FALSE_DISCOVERIES
+    if names := [data.columns.names[at] for at in np.flatnonzero(found).tolist()]:
         notes.notice(
             f"{data.dataset.name}: {listed(names, 5)} give{'s' * (len(names) == 1)} the label "
             f"away; to leave out a leak, use {'--drop FILE' if data.columns.terms else '--ignore'}"
         )
-    return q
 
 
 def point_out_chance(data: Labelled, least_q: float) -> None:

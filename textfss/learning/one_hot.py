@@ -19,19 +19,23 @@ class OneHot:
 
     level_counts: Array
     fill: Array  # each new column's mean, as stored, which replaces a missing value
+    flagged: Array | bool = False  # These columns end in an indicator of being missing.
 
     @classmethod
-    def fit(cls, level_counts: Array, parts: Iterable[Matrix]) -> "OneHot":
-        width = int(_widths(level_counts).sum())
-        with_missing = cls(level_counts, np.full(width, np.nan))
+    def fit(
+        cls, level_counts: Array, parts: Iterable[Matrix], flagged: Array | bool = False
+    ) -> "OneHot":
+        width = int(_widths(level_counts, flagged).sum())
+        with_missing = cls(level_counts, np.full(width, np.nan), flagged)
         moments = ordered_map(lambda part: with_missing.encode(Sparse.over(part)).moments(), parts)
         known, sums, _ = sum(moments, np.zeros((3, width)))
-        return cls(level_counts, sums / np.maximum(known, 1))
+        fill = np.where(with_missing._is_flag, 1, sums / np.maximum(known, 1))
+        return cls(level_counts, fill, flagged)
 
     @cached_property
     def starts(self) -> Array:
         """Column j becomes the new columns from `starts[j]` up to `starts[j + 1]`."""
-        return offsets_of(_widths(self.level_counts))
+        return offsets_of(_widths(self.level_counts, self.flagged))
 
     @cached_property
     def source(self) -> Array:
@@ -48,7 +52,13 @@ class OneHot:
     @cached_property
     def is_number(self) -> Array:
         """Mask the new columns that hold a number, and not an indicator."""
-        return self.level_counts[self.source] < 0
+        return (self.level_counts[self.source] < 0) & ~self._is_flag
+
+    @cached_property
+    def _is_flag(self) -> Array:
+        is_flag = np.zeros(len(self.fill), bool)
+        is_flag[self.starts[1:] - 1] = self.flagged
+        return is_flag
 
     def names(self, columns: Columns) -> list[str]:
         levels = columns.levels
@@ -59,7 +69,7 @@ class OneHot:
         """Turn (rows, columns) into (rows, new columns), as stored."""
         cells = Sparse.from_matrix(values)
         data = np.asarray(cells.data, float)
-        if not (self.offsets.any() or np.isnan(data.min(initial=0))):
+        if self.is_number.all() and not np.isnan(data.min(initial=0)):
             return cells.with_data(data)
         missing = cells.indices[np.isnan(data)]
         nominal = min(len(cells) * int(self.offsets.sum()), len(data))
@@ -71,8 +81,8 @@ class OneHot:
         return Sparse(indptr, indices[:stored], encoded[:stored], len(self.fill))
 
 
-def _widths(level_counts: Array) -> Array:
-    return np.maximum(level_counts, 1)
+def _widths(level_counts: Array, flagged: Array | bool) -> Array:
+    return np.maximum(level_counts, 1) + flagged
 
 
 @kernel

@@ -17,6 +17,7 @@ from textfss.runtime.parallel import slices
 _ROW_BITS = 20
 MAX_ROWS = 1 << _ROW_BITS
 _ROW, _FAR = MAX_ROWS - 1, 2**63 - 1
+_APART = -2  # at least 1 from every level and every scaled number
 _CELLS_PER_CALL = 1 << 27  # signals and progress bars wait while a kernel runs
 
 
@@ -33,9 +34,9 @@ class Tree:
 def points_of(features: Features) -> Sparse:
     """Return (rows, columns) points, with numbers scaled to a range of 1.
 
-    A missing number becomes the mean, and a missing nominal value is one more level. A column adds
-    at most 1 to a squared distance, so any two levels are 1 apart. Terms share one scale, or else
-    the shortest documents would be the nearest to all the others.
+    A missing value is one more level, but a number that tells nothing by being missing becomes the
+    mean. A column adds at most 1 to a squared distance, so any two levels are 1 apart. Terms share
+    one scale, or else the shortest documents would be the nearest to all the others.
     """
     if features.columns.terms:
         weights = features.by_row
@@ -45,7 +46,8 @@ def points_of(features: Features) -> Sparse:
         return cells
     known = len(cells) - np.bincount(cells.indices[missing], minlength=cells.width)
     sums = np.bincount(cells.indices[~missing], cells.data[~missing], cells.width)
-    fill = np.where(features.level_counts < 0, sums / np.maximum(known, 1), -1)
+    is_level = (features.level_counts >= 0) | features.missing_is_value
+    fill = np.where(is_level, _APART, sums / np.maximum(known, 1))
     return cells.with_data(np.where(missing, fill[cells.indices], cells.data))
 
 

@@ -23,6 +23,9 @@ class NaiveBayes(Learner):
     The levels from `SLOTTED` on share one slot, which is for a class that never had them. `further`
     is (those levels, classes), with the log probabilities of the pairs that did occur.
 
+    A table's column ends in a slot for a missing value, which is 0 unless being missing tells the
+    class. Then the other slots include the log probability of being known.
+
     A class's standard deviation is at least a sixth of the column's mean step between values, so
     one that is constant in the training rows does not rule out all else.
     """
@@ -32,7 +35,8 @@ class NaiveBayes(Learner):
         features, classes = problem.features, len(problem.classes)
         self._scaling = None if problem.columns.terms else features.scaling
         self.levels = features.level_counts if self._scaling else np.full(len(problem.columns), 2)
-        self.starts = offsets_of(np.where(self.levels < 0, 3, np.clip(self.levels, 1, SLOTTED + 1)))
+        slots = np.where(self.levels < 0, 3, np.clip(self.levels, 1, SLOTTED + 1))
+        self.starts = offsets_of(slots + bool(self._scaling))
         self.further_starts = offsets_of(np.maximum(self.levels - SLOTTED, 0))
         y = problem.y if rows is None else np.where(rows, problem.y, -1).astype(np.int32)
         sizes = np.bincount(y[y >= 0], minlength=classes)
@@ -51,6 +55,8 @@ class NaiveBayes(Learner):
             _add_squares(*arguments, self.table)
             steps = 1 / np.maximum(problem.sorted_columns.distinct[numeric] - 1, 1)
             self._fit_numbers(first, known, steps)
+        if self._scaling:
+            self._fit_missing(features.missing_is_value, missing, sizes)
 
     def cells(self, features: Features) -> Sparse:
         """Return (rows, columns) as this model reads them: term presence, or scaled values."""
@@ -112,18 +118,34 @@ class NaiveBayes(Learner):
         self.table[first] = np.where(known > 0, means, overall)
         self.table[first + 1], self.table[first + 2] = 0.5 / variances, -0.5 * np.log(variances)
 
+    def _fit_missing(self, telling: Array, missing: Array, sizes: Array) -> None:
+        self.table[self.starts[1:] - 1] = 0
+        for column in np.flatnonzero(telling):
+            share = (missing[column] + 1) / (sizes + 2)
+            first, last = self.starts[column], self.starts[column + 1] - 1
+            self.table[last], known = np.log(share), np.log(1 - share)
+            self.table[last - 1 if self.levels[column] < 0 else first : last] += known
+            cells = slice(*self.further.indptr[self.further_starts[column : column + 2]])
+            self.further.data[cells] += known[self.further.indices[cells]]
 
-def gaussian(value: float, mean: float, sharpness: float, peak: float) -> float:
-    """Return the log density less a constant, or 0 for a missing value. Kernels call this."""
-    return peak - sharpness * (value - mean) ** 2 if value == value else 0.0
+
+def gaussian(value: float, mean: float, sharpness: float, peak: float, if_missing: float) -> float:
+    """Return the log density less a constant. Kernels call this, and the functions below."""
+    return peak - sharpness * (value - mean) ** 2 if value == value else if_missing
+
+
+def curve_of(first: int, table: Array, label: int) -> tuple[float, float, float, float]:
+    slots = table[first:, label]
+    return slots[0], slots[1], slots[2], slots[3]
 
 
 def evidence(value: float, levels: int, first: int, table: Array, label: int) -> float:
-    """Return the log probability of one column's value in a class. Kernels call this."""
+    """Return the log probability of one column's value in a class."""
     if levels < 0:
-        curve = table[first, label], table[first + 1, label], table[first + 2, label]
-        return gaussian(value, *curve)
-    return table[first + int(value), label] if value == value else 0.0
+        return gaussian(value, *curve_of(first, table, label))
+    return table[
+        first + (int(value) if value == value else max(min(levels, SLOTTED + 1), 1)), label
+    ]
 
 
 def further_evidence(level: int, further: Cells, label: int, unseen: float) -> float:

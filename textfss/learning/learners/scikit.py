@@ -24,7 +24,8 @@ class Numbers:
 
     def __init__(self, features: Features) -> None:
         self._scaling = None if features.columns.terms else features.scaling
-        self.one_hot = OneHot.fit(features.level_counts, [self._scaled(features)])
+        parts = [self._scaled(features)]
+        self.one_hot = OneHot.fit(features.level_counts, parts, features.missing_is_value)
 
     def cells(self, features: Features) -> Sparse:
         return self.one_hot.encode(self._scaled(features))
@@ -90,7 +91,8 @@ class Logistic(Learner):
 class UsersClassifier(Learner):
     """Fits a clone of the scikit-learn classifier that the caller gave as the learner.
 
-    It sees numbers unscaled, nominal values one-hot, and a missing value as its column's mean.
+    It sees numbers unscaled, nominal values one-hot, and a missing value as its column's mean. A
+    column in which being missing tells the class has an indicator of that too.
     """
 
     def __init__(self, problem: Problem, method: Method) -> None:
@@ -102,7 +104,10 @@ class UsersClassifier(Learner):
         if not (hasattr(classifier, "__sklearn_tags__") and is_classifier(classifier)):
             raise UsageError(f"the learner {method.learner} is not a scikit-learn classifier")
         self._takes_sparse = get_tags(classifier).input_tags.sparse
-        self._one_hot = OneHot.fit(problem.features.level_counts, [problem.features.values])
+        features = problem.features
+        self._one_hot = OneHot.fit(
+            features.level_counts, [features.values], features.missing_is_value
+        )
         self._only_class = problem.y[0] if np.ptp(problem.y) == 0 else None
         if self._only_class is None:
             # Some classifiers need classes that are numbered without a break.

@@ -21,7 +21,7 @@ _BLOCK_CELLS = 1 << 20
 
 def _by_class(problem: Problem, cells: Sparse) -> tuple[OneHot, list[Sparse]]:
     """Encode the cells as numbers, and split them into the rows of each class that has any."""
-    one_hot = OneHot.fit(problem.features.level_counts, [cells])
+    one_hot = OneHot.fit(problem.features.level_counts, [cells], problem.features.missing_is_value)
     encoded = one_hot.encode(cells)
     labels = np.flatnonzero(problem.sizes)
     return one_hot, [encoded[np.flatnonzero(problem.y == label)] for label in labels]

@@ -7,6 +7,7 @@ from textfss.learning.folds import Limit, stratified_folds
 from textfss.learning.learners.bayes import (
     SLOTTED,
     NaiveBayes,
+    curve_of,
     evidence,
     further_evidence,
     gaussian,
@@ -108,14 +109,15 @@ def _try_bayes(
             for label in range(len(state)):
                 known = state[label, part]
                 if count < 0:
-                    curve = table[first, label], table[first + 1, label], table[first + 2, label]
+                    curve = curve_of(first, table, label)
                     for at in range(len(new)):
                         new[at] = known[at] + sign * gaussian(values[at], *curve)
                 elif count == 2:  # as `evidence`, but without a lookup, so that it vectorises
                     absent, present = sign * table[first, label], sign * table[first + 1, label]
+                    missing = sign * table[starts[feature + 1] - 1, label]
                     for at in range(len(new)):
                         value = values[at]
-                        change = absent if value == 0 else present if value == 1 else 0.0
+                        change = absent if value == 0 else present if value == 1 else missing
                         new[at] = known[at] + change
                 elif count > SLOTTED:
                     offset = fold * further_starts[len(levels)] + further_starts[feature] - SLOTTED

@@ -1,6 +1,6 @@
 """Draw samples and folds that keep each class's share, from rows that `row_order` has shuffled."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -19,6 +19,23 @@ class Limit(NamedTuple):
         return size if size <= self.whole else self.part
 
 
+class Rows(Protocol):
+    """A `Problem` is one of these."""
+
+    @property
+    def y(self) -> Array: ...
+
+    @property
+    def copies(self) -> Array: ...
+
+
+def folds_of(problem: Rows, count: int) -> Array:
+    """Return each row's fold. Copies share one, so with very few rows a fold may be empty."""
+    if np.bincount(problem.copies).max(initial=0) < 2:
+        return stratified_folds(problem.y, count)
+    return grouped_folds(problem.y, np.unique(problem.copies, return_inverse=True)[1], count)
+
+
 def rank_in_class(y: Array) -> Array:
     """Count, for each row, the earlier rows that have the same class."""
     ranks = np.empty(len(y), np.int32)
@@ -29,6 +46,16 @@ def rank_in_class(y: Array) -> Array:
 def stratified_folds(y: Array, count: int) -> Array:
     """Return each row's fold. Rows are dealt class by class, so sizes differ by one at most."""
     return (offsets_of(np.bincount(y))[y] + rank_in_class(y)) % count
+
+
+def grouped_folds(y: Array, groups: Array, count: int) -> Array:
+    """Return each row's fold. Groups go largest first, each where its classes are scarcest."""
+    first = np.unique(groups, return_index=True)[1]
+    order = np.lexsort((first[groups], -np.bincount(groups)[groups]))
+    folds, weights = np.empty(len(y), np.int64), 1 / np.maximum(np.bincount(y), 1)
+    counts = np.zeros((count, len(weights)), np.int64), np.zeros(count, np.int64)
+    _deal(order, y, groups, weights, *counts, folds)
+    return folds
 
 
 def stratified_sample(y: Array, size: int) -> Array:
@@ -59,3 +86,26 @@ def _rank(y: Array, seen: Array, ranks: Array) -> None:
     for row, label in enumerate(y):
         ranks[row] = seen[label]
         seen[label] += 1
+
+
+@kernel
+def _deal(
+    order: Array, y: Array, groups: Array, weights: Array, held: Array, sizes: Array, folds: Array
+) -> None:
+    start = 0
+    while start < len(order):
+        end = start
+        while end < len(order) and groups[order[end]] == groups[order[start]]:
+            end += 1
+        best, least = 0, np.inf
+        for fold in range(len(sizes)):
+            crowding = 0.0
+            for row in order[start:end]:
+                crowding += held[fold, y[row]] * weights[y[row]]
+            if crowding < least or (crowding == least and sizes[fold] < sizes[best]):
+                best, least = fold, crowding
+        for row in order[start:end]:
+            folds[row] = best
+            held[best, y[row]] += 1
+        sizes[best] += end - start
+        start = end

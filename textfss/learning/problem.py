@@ -10,6 +10,7 @@ from textfss.arrays.sparse import Sparse
 from textfss.arrays.strings import string_array
 from textfss.data.columns import Columns
 from textfss.data.order import best_first
+from textfss.learning.copies import copies_in
 from textfss.learning.counts.chance import evidence
 from textfss.learning.counts.contingency import Tables
 from textfss.learning.counts.screening import Screening
@@ -19,6 +20,8 @@ from textfss.learning.features import Features
 from textfss.learning.folds import Limit, working_rows
 from textfss.native import Array
 from textfss.options.method import Method
+from textfss.runtime import notes
+from textfss.runtime.errors import counted
 from textfss.runtime.locks import cached_property
 from textfss.runtime.parallel import slices
 
@@ -39,6 +42,7 @@ class Loaders:
     y: Callable[[], Array]
     tables: Callable[[Array], Tables] | None = None  # takes the positions of some terms
     sorted_columns: LoadSorted | None = None
+    copies: Callable[[], Array] | None = None  # as judged on the problem that this was cut from
 
 
 class Problem:
@@ -84,6 +88,13 @@ class Problem:
     @cached_property
     def sizes(self) -> Array:
         return np.bincount(self.y, minlength=len(self.classes))
+
+    @cached_property
+    def copies(self) -> Array:
+        """Return a number for each row, which only its copies share."""
+        if self._loaders.copies:
+            return self._loaders.copies()
+        return copies_in(self._loaded.values, bool(self.columns.terms), self.method.textbook)
 
     @cached_property
     def sorted_columns(self) -> SortedColumns:
@@ -150,13 +161,32 @@ class Problem:
         return np.concatenate([measure(tables(block)) for block in blocks])
 
     def with_rows(
-        self, features: Features, y: Array, sorted_columns: LoadSorted | None = None
+        self,
+        features: Features,
+        y: Array,
+        sorted_columns: LoadSorted | None = None,
+        rows: Array | slice = slice(None),
     ) -> "Problem":
-        loaders = Loaders(lambda: features, lambda: y, sorted_columns=sorted_columns)
+        """Return a problem with these features and classes, which are those of our `rows`."""
+        loaders = Loaders(
+            lambda: features, lambda: y, None, sorted_columns, lambda: self.copies[rows]
+        )
         return Problem(features.columns, self.classes, loaders, self.has_target, self.method)
 
     def take_rows(self, rows: Array) -> "Problem":
-        return self.with_rows(self.features.take_rows(rows), self.y[rows])
+        return self.with_rows(self.features.take_rows(rows), self.y[rows], rows=rows)
+
+    def distinct(self) -> "Problem":
+        """Keep one of each row's copies, for a method that takes rows to be independent."""
+        if self.method.textbook:
+            return self
+        rows = np.sort(np.unique(self.copies, return_index=True)[1])
+        if not (repeats := len(self.y) - len(rows)):
+            return self
+        notes.notice(
+            f"copies count once, which leaves out {counted(repeats, 'row')}; see --textbook"
+        )
+        return self.take_rows(rows)
 
     def sampled(self, wanted: int | None, limit: Limit | None, what: str) -> "Problem":
         """Return the problem on the rows that a costly method samples."""

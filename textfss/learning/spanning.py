@@ -51,6 +51,11 @@ def points_of(features: Features) -> Sparse:
     return cells.with_data(np.where(missing, fill[cells.indices], cells.data))
 
 
+def tree_of(columns: Sparse, features: Features, advance: Advance = lambda edges: None) -> Tree:
+    """Return the tree on some columns of the features' points, by the loop that suits them."""
+    return spanning_tree(columns if features.is_mostly_zeros else columns.dense(), advance)
+
+
 def spanning_tree(columns: Sparse | Array, advance: Advance = lambda edges: None) -> Tree:
     """Return the tree of points given as (coordinates, points). Ties go by position."""
     count = columns.shape[1]

@@ -16,6 +16,7 @@ from textfss.learning.labelled import Labelled
 from textfss.learning.problem import Problem
 from textfss.learning.quantity import class_order, label_ranges
 from textfss.learning.spanning import Tree, points_of
+from textfss.learning.spanning import Tree, points_of, tree_of
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_SEED
@@ -23,7 +24,6 @@ from textfss.plots.style import COLOURS, colours_for
 from textfss.projection.project import Project
 from textfss.projection.svd import pca
 from textfss.runtime import notes
-from textfss.selection.subsets.trees import FriedmanRafsky
 
 MAX_MAP_ROWS = 200_000
 SPREAD = 0.28  # of the step between two levels
@@ -89,7 +89,7 @@ def subset_view(problem: Problem) -> View:
     else:
         axes = [column_axis(problem.features, column) for column in range(width)]
         axes += [class_axis(problem.y, problem.classes)] * (width == 1)
-    tree = FriedmanRafsky(problem, Method()).tree(tuple(range(width)))
+    tree = tree_of(points_of(problem.features).transposed(), problem.features)
     return View(axes, problem.y, problem.classes, tree)
 
 

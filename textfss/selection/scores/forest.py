@@ -16,7 +16,8 @@ _LEAF = -1
 
 
 def forest(problem: Problem, method: Method) -> Array:
-    problem = problem.sampled(method.rows, ROWS, "forest")
+    # A row is not out of the bag while its copy is in it.
+    problem = problem.distinct().sampled(method.rows, ROWS, "forest")
     numbers, y = Numbers(problem.features), problem.y
     cells = numbers.cells(problem.features).sorted()
     cells = cells.with_data(cells.data.astype(np.float32))  # as the trees see them

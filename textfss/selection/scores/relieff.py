@@ -19,6 +19,7 @@ _TIE = 1e-10
 
 def relieff(problem: Problem, method: Method) -> Array:
     """Return each feature's mean difference from near misses, less that from near hits."""
+    problem = problem.distinct()  # A copy would be the nearest hit, on every feature.
     order = np.argsort(problem.y, kind="stable")
     features, y = problem.features.take_rows(order), problem.y[order]
     # A sample of rows still finds its neighbours among all of them.

@@ -4,7 +4,7 @@ import numpy as np
 
 from textfss.learning.folds import Limit
 from textfss.learning.problem import Problem
-from textfss.learning.spanning import Tree, points_of, spanning_tree
+from textfss.learning.spanning import Tree, points_of, tree_of
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.runtime import notes
@@ -18,14 +18,13 @@ class FriedmanRafsky(Criterion):
     columns = Limit(500, 100)
 
     def __init__(self, problem: Problem, method: Method) -> None:
-        super().__init__(problem, method)
-        self._columns = points_of(problem.features).transposed()
+        super().__init__(problem.distinct(), method)  # Copies would always be joined.
+        self._columns = points_of(self.problem.features).transposed()
         low, high = problem.features.extremes
         self.useless = (low == high) & ~problem.features.has_missing
 
     def tree(self, subset: Subset) -> Tree:
-        columns = self._columns[np.sort(subset)]
-        return spanning_tree(columns if self.problem.features.is_mostly_zeros else columns.dense())
+        return tree_of(self._columns[np.sort(subset)], self.problem.features)
 
     def merit(self, subset: Subset) -> float:
         tree = self.tree(subset)

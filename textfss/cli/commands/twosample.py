@@ -10,14 +10,14 @@ from textfss.cli.job import Job
     options.REPORT_OUTPUT,
     examples="""
     textfss twosample builds.csv --target pass
-    textfss select bugs.csv --top 30 | textfss twosample --target crash --target docs
+    textfss twosample bugs.csv --target crash --target docs
     """,
 )
 def twosample(job: Job, plot: str | None) -> None:
     """Test whether two classes differ (Friedman and Rafsky).
 
-    Few runs in the rows' spanning tree, and so a small p, mean that they do. It holds the matrix in
-    memory.
+    Few runs in the rows' spanning tree, and so a small p, mean that they do. Columns chosen by
+    these labels would fake that, so pass the raw data. It holds the matrix in memory.
     """
     from textfss.evaluation.twosample import twosample
 

@@ -16,6 +16,7 @@ from tests.tables import LABELLED_SCORES, random_table, tables
 from textfss.evaluation.splits import by_folds, in_memory
 from textfss.io.formats.reading import read
 from textfss.io.sheets.options import ReadOptions
+from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, LEARNERS, ORDERINGS, PROJECTIONS
 from textfss.options.text import TextOptions
 from textfss.text.passes import term_counts
@@ -39,7 +40,7 @@ def saved(data, path="table.csv", **more):
 
 @given(tables(), st.integers(2, 5))
 def test_folds_are_stratified_and_test_each_row_once(data, count):
-    splits = list(by_folds(data.dataset(), count, 1, seed=1))
+    splits = list(by_folds(data.dataset(), count, 1, Method(textbook=True)))
     tested = [[int(key[1:]) for key in ids_of(split.test)] for split in splits]
     assert sorted(row for rows in tested for row in rows) == list(range(len(data.y)))
     sizes = np.array([np.bincount(data.y[rows], minlength=3) for rows in tested])
@@ -61,7 +62,10 @@ def test_identical_documents_and_groups_share_a_fold():
         label="ab" * 8,
     )
     counts = in_memory(term_counts(read([path], ReadOptions()), TextOptions()))
-    folds = [set(ids_of(split.test)) for split in by_folds(counts, 4, 1, seed=1, grouped=True)]
+    folds = [
+        set(ids_of(split.test))
+        for split in by_folds(counts, 4, 1, Method(textbook=True), grouped=True)
+    ]
     assert Counter(key for fold in folds for key in fold) == Counter("ABCDEFGH")
     assert any({"A", "E"} <= fold for fold in folds)
 
@@ -78,8 +82,8 @@ def test_a_group_cannot_be_learned_by_heart():
     person = np.repeat(np.arange(30), 5)
     path = table(person=person, x=np.random.default_rng(0).random(30)[person], label=person % 2)
     options = "--by", "none", "--learner", "knn", "--neighbours", 1
-    assert accuracies(path, *options, "--ignore", "person")["none", "1"] == 1
-    assert accuracies(path, *options, "--group", "person")["none", "1"] < 0.75
+    assert accuracies(path, *options, "--ignore", "person", "--textbook")["none", "1"] == 1
+    assert accuracies(path, *options, "--group", "person", "--textbook")["none", "1"] < 0.75
     assert "for --group" in fails("evaluate", path, "--group", "nobody")
 
 

@@ -86,7 +86,7 @@ def test_the_tree_of_twosample_has_its_runs(drawn):
 def test_the_curve_is_the_report(drawn):
     result, figure = drawn("evaluate", BUILDS, "--top", "1,3,5", "--by", "infogain,none")
     curve = next(line for line in figure.axes[0].lines if line.get_label() == "infogain, nb")
-    rows = [(r["top"], r["accuracy"]) for r in result.rows if r["method"] == "infogain"]
+    rows = [(r["top"], r["balanced_accuracy"]) for r in result.rows if r["method"] == "infogain"]
     assert curve.get_xydata() == pytest.approx(np.array(rows, float))
 
 

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from textfss.data.dataset import Dataset
-from textfss.evaluation.scoring import Record
+from textfss.evaluation.scoring import NO_BETTER, Record, verdict
 from textfss.evaluation.splits import by_folds, in_memory
-from textfss.evaluation.trial import Fold
+from textfss.evaluation.trial import MAJORITY, Fold
 from textfss.learning.labelled import Labelled
+from textfss.learning.metrics import AUC
 from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, DEFAULT_FOLDS, ORDERINGS
 from textfss.options.text import TextOptions
 from textfss.runtime import notes
 from textfss.runtime.errors import UsageError
+from textfss.selection.subsets.wrapper import settled
 
 EVERY_SIZE = 40  # up to so many columns, each number is tried
 LADDER = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
@@ -34,16 +36,20 @@ def auto_top(
         raise UsageError("--top auto needs one label in each row, and no --per-class or --target")
     sizes = _sizes(len(dataset.columns), method)
     method = replace(method, search=None) if method.by in CRITERIA else method
-    records = {size: Record(len(data.classes)) for size in sizes}
+    method = settled(method, [data.single()])
+    metric, records, majority = str(method.metric), {size: Record() for size in sizes}, Record()
     with notes.progress("choosing --top", DEFAULT_FOLDS, "fold") as advance, notes.muted():
-        for split in by_folds(dataset, DEFAULT_FOLDS, 1, method.seed, grouped):
-            fold = Fold(split, data.classes, TextOptions(keep=keep), method)
+        for split in by_folds(dataset, DEFAULT_FOLDS, 1, method, grouped):
+            fold = Fold(split, data.classes, TextOptions(keep=keep), method, metric == AUC)
             for size, outcome in zip(sizes, fold.outcomes(method, sizes), strict=True):
-                records[size].add(outcome, fold.truth, 0)
+                records[size].add(outcome, 0)
+            majority.add(fold.outcomes(replace(method, by=MAJORITY), [None])[0], 0)
             advance(1)
-    top = max(sizes, key=lambda size: records[size].accuracy()[0])
-    accuracy, top = records[top].accuracy()[0], max(top, len(fold.kept))
-    notes.notice(f"--top auto chose {top:,}, with {accuracy:.1%} right in the folds")
+    metric = majority.usable(metric)
+    top = max(max(sizes, key=lambda size: records[size].level(metric)), len(fold.kept))
+    figures, is_clear = verdict(list(records.values()), majority, metric)
+    caveat = "the best of several sizes flatters" if is_clear else NO_BETTER
+    notes.notice(f"--top auto chose {top:,}, with {figures}; {caveat}")
     return top
 
 

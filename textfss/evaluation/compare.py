@@ -11,9 +11,12 @@ import numpy as np
 from textfss.arrays.strings import string_array
 from textfss.data.order import ROUNDING, best_first, tied_for_best
 from textfss.data.report import Report, from_rows
+from textfss.evaluation.scoring import NO_BETTER, beside, is_beyond_luck, sampling_error
 from textfss.learning.counts.contingency import Tables
 from textfss.learning.folds import Limit
 from textfss.learning.labelled import Labelled
+from textfss.learning.leaks import refuse_seen_labels
+from textfss.learning.metrics import ACCURACY
 from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
@@ -39,6 +42,11 @@ class Comparison:
     merits: dict[str, Array]  # (subsets,) for each criterion
     seconds: dict[str, float]
 
+    @property
+    def majority(self) -> float:
+        """Return the accuracy of guessing the commonest class."""
+        return float(self.problem.sizes.max() / self.problem.sizes.sum())
+
     def report(self) -> Report:
         """Give a row for each criterion, and one for the classifier's best subset."""
         rows = []
@@ -56,11 +64,11 @@ class Comparison:
                     seconds,
                     len(self.subsets[pick]),
                     lost,
+                    self.majority,
                 )
             )
-        return from_rows(
-            ("criterion", "spearman", "subset", "accuracy", "seconds", "size", "shortfall"), rows
-        )
+        header = "criterion", "spearman", "subset", "accuracy", "seconds", "size", "shortfall"
+        return from_rows((*header, "majority"), rows)
 
     @staticmethod
     def pick(merits: Array) -> int:
@@ -75,10 +83,16 @@ def compare(
     count: int = DEFAULT_SUBSETS,
 ) -> Comparison:
     """Compare on all subsets, or all of one size. If there are more than `count`, draw so many."""
+    refuse_seen_labels(data.dataset)
     data.require_classes()
-    problem = narrowed(data.one_problem(method.target), method)
+    problem = narrowed(data.one_problem(method.target).distinct(), method)
     subsets = subsets_to_try(len(problem.columns), size, count, np.random.default_rng(method.seed))
-    return judged(problem, method, by, subsets)
+    result = judged(problem, method, by, subsets)
+    best, guessed = float(result.accuracies.max()), result.majority
+    error = sampling_error(ACCURACY, (best + guessed) / 2, problem.sizes)
+    if not is_beyond_luck(best - guessed, error, len(subsets)):
+        notes.notice(f"the best subset has {beside(ACCURACY, best, guessed)}; {NO_BETTER}")
+    return result
 
 
 def narrowed(problem: Problem, method: Method) -> Problem:
@@ -103,7 +117,8 @@ def judged(
     if slow := [n for n in names if not by and not criterion_type(judges[n]).suits(problem)]:
         notes.notice(f"left out {listed(slow)}: too slow with so many classes or nominal values")
         judges = {name: judge for name, judge in judges.items() if name not in slow}
-    judges[BEST] = replace(method, by="wrapper", learner=method.learner or DEFAULT_JUDGE)
+    learner = method.learner or DEFAULT_JUDGE
+    judges[BEST] = replace(method, by="wrapper", learner=learner, metric=ACCURACY)
     merits, seconds = {}, {}
     with notes.progress("comparing", len(judges) * len(subsets), "subset") as advance:
         for name, judge in judges.items():

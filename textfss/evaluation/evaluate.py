@@ -17,12 +17,14 @@ from textfss.data.report import Cell, Report, from_rows
 from textfss.data.spelling import with_classes
 from textfss.evaluation import splits
 from textfss.evaluation.auto import auto_top
-from textfss.evaluation.scoring import Record, smallest_as_good
+from textfss.evaluation.scoring import NO_BETTER, Record, smallest_as_good, verdict
 from textfss.evaluation.splits import Split, in_memory
 from textfss.evaluation.trial import MAJORITY, NONE, Fold, Outcome
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.roles import LABEL_NAMES
 from textfss.learning.labelled import Labelled
+from textfss.learning.leaks import refuse_seen_labels
+from textfss.learning.metrics import ACCURACY, AUC, BALANCED, MACRO_F1, NAMES, with_metric
 from textfss.options.method import Method
 from textfss.options.registry import (
     AUTO,
@@ -33,7 +35,7 @@ from textfss.options.registry import (
 )
 from textfss.options.text import FirstPass, TextOptions
 from textfss.runtime import notes
-from textfss.runtime.errors import DataError, UsageError, listed
+from textfss.runtime.errors import DataError, UsageError, counted, listed
 from textfss.text.passes import as_fitted, term_counts, with_columns
 
 TERM_SIZES = (10, 25, 50, 100, 200)
@@ -74,6 +76,7 @@ class Plan:
 class Evaluation:
     classes: list[str]
     records: dict[Key, Record]
+    metric: str
 
     def picks(self) -> list[Key]:
         """For each method and learner with several sizes, pick the smallest that is as good."""
@@ -81,22 +84,25 @@ class Evaluation:
         for (by, learner, size), record in self.records.items():
             if isinstance(size, int):
                 curves[by, learner][size] = record
-        return [(*key, smallest_as_good(curve)) for key, curve in curves.items() if len(curve) > 1]
+        several = {key: curve for key, curve in curves.items() if len(curve) > 1}
+        return [(*key, smallest_as_good(curve, self.metric)) for key, curve in several.items()]
 
     def report(self, per_class: bool = False) -> Report:
         header = ["method", "top", "accuracy", "macro_f1", "accuracy_sd", "macro_f1_sd", "learner"]
         header += ["features", "seconds", "pick"]
+        header += ["class", "precision", "recall", "f1", "rows"] * per_class
         rows: list[list[Cell]] = []
         picks = self.picks()
         for (by, learner, size), record in self.records.items():
-            (accuracy, accuracy_sd), (f1, f1_sd) = record.accuracy(), record.macro_f1()
             features = round(float(np.mean(record.features)), 1)
             top = round(features) if by in (NONE, MAJORITY) else size
-            row: list[Cell] = [by, top, accuracy, f1, accuracy_sd, f1_sd, learner, features]
+            row: list[Cell] = [by, top, record.level(ACCURACY), record.level(MACRO_F1)]
+            row += [record.spread(ACCURACY), record.spread(MACRO_F1), learner, features]
             row += [round(record.seconds, 3), "yes" if (by, learner, size) in picks else None]
+            last = record.level(BALANCED), None if np.isnan(auc := record.level(AUC)) else auc
             figures = zip(self.classes, *(part.tolist() for part in record.by_class()), strict=True)
-            rows += [[*row, *of_class] for of_class in figures] if per_class else [row]
-        return from_rows(header + ["class", "precision", "recall", "f1", "rows"] * per_class, rows)
+            rows += [[*row, *of_class, *last] for of_class in (figures if per_class else [()])]
+        return from_rows([*header, "balanced_accuracy", "auc"], rows)
 
 
 def evaluate(
@@ -114,7 +120,9 @@ def evaluate(
     text = replace(text, **dict.fromkeys(text.given(FirstPass)))
     data = Labelled(dataset, method)
     data.require_classes()
-    classes = data.one_problem(method.target).classes
+    problem = data.one_problem(method.target)
+    sizes_of_classes = problem.sizes if method.target else data.sizes
+    classes, method = problem.classes, with_metric(method, [sizes_of_classes])
     relabel = partial(_against_rest, classes[0], classes[1]) if method.target else None
     if relabel:
         dataset = in_memory(dataset.map(relabel))
@@ -122,16 +130,17 @@ def evaluate(
     parts: Iterable[Split]
     if test is None and not plan.split:
         count, repeats = plan.folds or DEFAULT_FOLDS, plan.repeats or 1
-        parts = splits.by_folds(dataset, count, repeats, method.seed, bool(plan.group))
+        parts = splits.by_folds(dataset, count, repeats, method, bool(plan.group))
         total = count * repeats
     else:
         only = _fixed_split(dataset, plan, test)
         if test is not None:
             _check_classes(only.test, data.classes)
         only = replace(only, test=only.test.map(relabel)) if relabel else only
+        _point_out_copies(only, method)
         only, classes = _with_labels(only, classes)
         parts, total = [only], 1
-    records: dict[Key, Record] = defaultdict(lambda: Record(len(classes)))
+    records: dict[Key, Record] = defaultdict(Record)
     sizes: dict[str, list[Size]] = {}
     with notes.progress("evaluating", total, "fold") as advance:
         for number, split in enumerate(parts):
@@ -142,11 +151,15 @@ def evaluate(
                     for learner in [""] if by == MAJORITY else plan.learners:
                         tried = replace(method, by=by, learner=learner)
                         for size, outcome in _outcomes(fold, tried, wanted, plan).items():
-                            records[by, str(learner), size].add(outcome, fold.truth, split.repeat)
+                            records[by, str(learner), size].add(outcome, split.repeat)
             advance(1)
-    result = Evaluation(classes, dict(records))
+    majority, *others = records.values()
+    result = Evaluation(classes, dict(records), majority.usable(str(method.metric)))
+    figures, is_clear = verdict(others, majority, result.metric)
+    if not is_clear:
+        notes.notice(f"the best row has {figures}; {NO_BETTER}")
     if picks := [f"--top {size} for {by} with {learner}" for by, learner, size in result.picks()]:
-        notes.tally(picked=", ".join(picks))
+        notes.tally(picked=f"{', '.join(picks)}, by {NAMES[result.metric]}")
     return result
 
 
@@ -177,15 +190,19 @@ def _check_classes(test: Dataset, known: list[str]) -> None:
 
 
 def _check_recipe(dataset: Dataset) -> None:
-    for step in dataset.recipe.steps:
-        if step.uses_labels:
-            raise DataError(
-                f"{dataset.name}: its {step.kind} step has seen the labels of every row, which "
-                "would flatter the result; pass the raw data"
-            )
+    refuse_seen_labels(dataset)
     if any(step.kind in ("tfidf", "discretize", "project") for step in dataset.recipe.steps):
         notes.notice(
             f"{dataset.name}: its columns were fitted on all its rows; raw data is a stricter test"
+        )
+
+
+def _point_out_copies(split: Split, method: Method) -> None:
+    if seen := splits.seen_in_training(split, method.textbook):
+        rows = counted(sum(map(len, split.test.batches)), "test row")
+        notes.notice(
+            f"{split.test.name}: the training rows hold copies of {seen:,} of its {rows}, "
+            "which flatters the result"
         )
 
 

@@ -8,10 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.arrays.interning import StringTable
+from textfss.arrays.sparse import take_rows
 from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import Classes, labels_per_row
 from textfss.data.order import content_hashes, row_order
-from textfss.native import Array, kernel
+from textfss.learning.copies import copies_in
+from textfss.learning.folds import grouped_folds
+from textfss.native import Array
+from textfss.options.method import Method
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted, listed
 
@@ -30,20 +34,19 @@ def in_memory(dataset: Dataset) -> Dataset:
 
 
 def by_folds(
-    dataset: Dataset, count: int, repeats: int, seed: int, grouped: bool = False
+    dataset: Dataset, count: int, repeats: int, method: Method, grouped: bool = False
 ) -> Iterator[Split]:
-    """Yield stratified folds. Identical documents share a fold, as do equal ids if `grouped`."""
+    """Yield stratified folds. Copies of a row share a fold, as do equal ids if `grouped`."""
     whole = _whole(dataset)
     labelled = labels_per_row(whole.labels) > 0
     y = Classes().add(whole.labels)[1]
-    keys = [whole.ids.dictionary_encode().indices.to_numpy()] if grouped else []
-    if dataset.is_text:
-        # Empty documents are alike by accident, and give nothing away.
-        is_empty = np.diff(whole.cells.indptr) == 0
-        keys.append(
-            np.where(is_empty, np.arange(len(whole), dtype=np.uint64), content_hashes(whole.cells))
-        )
-    groups = _joined([key[labelled] for key in keys], len(y))
+    cells = whole.cells if labelled.all() else take_rows(whole.cells, np.flatnonzero(labelled))
+    keys = [copies_in(cells, dataset.is_text, method.textbook)]
+    if repeated := np.count_nonzero(keys[0] != np.arange(len(y))):
+        notes.tally(copies_kept_in_one_fold=int(repeated))
+    if grouped:
+        keys.append(whole.ids.dictionary_encode().indices.to_numpy()[labelled])
+    groups = _joined(keys, len(y))
     if (most := int(groups.max(initial=0)) + 1) < count:
         what = "groups" if grouped else "distinct labelled rows"
         if most < 2:
@@ -51,10 +54,11 @@ def by_folds(
         notes.notice(f"{dataset.name}: it has only {most} {what}, so there are {most} folds")
     places = np.cumsum(labelled) - 1
     for repeat in range(repeats):
-        order = row_order([whole], seed + repeat * 2**32)
+        order = row_order([whole], method.seed + repeat * 2**32)
         order = places[order[labelled[order]]]
         folds = np.full(len(whole), -1)
-        folds[np.flatnonzero(labelled)[order]] = _dealt(y[order], groups[order], min(count, most))
+        dealt = grouped_folds(y[order], groups[order], min(count, most))
+        folds[np.flatnonzero(labelled)[order]] = dealt
         for fold in range(min(count, most)):
             yield Split(dataset.where(folds != fold), dataset.where(folds == fold), repeat)
 
@@ -75,6 +79,16 @@ def by_ids(dataset: Dataset, column: str) -> Split:
             f"{dataset.name}: left out {counted(others, 'row')} marked neither train nor test"
         )
     return Split(dataset.where(train), dataset.where(test))
+
+
+def seen_in_training(split: Split, textbook: bool) -> int:
+    """Count the test rows that are copies of training rows. In the very same table, all are."""
+    train = in_memory(split.train).batches
+    cells = _whole(replace(split.train, batches=[*train, *split.test.batches])).cells
+    count, hashes = sum(map(len, train)), content_hashes(cells)
+    if np.array_equal(np.sort(hashes[:count]), np.sort(hashes[count:])):
+        return count
+    return int(np.count_nonzero(copies_in(cells, split.train.is_text, textbook)[count:] < count))
 
 
 def _whole(dataset: Dataset) -> Batch:
@@ -102,36 +116,3 @@ def _joined(keys: list[Array], rows: int) -> Array:
             groups = least[numbers]
         if np.array_equal(groups := groups[groups], before):
             return np.unique(groups, return_inverse=True)[1]
-
-
-def _dealt(y: Array, groups: Array, count: int) -> Array:
-    """Return each row's fold. Groups go largest first, each where its classes are scarcest."""
-    first = np.unique(groups, return_index=True)[1]
-    order = np.lexsort((first[groups], -np.bincount(groups)[groups]))
-    folds, weights = np.empty(len(y), np.int64), 1 / np.bincount(y)
-    counts = np.zeros((count, len(weights)), np.int64), np.zeros(count, np.int64)
-    _deal(order, y, groups, weights, *counts, folds)
-    return folds
-
-
-@kernel
-def _deal(
-    order: Array, y: Array, groups: Array, weights: Array, held: Array, sizes: Array, folds: Array
-) -> None:
-    start = 0
-    while start < len(order):
-        end = start
-        while end < len(order) and groups[order[end]] == groups[order[start]]:
-            end += 1
-        best, least = 0, np.inf
-        for fold in range(len(sizes)):
-            crowding = 0.0
-            for row in order[start:end]:
-                crowding += held[fold, y[row]] * weights[y[row]]
-            if crowding < least or (crowding == least and sizes[fold] < sizes[best]):
-                best, least = fold, crowding
-        for row in order[start:end]:
-            folds[row] = best
-            held[best, y[row]] += 1
-        sizes[best] += end - start
-        start = end

@@ -16,6 +16,8 @@ from textfss.io.sheets.roles import with_nominal_label
 from textfss.io.sheets.sheet import LABEL
 from textfss.learning.features import Features
 from textfss.learning.labelled import Labelled
+from textfss.learning.learners.learner import Learner
+from textfss.learning.metrics import Marker
 from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
@@ -32,14 +34,24 @@ NONE, MAJORITY = "none", "majority"
 @dataclass(frozen=True)
 class Outcome:
     features: int
-    predicted: Array  # (test rows,) positions among all the classes
+    counts: Array  # (5, classes), which the metrics read
     seconds: float
+
+
+class _Majority(Learner):
+    def __init__(self, problem: Problem, method: Method) -> None:
+        self._commonest = problem.sizes.argmax()
+
+    def predict(self, features: Features) -> Array:
+        return np.full(len(features), self._commonest)
 
 
 class Fold:
     """Holds a split after the text passes, which were fitted on its training rows alone."""
 
-    def __init__(self, split: Split, classes: list[str], text: TextOptions, method: Method) -> None:
+    def __init__(
+        self, split: Split, classes: list[str], text: TextOptions, method: Method, auc: bool = True
+    ) -> None:
         self.train = _with_terms(_as_classes(split.train), text)
         self.keep = text.keep or ()
         with notes.muted():
@@ -48,13 +60,14 @@ class Fold:
         self.data = Labelled(self.train, method)
         numbers = StringTable.of(string_array(classes))
         self._numbers = numbers.find(string_array(self.data.classes))
-        self.truth = numbers.find(self._test.whole().labels.flatten())
+        self._marker = Marker(numbers.find(self._test.whole().labels.flatten()), len(classes))
+        self._class_count, self._auc = len(classes), auc
         self._test_features = _features(self._test)
 
     def outcomes(self, method: Method, sizes: Sequence[int | None]) -> list[Outcome]:
         """Try each number of features. None lets a search stop by itself, or else takes all."""
         if method.by == MAJORITY or len(self.data.classes) == 1:
-            guess = np.full(len(self.truth), self._numbers[self.data.sizes.argmax()])
+            guess = self._marked(_Majority(self.data.single(), method), self._test_features)
             return [Outcome(0, guess, 0.0)] * len(sizes)
         if len(sizes) > 1 and (method.search or None in sizes):
             return [self.outcomes(method, [size])[0] for size in sizes]
@@ -64,14 +77,20 @@ class Fold:
         least, most = 0 if method.by in PROJECTIONS else len(self.kept), len(problem.columns)
         counts = [min(max(size or most, least), most) for size in sizes]
         found, started = [], perf_counter()
-        for count, predicted in zip(
-            counts, _classified(problem, test, method, counts), strict=True
-        ):
-            found.append(
-                Outcome(count, self._numbers[predicted], fitting + perf_counter() - started)
-            )
+        for count, fitted in zip(counts, _fitted(problem, test, method, counts), strict=True):
+            found.append(Outcome(count, self._marked(*fitted), fitting + perf_counter() - started))
             started = perf_counter()
         return found
+
+    def _marked(self, model: Learner, test: Features) -> Array:
+        def scores(rows: slice) -> Array:
+            some = test if rows.stop - rows.start == len(test) else test.take_rows(np.r_[rows])
+            found = np.zeros((1, self._class_count, len(some)))
+            found[0, self._numbers] = model.scores(some).T
+            return found
+
+        counts = self._marker.predictions(self._numbers[model.predict(test)][None])
+        return (counts + self._marker.scores(scores) if self._auc else counts)[0]
 
     def _reduced(self, method: Method, size: int | None) -> tuple[Problem, Features]:
         """Return the training and the test rows on at most `size` features, best first."""
@@ -116,18 +135,18 @@ def _features(dataset: Dataset) -> Features:
     return Features(dataset.columns, dataset.values(dataset.whole()))
 
 
-def _classified(
+def _fitted(
     problem: Problem, test: Features, method: Method, counts: list[int]
-) -> Iterator[Array]:
-    """For each count, predict the class of every test row from that many of the first columns."""
+) -> Iterator[tuple[Learner, Features]]:
+    """For each count, give a model of that many of the first columns, and the test rows for it."""
     learner = LEARNERS[method.learner or DEFAULT_LEARNER]
-    if hasattr(learner, "predict_with_first"):
+    if hasattr(learner, "on_first"):
         model = learner(problem, method)
-        yield from (model.predict_with_first(test, count) for count in counts)
+        yield from ((model.on_first(count), test) for count in counts)
         return
     for count in counts:
         narrowed = problem.with_rows(_first(problem.features, count), problem.y)
-        yield learner(narrowed, method).predict(_first(test, count))
+        yield learner(narrowed, method), _first(test, count)
 
 
 def _first(features: Features, count: int) -> Features:

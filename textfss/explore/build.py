@@ -8,6 +8,7 @@ from textfss.explore import commands, features, nomograms, subsets
 from textfss.explore.html import page
 from textfss.explore.passages import passages
 from textfss.learning.labelled import Labelled
+from textfss.learning.leaks import seen_labels
 from textfss.options.method import Method
 from textfss.options.text import TextOptions
 from textfss.plots.style import COLOURS
@@ -37,6 +38,8 @@ def explore(
         text = replace(text, dedupe=None)
     data = Labelled(with_columns(dataset, text), method)
     data.require_classes()
+    if warning := seen_labels(dataset):
+        notes.notice(warning)
     listing = features.listing(data, method, by, top or LISTED, text.keep or ())
     described = features.described(listing)
     if dataset.kind == "corpus":
@@ -45,6 +48,7 @@ def explore(
     with notes.muted():  # the page itself says what it samples
         content = {
             "name": dataset.name,
+            "warning": warning,
             "rows": data.rows,
             "width": len(data.columns),
             "isText": data.columns.terms is not None,

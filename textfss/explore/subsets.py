@@ -36,7 +36,7 @@ _POINTS = 150_000  # rows times subsets, up to which all subsets are tried rathe
 
 
 def tried(listing: Listing, method: Method) -> Content:
-    whole = shown_problem(listing.data, method)
+    whole = shown_problem(listing.data, method).distinct()
     rows = min(method.rows or ROWS.of(len(whole.y)), MAX_ROWS)
     problem = sampled(whole, rows).take_columns(listing.columns)
     width, features = len(problem.columns), problem.features
@@ -67,6 +67,7 @@ def tried(listing: Listing, method: Method) -> Content:
             "subsets": subsets,
             "learner": method.learner or DEFAULT_JUDGE,
             "accuracies": list(map(rounded, result.accuracies.tolist())),
+            "majority": rounded(result.majority),
             "criteria": [
                 {
                     "name": name,

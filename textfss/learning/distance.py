@@ -34,7 +34,7 @@ class Distance:
             ]
         )
         telling = reference.missing_is_value
-        self.rules[np.ix_(telling, [ONE_MISSING, SLOPE, BOTH_MISSING])] = 1, 0, 0
+        self.rules[np.flatnonzero(telling)[:, None], [ONE_MISSING, SLOPE, BOTH_MISSING]] = 1, 0, 0
         self._is_plain = (levels <= 2) & ~reference.has_missing  # the difference is just |a - b|
         if isinstance(self.rows, Sparse):
             self._columns = self.rows.transposed()

@@ -39,7 +39,8 @@ ROWS = _option(COUNT_OR_ALL, "The sample of rows for a costly method. Default: t
 TEXTBOOK = _option(FLAG, "The formulas as published, with no guard against chance.")
 METRIC = _option(
     one_of(registry.METRICS),
-    "What a learner is judged by: {choices}. Default: accuracy, or auc where a class is rare.",
+    "What a learner is judged by: {choices}. "
+    "Default: accuracy; where a class is rare, auc for two classes and balanced for more.",
 )
 _NEIGHBOURS = _option(
     COUNT, "Default: 10 for relieff, and 5 for knn.", flags=("--neighbours", "--neighbors")
@@ -73,7 +74,13 @@ class Judging(Classes, total=False):
 class Ranking(Judging, total=False):
     by: Annotated[str, _option(one_of(registry.SELECTORS), _selectors, "infogain")]
     per_class: Annotated[bool, _option(FLAG, "Score each class against the rest.")]
-    learner: Annotated[Any, _option(LEARNER, f"{{choices}}. Default: {DEFAULT_LEARNER}.")]
+    learner: Annotated[
+        Any,
+        _option(
+            LEARNER,
+            f"{{choices}}. Default: {DEFAULT_LEARNER}, or by auc logistic if it is better.",
+        ),
+    ]
     metric: Annotated[str | None, METRIC]
     keep: Annotated[Names, KEEP]
 

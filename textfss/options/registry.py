@@ -131,6 +131,7 @@ FAST_WRAPPERS = Registry(
         "nb": "wrapper_bayes:BayesWrapper",
         "knn": "wrapper_neighbours:NeighboursWrapper",
         "knn-weighted": "wrapper_neighbours:NeighboursWrapper",
+        "logistic": "wrapper_logistic:LogisticWrapper",
     },
 )
 

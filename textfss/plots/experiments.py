@@ -12,6 +12,7 @@ from textfss.evaluation.compare import Comparison, spearman
 from textfss.evaluation.evaluate import SELF, Evaluation, Size
 from textfss.evaluation.scoring import Record
 from textfss.evaluation.trial import MAJORITY, NONE
+from textfss.learning.metrics import ACCURACY, BALANCED, NAMES
 from textfss.plots.style import COLOURS, HEADING, INK, look, short
 
 MAX_VECTORS = 200  # points in a panel; more become a bitmap, which keeps SVG and PDF small
@@ -24,42 +25,44 @@ def accuracy(result: Evaluation) -> Figure:
     for (by, learner, size), record in result.records.items():
         curves[by, learner][size] = record
     figure = Figure((7.5, 4.2), layout="constrained")
-    axes, picks = figure.add_subplot(), result.picks()
+    axes, picks, metric = figure.add_subplot(), result.picks(), result.metric
     keys: list[Line2D] = []
     counts: set[int] = set()
     methods = [key for key in curves if key[0] != MAJORITY]
     for (by, learner), records in curves.items():
         if by == MAJORITY:
-            level = records[SELF].accuracy()[0]
+            level = records[SELF].level(metric)
             keys.append(axes.axhline(level, color="#777777", ls=":", label="the majority class"))
             continue
         colour, marker = look(methods.index((by, learner)))
         name = short(f"{'all features' if by == NONE else by}, {learner}")
         if by == NONE:
             keys.append(
-                axes.axhline(records[SELF].accuracy()[0], color=colour, ls="--", label=name)
+                axes.axhline(records[SELF].level(metric), color=colour, ls="--", label=name)
             )
             continue
         style: dict[str, Any] = {"color": colour, "marker": marker, "ms": 5}
         if sizes := sorted(size for size in records if isinstance(size, int)):
-            keys.append(_curve(axes, sizes, [records[size] for size in sizes], name, style))
+            keys.append(_curve(axes, sizes, [records[size] for size in sizes], name, style, metric))
         for size, record in records.items():
             count = size if isinstance(size, int) else max(float(np.mean(record.features)), 1)
             counts.add(round(count))
             if isinstance(size, str):
                 hollow = style | {"mfc": "white", "ms": 7, "ls": ""}
-                keys.append(_curve(axes, [count], [record], f"{name} ({size})", hollow))
+                keys.append(_curve(axes, [count], [record], f"{name} ({size})", hollow, metric))
             elif (by, learner, size) in picks:
-                axes.plot(size, record.accuracy()[0], **_RING)
+                axes.plot(size, record.level(metric), **_RING)
     if picks:
         keys.append(Line2D([], [], label="the fewest that are as good", **_RING))
-    axes.set(xscale="log", xlabel="features", ylabel="accuracy")
+    axes.set(xscale="log", xlabel="features", ylabel=NAMES[metric])
     ticks = _apart(sorted(counts))
     axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     axes.minorticks_off()
-    axes.yaxis.set_major_formatter(_percent)
+    if metric in (ACCURACY, BALANCED):
+        axes.yaxis.set_major_formatter(_percent)
     axes.grid()
-    axes.set_title("Accuracy on unseen rows, ± one standard error", weight="bold")
+    title = NAMES[metric][0].upper() + NAMES[metric][1:]
+    axes.set_title(f"{title} on unseen rows, ± one standard error", weight="bold")
     axes.legend(
         keys,
         [str(key.get_label()) for key in keys],
@@ -96,12 +99,15 @@ def agreement(result: Comparison) -> Figure:
         ticks = MaxNLocator(integer=True)
         figure.colorbar(dots, ax=figure.axes, label="columns", ticks=ticks, aspect=15 * down)
     title = f"{len(sizes):,} subsets; a ring marks the criterion's choice"
+    title += f"\nguessing the majority class gets {result.majority:.1%}"
     figure.suptitle(title, **HEADING)
     return figure
 
 
-def _curve(axes: Any, counts: Any, records: list[Record], name: str, style: dict[str, Any]) -> Any:
-    levels, noise = [r.accuracy()[0] for r in records], [r.noise() for r in records]
+def _curve(
+    axes: Any, counts: Any, records: list[Record], name: str, style: dict[str, Any], metric: str
+) -> Any:
+    levels, noise = [r.level(metric) for r in records], [r.noise(metric) for r in records]
     axes.errorbar(counts, levels, noise, fmt="none", color=style["color"], lw=0.8, capsize=2)
     return axes.plot(counts, levels, label=name, **style)[0]
 

@@ -46,7 +46,12 @@ def criterion(name: str, kind: Any) -> type:
 
 
 def learner(name: str, kind: Any) -> type:
-    return _subclass(name, kind, Learner, {"__init__": _note_classes, "predict": _predictions})
+    checks: dict[str, Check] = {
+        "__init__": lambda *_: None,
+        "predict": _predictions,
+        "scores": _scores,
+    }
+    return _subclass(name, kind, Learner, checks)
 
 
 def _subclass(name: str, kind: Any, base: type, checks: dict[str, Check]) -> type:
@@ -70,7 +75,7 @@ def _checked(name: str, function: Any, check: Check) -> Any:
 
 
 def _numbers(found: Any, *shape: int) -> Array:
-    wanted = f"{shape[0]:,} numbers" if shape else "one number"
+    wanted = f"{' by '.join(f'{size:,}' for size in shape)} numbers" if shape else "one number"
     values = np.asarray(found)
     if values.dtype.kind not in "biuf":
         raise _Nonsense(f"must return {wanted}, not {type(found).__name__} {found!r:.40}")
@@ -86,13 +91,13 @@ def _searched(_: None, walk: Any) -> None:
         raise _Nonsense("tried no subset; a search must call the walk's extend or shrink")
 
 
-def _note_classes(_: None, learner: Any, problem: Any, method: Any) -> None:
-    learner._guarded_classes = len(problem.classes)
+def _scores(found: Any, learner: Any, features: Any) -> Array:
+    return _numbers(found, len(features), learner.class_count)
 
 
 def _predictions(found: Any, learner: Any, features: Any) -> Array:
     values = _numbers(found, len(features))
-    if not np.isin(values, np.arange(learner._guarded_classes)).all():
+    if not np.isin(values, np.arange(learner.class_count)).all():
         raise _Nonsense("must predict positions in problem.classes")
     return values.astype(np.int64)
 

@@ -1,7 +1,7 @@
 // Plots a criterion against the classifier's accuracy, with a point for each subset tried.
 
 function agreementPanel(onChoose) {
-  const { subsets, accuracies, criteria, learner } = data.tried;
+  const { subsets, accuracies, criteria, learner, majority } = data.tried;
   const [plot, select] = ["agreement", "criterion"].map(byId);
   const numbers = new Map(subsets.map((subset, number) => [keyOf(subset), number]));
   const names = (number) => subsets[number].map(nameOf).join(", ");
@@ -29,8 +29,8 @@ function agreementPanel(onChoose) {
       return;
     }
     plot.append(svg("circle", { ...at(chosen), r: 6, class: "chosen" }));
-    byId("subset").textContent = `Accuracy ${percent(accuracies[chosen])} and ${name} ` +
-      `${brief(merits[chosen])}, on ${short(names(chosen), 160)}`;
+    byId("subset").textContent = `Accuracy ${percent(accuracies[chosen])} ` +
+      `(the majority class: ${percent(majority)}) and ${name} ${brief(merits[chosen])}, on ${short(names(chosen), 160)}`;
   }
 
   plot.addEventListener("keydown", (event) => {
@@ -51,8 +51,9 @@ function agreementPanel(onChoose) {
   byId("agreement-note").textContent = `${counted(subsets.length, "precomputed subset")}: the methods’ own,
     and others from the best ${data.sample.mixed} features, judged on the scatter plot’s
     ${counted(data.sample.y.length, "row")}. Click a point, or use the arrow keys. The ring is the
-    criterion’s choice, and ρ is Spearman’s correlation. The rankings have seen these rows, so the
-    accuracy flatters; textfss evaluate gives a fair one.`;
+    criterion’s choice, and ρ is Spearman’s correlation. Guessing the majority class gets
+    ${percent(majority)}. The rankings have seen these rows, so the
+    accuracy flatters; textfss evaluate gives a fair one. ${data.warning ?? ""}`;
 
   return (selection) => {
     chosen = numbers.get(keyOf(selection));

@@ -1,5 +1,8 @@
 """Classify by naive Bayes: Gaussian on numbers, add-one smoothed on nominals and term presence."""
 
+from collections.abc import Iterator
+from copy import copy
+
 import numpy as np
 
 from textfss.arrays.offsets import offsets_of
@@ -66,24 +69,31 @@ class NaiveBayes(Learner):
             return features.scaled
         return Sparse.from_matrix(self._scaling.apply(features.values))
 
-    def predict(self, features: Features) -> Array:
-        return self.predict_with_first(features, len(self.levels))
+    def on_first(self, count: int) -> "NaiveBayes":
+        """Return the model as if fitted on the first `count` columns, since each stands alone."""
+        model = copy(self)
+        model.levels = self.levels[:count]
+        return model
 
-    def predict_with_first(self, features: Features, count: int) -> Array:
-        """Predict as if fitted on the first `count` columns, since each column stands alone."""
-        cells = self.cells(features)
+    def predict(self, features: Features) -> Array:
+        return np.concatenate([joint.argmax(axis=1) for joint in self._joint(features)])
+
+    def scores(self, features: Features) -> Array:
+        return np.concatenate([log_odds(joint.T).T for joint in self._joint(features)])
+
+    def _joint(self, features: Features) -> Iterator[Array]:
+        """Yield the log probabilities of a row with a class, for some rows at a time."""
+        cells, count = self.cells(features), len(self.levels)
         cells = cells.take_columns(range(count)) if count < cells.width else cells
         has_zeros = np.bincount(cells.indices, minlength=cells.width) < len(cells)
-        base, model = self.prior.copy(), (self.levels[:count], self.starts, self.table, has_zeros)
+        base, model = self.prior.copy(), (self.levels, self.starts, self.table, has_zeros)
         _score_zeros(*model, base)
         further = self.further_starts, self.further.indptr, self.further.indices, self.further.data
-        predicted = np.empty(len(cells), int)
-        for part in slices(len(cells), _SCORES_AT_ONCE // len(base)):
+        for part in slices(len(cells), _SCORES_AT_ONCE // len(base)) or [slice(0)]:
             rows = cells[part]
-            scores = np.tile(base, (len(rows), 1))
-            _score(rows.indptr, rows.indices, rows.data, *model, *further, scores)
-            predicted[part] = scores.argmax(axis=1)
-        return predicted
+            joint = np.tile(base, (len(rows), 1))
+            _score(rows.indptr, rows.indices, rows.data, *model, *further, joint)
+            yield joint
 
     def _fit_levels(self, known: Array) -> None:
         column = np.repeat(np.arange(len(self.levels)), np.diff(self.starts))
@@ -127,6 +137,25 @@ class NaiveBayes(Learner):
             self.table[last - 1 if self.levels[column] < 0 else first : last] += known
             cells = slice(*self.further.indptr[self.further_starts[column : column + 2]])
             self.further.data[cells] += known[self.further.indices[cells]]
+
+
+def log_odds(joint: Array) -> Array:
+    """Turn log probabilities, (..., classes, rows), into each class's log odds against the rest.
+
+    Probabilities near 1 would all be equal. Odds are rounded, so that equal evidence ties in
+    whatever order it was added up.
+    """
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if joint.shape[-2] == 2:
+            odds = joint - joint[..., ::-1, :]
+        else:
+            odds = joint - joint.max(axis=-2, keepdims=True)
+            is_best, rest = odds == 0, np.exp(odds)
+            rest -= is_best  # The others' sum would be lost beside a 1.
+            np.subtract(rest.sum(axis=-2, keepdims=True), rest, out=rest)
+            rest += is_best.sum(axis=-2, keepdims=True) - is_best
+            odds -= np.log(rest, out=rest)
+    return odds.round(8, out=odds)
 
 
 def gaussian(value: float, mean: float, sharpness: float, peak: float, if_missing: float) -> float:

@@ -21,19 +21,36 @@ class Neighbours(Learner):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         self._distance = Distance(problem.features)
-        self._y, self._classes = problem.y, len(problem.classes)
+        self._y = problem.y
         self._count = min(method.neighbours or NEIGHBOURS, len(problem.y))
+        self._last: tuple[Features, Array, Array] | None = None
 
     def predict(self, features: Features) -> Array:
-        queries, predicted = self._distance.scaled(features), np.empty(len(features), np.int32)
+        return self._voted(features, 0)[0]
 
-        def classify(part: slice) -> None:
-            distances = self._distance.to_all(queries[part])
-            scratch = vote_buffers(self._count, self._classes)
-            _classify(distances, self._y, self.weighted, *scratch, predicted[part])
+    def scores(self, features: Features) -> Array:
+        """Return each class's share of the votes."""
+        return self._voted(features, self.class_count)[1].T
 
-        map_all(classify, self._distance.blocks(len(features)))
-        return predicted
+    def _voted(self, features: Features, classes: int) -> tuple[Array, Array]:
+        predicted = np.empty(len(features), np.int32)
+        shares = np.zeros((classes, len(features)), np.float32)
+        votes = np.zeros(self.class_count)
+        _vote_all(*self._nearest(features), self._y, self.weighted, votes, predicted, shares)
+        return predicted, shares
+
+    def _nearest(self, features: Features) -> tuple[Array, Array]:
+        """Find the neighbours' distances and rows, once for both `predict` and `scores`."""
+        if (last := self._last) is None or last[0] is not features:
+            queries, shape = self._distance.scaled(features), (len(features), self._count)
+            near, rows = np.empty(shape), np.empty(shape, np.int32)
+
+            def find(part: slice) -> None:
+                _find_nearest(self._distance.to_all(queries[part]), near[part], rows[part])
+
+            map_all(find, self._distance.blocks(len(features)))
+            last = self._last = features, near, rows
+        return last[1:]
 
 
 class WeightedNeighbours(Neighbours):
@@ -81,31 +98,44 @@ def offer_all(distances: Array, near: Array, rows: Array) -> None:
                 reach = offer(distances[row], row, near, rows) - 2 * TIE  # a later tie loses
 
 
-def vote(near: Array, rows: Array, y: Array, weighted: bool, votes: Array) -> int:
-    """Return the class that the nearest rows vote for, and leave `votes` as zeros."""
+def vote(near: Array, rows: Array, y: Array, weighted: bool, votes: Array, shares: Array) -> int:
+    """Return the class that the nearest rows vote for, and leave `votes` as zeros.
+
+    Unless `shares` is empty, set the share of each class that has a vote.
+    """
+    total = 0.0
     for at in range(len(near)):
         if rows[at] >= 0:
-            votes[y[rows[at]]] += 1 / max(near[at], TIE) if weighted else 1.0
+            weight = 1 / max(near[at], TIE) if weighted else 1.0
+            votes[y[rows[at]]] += weight
+            total += weight
     winner, most = 0, 0.0
     for row in rows:
         if row >= 0:
             if votes[y[row]] > most:
                 winner, most = y[row], votes[y[row]]
+            if len(shares) and votes[y[row]]:
+                shares[y[row]] = votes[y[row]] / total
             votes[y[row]] = 0
     return winner
 
 
 @kernel
-def _classify(
-    distances: Array,
-    y: Array,
-    weighted: bool,
+def _find_nearest(distances: Array, near: Array, rows: Array) -> None:
+    for query in range(len(distances)):
+        clear_nearest(near[query], rows[query])
+        offer_all(distances[query], near[query], rows[query])
+
+
+@kernel
+def _vote_all(
     near: Array,
     rows: Array,
+    y: Array,
+    weighted: bool,
     votes: Array,
     predicted: Array,
+    shares: Array,
 ) -> None:
-    for query in range(len(distances)):
-        clear_nearest(near, rows)
-        offer_all(distances[query], near, rows)
-        predicted[query] = vote(near, rows, y, weighted, votes)
+    for query in range(len(near)):
+        predicted[query] = vote(near[query], rows[query], y, weighted, votes, shares[:, query])

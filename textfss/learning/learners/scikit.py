@@ -10,6 +10,7 @@ import numpy as np
 from textfss.arrays.sparse import Sparse
 from textfss.learning.features import Features, is_mostly_zeros
 from textfss.learning.learners.learner import Learner
+from textfss.learning.learners.newton import Newton, suits_newton
 from textfss.learning.one_hot import OneHot
 from textfss.learning.problem import Problem
 from textfss.native import Array
@@ -48,47 +49,72 @@ def _scikit(module: str, purpose: str) -> Any:
     return import_extra(f"sklearn.{module}", "learn", purpose)
 
 
-class Tree(Learner):
-    def __init__(self, problem: Problem, method: Method) -> None:
-        self._numbers = Numbers(problem.features)
-        self._model = decision_tree("--learner tree", criterion="entropy", random_state=method.seed)
-        self._model.fit(self._matrix(problem.features), problem.y)
+class _Scikit(Learner):
+    """A subclass turns features into a matrix, and calls `_fit`. One class needs no model."""
+
+    _classes: Array  # those that have rows, which the model numbers without a break
+    _model: Any = None
 
     def predict(self, features: Features) -> Array:
-        return self._model.predict(self._matrix(features))
+        if self._model is None:
+            return np.full(len(features), self._classes[0])
+        return self._classes[np.ravel(self._model.predict(self._matrix(features)))]
+
+    def scores(self, features: Features) -> Array:
+        if hasattr(self._model, "predict_proba"):
+            found = self._model.predict_proba(self._matrix(features))
+        elif hasattr(self._model, "decision_function"):
+            found = self._model.decision_function(self._matrix(features))
+            found = np.column_stack([-found, found]) if found.ndim == 1 else found
+        else:
+            return super().scores(features)
+        scores = np.zeros((len(features), self.class_count))
+        scores[:, self._classes] = found
+        return scores
+
+    def _fit(self, model: Any, problem: Problem) -> None:
+        self._classes, y = np.unique(problem.y, return_inverse=True)
+        if len(self._classes) > 1:
+            self._model = model
+            model.fit(self._matrix(problem.features), y)
+
+    def _matrix(self, features: Features) -> Any:
+        raise NotImplementedError
+
+
+class Tree(_Scikit):
+    def __init__(self, problem: Problem, method: Method) -> None:
+        self._numbers = Numbers(problem.features)
+        model = decision_tree("--learner tree", criterion="entropy", random_state=method.seed)
+        self._fit(model, problem)
 
     def _matrix(self, features: Features) -> Any:
         return self._numbers.matrix(self._numbers.cells(features))
 
 
-class Logistic(Learner):
+class Logistic(_Scikit):
     """Fits a logistic regression, for which a table's numeric columns are standardised."""
 
     def __init__(self, problem: Problem, method: Method) -> None:
-        linear = _scikit("linear_model", "--learner logistic")
+        self._is_narrow, model = suits_newton(problem), Newton()
+        if not self._is_narrow:
+            model = _scikit("linear_model", "--learner logistic").LogisticRegression(max_iter=300)
         self._numbers = Numbers(problem.features)
-        cells = self._numbers.cells(problem.features)
-        self._factors = np.ones(cells.width)
+        self._factors = np.ones(len(self._numbers.one_hot.fill))
         if not problem.columns.terms:
-            numeric = self._numbers.one_hot.is_number
+            cells, numeric = self._numbers.cells(problem.features), self._numbers.one_hot.is_number
             spread = cells.deviations(cells.means())
             np.divide(1, spread, out=self._factors, where=numeric & (spread > 1e-12))
-        self._only_class = problem.y[0] if np.ptp(problem.y) == 0 else None
-        if self._only_class is None:
-            self._model = linear.LogisticRegression(max_iter=300)
-            with serial_blas():
-                self._model.fit(self._matrix(cells), problem.y)
+        with serial_blas():
+            self._fit(model, problem)
 
-    def predict(self, features: Features) -> Array:
-        if self._only_class is not None:
-            return np.full(len(features), self._only_class)
-        return self._model.predict(self._matrix(self._numbers.cells(features)))
-
-    def _matrix(self, cells: Sparse) -> Any:
-        return self._numbers.matrix(cells.with_data(cells.data * self._factors[cells.indices]))
+    def _matrix(self, features: Features) -> Any:
+        cells = self._numbers.cells(features)
+        cells = cells.with_data(cells.data * self._factors[cells.indices])
+        return cells.dense() if self._is_narrow else self._numbers.matrix(cells)
 
 
-class UsersClassifier(Learner):
+class UsersClassifier(_Scikit):
     """Fits a clone of the scikit-learn classifier that the caller gave as the learner.
 
     It sees numbers unscaled, nominal values one-hot, and a missing value as its column's mean. A
@@ -108,21 +134,16 @@ class UsersClassifier(Learner):
         self._one_hot = OneHot.fit(
             features.level_counts, [features.values], features.missing_is_value
         )
-        self._only_class = problem.y[0] if np.ptp(problem.y) == 0 else None
-        if self._only_class is None:
-            # Some classifiers need classes that are numbered without a break.
-            self._classes, y = np.unique(problem.y, return_inverse=True)
-            names = [problem.classes[number] for number in self._classes]
-            self._model = reweighted(classifier, partial(_position, names, problem.has_target))
-            settings = self._model.get_params()
+        names, model = [problem.classes[number] for number in np.unique(problem.y)], None
+        if len(names) > 1:
+            model = reweighted(classifier, partial(_position, names, problem.has_target))
+            settings = model.get_params()
             unseeded = (k for k in settings if k.endswith("random_state") and settings[k] is None)
-            self._model.set_params(**dict.fromkeys(unseeded, method.seed))
-            self._model.fit(self._matrix(problem.features), y)
-
-    def predict(self, features: Features) -> Array:
-        if self._only_class is not None:
-            return np.full(len(features), self._only_class)
-        return self._classes[np.ravel(self._model.predict(self._matrix(features)))]
+            model.set_params(**dict.fromkeys(unseeded, method.seed))
+            # A score for each pair of classes would not be one for each class.
+            shapes = (k for k in settings if k.endswith("decision_function_shape"))
+            model.set_params(**dict.fromkeys(shapes, "ovr"))
+        self._fit(model, problem)
 
     def _matrix(self, features: Features) -> Any:
         cells, offsets = self._one_hot.encode(features.values), self._one_hot.offsets

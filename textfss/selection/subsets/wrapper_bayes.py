@@ -3,7 +3,7 @@
 import numpy as np
 
 from textfss.arrays.sparse import Sparse
-from textfss.learning.folds import Limit, stratified_folds
+from textfss.learning.folds import Limit
 from textfss.learning.learners.bayes import (
     SLOTTED,
     NaiveBayes,
@@ -11,15 +11,16 @@ from textfss.learning.learners.bayes import (
     evidence,
     further_evidence,
     gaussian,
+    log_odds,
 )
 from textfss.learning.problem import Problem
 from textfss.native import Array, kernel
 from textfss.options.method import Method
 from textfss.runtime.parallel import jobs, slices
 from textfss.selection.subsets.criterion import Incremental, Subset, step_map
-from textfss.selection.subsets.wrapper import FOLDS
+from textfss.selection.subsets.wrapper import FOLDS, Examiner
 
-_CELLS_PER_CALL = 1 << 26  # signals and progress bars wait while a kernel runs
+_CELLS_PER_CALL = 1 << 18  # so that the answers are still in the cache when they are marked
 
 
 class BayesWrapper(Incremental[Array]):
@@ -34,10 +35,10 @@ class BayesWrapper(Incremental[Array]):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
-        folds = stratified_folds(problem.y, FOLDS)
+        self._examiner = Examiner(problem, method, by_fold=True)
+        folds, order = self._examiner.folds, self._examiner.order
         models = [NaiveBayes(problem, method, folds != fold) for fold in range(FOLDS)]
-        order = np.argsort(folds, kind="stable")
-        self._y, self._bounds = problem.y[order], np.searchsorted(folds[order], range(FOLDS + 1))
+        self._bounds = np.searchsorted(folds[order], range(FOLDS + 1))
         self._priors = np.ascontiguousarray(np.array([m.prior for m in models])[folds[order]].T)
         columns = models[0].cells(problem.features)[order].transposed()
         tables = np.array([model.table for model in models])
@@ -50,9 +51,7 @@ class BayesWrapper(Incremental[Array]):
         return self._priors
 
     def added(self, state: Array, feature: int) -> Array:
-        result = state.copy()
-        self._try(result, np.array([feature]), 1.0, keep=True)
-        return result
+        return self._answers(state, np.array([feature]), 1.0, len(state))[1][0]
 
     def with_each(self, subset: Subset, candidates: Array) -> Array:
         return self._try_all(self.state(subset), candidates, 1.0)
@@ -61,16 +60,25 @@ class BayesWrapper(Incremental[Array]):
         return self._try_all(self.state(subset), np.array(subset), -1.0)
 
     def _try_all(self, state: Array, features: Array, sign: float) -> Array:
-        size = min(max(len(features) // jobs() + 1, 16), _CELLS_PER_CALL // state.size)
-        parts = [features[part] for part in slices(len(features), size)]
-        return np.concatenate(list(step_map(lambda some: self._try(state, some, sign), parts)))
+        scored = self._examiner.scored
 
-    def _try(self, state: Array, features: Array, sign: float, keep: bool = False) -> Array:
-        right, rows = np.zeros(len(features), np.int64), len(self._y)
-        scratch = np.zeros((3, rows)), np.zeros(rows, np.int32)
-        problem = *self._cells, *self._model, *self._further, self._y, self._bounds
-        _try_bayes(state, features, sign, keep, *problem, *scratch, right)
-        return right / rows
+        def merits(some: Array) -> Array:
+            predicted, joint = self._answers(state, some, sign, scored)
+            return self._examiner.merits(predicted, log_odds(joint) if scored else joint)
+
+        room = _CELLS_PER_CALL // (state.shape[1] * max(scored, 1))
+        size = min(max(len(features) // jobs() + 1, 16), room)
+        parts = [features[part] for part in slices(len(features), size)]
+        return np.concatenate(list(step_map(merits, parts)))
+
+    def _answers(
+        self, state: Array, features: Array, sign: float, scored: int
+    ) -> tuple[Array, Array]:
+        rows = state.shape[1]
+        answers = np.empty((len(features), rows), np.int32), np.empty((len(features), scored, rows))
+        problem = *self._cells, *self._model, *self._further, self._bounds
+        _try_bayes(state, features, sign, *problem, np.zeros((3, rows)), *answers)
+        return answers
 
 
 @kernel
@@ -78,7 +86,6 @@ def _try_bayes(
     state: Array,
     features: Array,
     sign: float,
-    keep: bool,
     column_starts: Array,
     holders: Array,
     data: Array,
@@ -89,13 +96,12 @@ def _try_bayes(
     further_indptr: Array,
     further_labels: Array,
     further_logs: Array,
-    y: Array,
     bounds: Array,
     scratch: Array,
     winners: Array,
-    right: Array,
+    joint: Array,
 ) -> None:
-    """Count the rows that are classified right with each feature's evidence added or removed."""
+    """Add or remove each feature's evidence. Fill `joint` with the result, or else `winners`."""
     further = further_indptr, further_labels, further_logs
     for position, feature in enumerate(features):
         count, first = levels[feature], starts[feature]
@@ -104,10 +110,10 @@ def _try_bayes(
             scratch[0, holders[cell]] = data[cell]
         for fold, table in enumerate(tables):
             part = slice(bounds[fold], bounds[fold + 1])
-            values, best, new = scratch[0, part], scratch[1, part], scratch[2, part]
-            winner = winners[part]
+            values, best, winner = scratch[0, part], scratch[1, part], winners[position, part]
             for label in range(len(state)):
                 known = state[label, part]
+                new = joint[position, label, part] if joint.size else scratch[2, part]
                 if count < 0:
                     curve = curve_of(first, table, label)
                     for at in range(len(new)):
@@ -132,14 +138,8 @@ def _try_bayes(
                     for at in range(len(new)):
                         change = sign * evidence(values[at], count, first, table, label)
                         new[at] = known[at] + change
-                for at in range(len(new)):
+                for at in range(0 if joint.size else len(new)):
                     wins = label == 0 or new[at] > best[at] + 1e-9
                     best[at], winner[at] = (new[at], label) if wins else (best[at], winner[at] + 0)
-                for at in range(len(new) if keep else 0):
-                    known[at] = new[at]
-        total = 0
-        for row in range(len(y)):
-            total += winners[row] == y[row]
-        right[position] = total
         for cell in cells:
             scratch[0, holders[cell]] = 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from textfss.learning.distance import Distance, Rule, difference, rule_of
-from textfss.learning.folds import Limit, stratified_folds
+from textfss.learning.folds import Limit
 from textfss.learning.learners import neighbours
 from textfss.learning.learners.neighbours import TIE, clear_nearest, offer, offer_all, vote
 from textfss.learning.problem import Problem
@@ -11,10 +11,12 @@ from textfss.native import Array, kernel
 from textfss.native.primitives import signed
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_LEARNER, LEARNERS
+from textfss.runtime.parallel import map_all, slices
 from textfss.selection.subsets.criterion import Criterion, Subset, step_map
-from textfss.selection.subsets.wrapper import FOLDS
+from textfss.selection.subsets.wrapper import FOLDS, Examiner
 
 _FAR = 1e300  # less than the infinite distance that bars the rows in a query's fold
+_ANSWERS_AT_ONCE = 1 << 22
 
 
 class NeighboursWrapper(Criterion):
@@ -26,7 +28,8 @@ class NeighboursWrapper(Criterion):
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
         self._distance = Distance(problem.features, dense=True)
-        self._folds = stratified_folds(problem.y, FOLDS)
+        self._examiner = Examiner(problem, method)
+        self._folds = self._examiner.folds
         self._barred = np.where(self._folds == np.arange(FOLDS)[:, None], np.inf, 0)
         self._count = min(method.neighbours or neighbours.NEIGHBOURS, len(problem.y))
         self._weighted = LEARNERS[method.learner or DEFAULT_LEARNER].weighted
@@ -41,25 +44,37 @@ class NeighboursWrapper(Criterion):
 
     def _alone(self, feature: int) -> float:
         values, rules = self._distance.columns[feature], self._distance.rules[feature:]
-        ranked, predicted = np.argsort(values), np.empty(FOLDS, np.int64)
-        right = _try_alone(values, ranked, rules, self._folds, predicted, *self._voting())
-        return right / len(values)
+        (predicted, shares), voters = self._room(1), np.empty(FOLDS, np.int64)
+        given = values, np.argsort(values), rules, self._folds, voters
+        _try_alone(*given, predicted[0], shares[0], *self._voting())
+        return float(self._examiner.merits(predicted, shares)[0])
 
     def _try(self, subset: Subset, features: Array, sign: float) -> Array:
-        distance, rows = self._distance, len(self.problem.y)
+        size = _ANSWERS_AT_ONCE // (len(self._folds) * max(self._examiner.scored, 1))
+        parts = slices(len(features), size)
+        return np.concatenate([self._try_some(subset, features[part], sign) for part in parts])
 
-        def count(part: slice) -> Array:
+    def _try_some(self, subset: Subset, features: Array, sign: float) -> Array:
+        distance, rows = self._distance, len(self._folds)
+        predicted, shares = self._room(len(features))
+
+        def classify(part: slice) -> None:
             apart = distance.to_all(distance.rows[part], np.array(subset))
             apart += self._barred[self._folds[part]]
             repays_sorting = sign > 0 and len(features) > 8
             keys = _sorted_keys(apart) if repays_sorting else np.zeros((0, 0), np.int64)
-            right = np.zeros(len(features), np.int64)
-            columns, rules, scratch = distance.columns, distance.rules, np.empty(rows)
-            given = part.start, apart, keys, features, sign, columns, rules
-            _try_each(*given, scratch, right, *self._voting())
-            return right
+            given = part.start, apart, keys, features, sign, distance.columns, distance.rules
+            _try_each(*given, np.empty(rows), predicted, shares, *self._voting())
 
-        return np.sum(list(step_map(count, distance.blocks(rows))), axis=0) / rows
+        def merits(some: slice) -> Array:
+            return self._examiner.merits(predicted[some], shares[some])
+
+        list(step_map(classify, distance.blocks(rows)))
+        return np.concatenate(map_all(merits, slices(len(features), 32)))
+
+    def _room(self, tries: int) -> tuple[Array, Array]:
+        rows, scored = len(self._folds), self._examiner.scored
+        return np.empty((tries, rows), np.int32), np.zeros((tries, scored, rows), np.float32)
 
     def _voting(self) -> tuple[Array, bool, Array, Array, Array]:
         room = neighbours.vote_buffers(self._count, len(self.problem.classes))
@@ -132,25 +147,31 @@ def _try_alone(
     ranked: Array,
     rules: Array,
     folds: Array,
+    voters: Array,
     predicted: Array,
+    shares: Array,
     y: Array,
     weighted: bool,
     near: Array,
     rows: Array,
     votes: Array,
-) -> int:
-    """Count the rows that one feature gets right. Equal values in a fold share one prediction."""
-    right, before = 0, -np.inf
+) -> None:
+    """Classify the rows by one feature. Equal values in a fold share the first one's vote."""
+    before = -np.inf
     for place, query in enumerate(ranked):
         value = np.inf if np.isnan(values[query]) else values[query]
-        for fold in range(len(predicted) if value != before else 0):
-            predicted[fold] = -1
-        if predicted[folds[query]] < 0:
+        for fold in range(len(voters) if value != before else 0):
+            voters[fold] = -1
+        before, voter = value, voters[folds[query]]
+        if voter < 0:
+            voters[folds[query]] = query
             clear_nearest(near, rows)
             _scan_outward(values, ranked, place, folds, rule_of(rules, 0), near, rows)
-            predicted[folds[query]] = vote(near, rows, y, weighted, votes)
-        right, before = right + (predicted[folds[query]] == y[query]), value
-    return right
+            predicted[query] = vote(near, rows, y, weighted, votes, shares[:, query])
+        else:
+            predicted[query] = predicted[voter]
+            for label in range(len(shares)):
+                shares[label, query] = shares[label, voter]
 
 
 @kernel
@@ -163,14 +184,15 @@ def _try_each(
     columns: Array,
     rules: Array,
     scratch: Array,
-    right: Array,
+    predicted: Array,
+    shares: Array,
     y: Array,
     weighted: bool,
     near: Array,
     rows: Array,
     votes: Array,
 ) -> None:
-    """Count the queries that are right with each feature added or removed. `keys` may be empty."""
+    """Classify the queries with each feature added or removed. `keys` may be empty."""
     for query, apart in enumerate(distances):
         for position, feature in enumerate(features):
             values, rule = columns[feature], rule_of(rules, feature)
@@ -182,4 +204,5 @@ def _try_each(
                 for row in range(len(apart)):
                     scratch[row] = apart[row] + sign * difference(value, values[row], rule)
                 offer_all(scratch, near, rows)
-            right[position] += vote(near, rows, y, weighted, votes) == y[first + query]
+            of_query = shares[position, :, first + query]
+            predicted[position, first + query] = vote(near, rows, y, weighted, votes, of_query)

@@ -158,6 +158,11 @@ def _rankings(
             f"{method.by} runs once for each of {repeats:,} classes, which may take long; "
             "name a few with --target, or use --by infogain or --by cfs"
         )
+    if "metric" in traits.uses:
+        from textfss.selection.subsets.wrapper import settled
+
+        posed = data.problems(method.target or (data.classes if method.per_class else ()))
+        method = settled(method, posed)
 
     if not traits.needs_labels:
         scores = SCORES[method.by](dataset, method)

@@ -87,7 +87,7 @@ def hall_and_holmes(data, repeats, work):
     differences = []
     for name, *published in map(str.split, HALL_AND_HOLMES.strip().splitlines()):
         options = f"--by {','.join(METHODS)} --top auto --folds 10 --repeats {repeats} --jobs 1"
-        rows = report("evaluate", data / f"tables/{name}.arff", options)[1:]
+        rows = report("evaluate --textbook", data / f"tables/{name}.arff", options)[1:]
         pairs = [
             (100 * float(r["accuracy"]), float(p)) for r, p in zip(rows, published, strict=True)
         ]
@@ -100,7 +100,7 @@ def hall_and_holmes(data, repeats, work):
 def menzies_and_marcus(data, repeats, work):
     show("project", "100 terms: ours (theirs)", "3 terms: ours (theirs)", header=True)
     for name, published in PITS.items():
-        options = "--stemmer porter --vocab 100 --top 100,3 --learner ripper"
+        options = "--textbook --stemmer porter --vocab 100 --top 100,3 --learner ripper"
         options += f" --folds 10 --repeats {repeats}"
         rows = report("evaluate --per-class", data / f"text/pits{name}.csv", PITS_OPTIONS, options)
         ours = [
@@ -111,7 +111,8 @@ def menzies_and_marcus(data, repeats, work):
 
 def farah(data, repeats, work):
     tables = [
-        report("compare", data / f"tables/{name}", options) for name, options in FARAH.items()
+        report("compare --textbook", data / f"tables/{name}", options)
+        for name, options in FARAH.items()
     ]
     show(
         "Spearman (accuracy of its pick)",
@@ -140,7 +141,7 @@ def which_fold(train, test, size, target, work):
     """Returns the areas of WHICH and of reading everything, as percentages of an oracle's."""
     model = work / "model.tfss"
     options = f"--by which --bins 4 --effort {size} --target {target} --save"
-    report("rules", write_rows(work / "train.csv", train), options, model)
+    report("rules --textbook", write_rows(work / "train.csv", train), options, model)
     flagged = report("predict", model, write_rows(work / "test.csv", test))
     modules = [(float(row[size]), row["_label"] == target) for row in test]
     choices = [row["predicted"] == target for row in flagged], [True] * len(test)

@@ -31,7 +31,7 @@ def terms(path):
 
 
 def ours(data, by):
-    return lambda: rules(Labelled(data), Method(by))
+    return lambda: rules(Labelled(data, Method(textbook=True)), Method(by, textbook=True))
 
 
 def wekas(learner, path):

@@ -37,7 +37,7 @@ def splits(problem_of, seeds, count):
 def ours(name, by="ripper"):
     """Returns the accuracy, and the number of rules from all the rows, the default included."""
     data = loaded.dataset(path_of(name))
-    problems = {seed: Labelled(data, Method(seed=seed)).single() for seed in SEEDS}
+    problems = {seed: Labelled(data, Method(textbook=True, seed=seed)).single() for seed in SEEDS}
     right = [
         learn(train, Method(by, seed=seed)).predict(test.features) == test.y
         for seed, train, test in splits(problems.get, SEEDS, 10)

@@ -36,10 +36,14 @@ def with_plug_in(site, *arguments, status=0):
     return done.stdout + done.stderr
 
 
+def scores_in(report):
+    return [line.split()[1:3] for line in report.splitlines()[1:]]
+
+
 def test_each_kind_works_in_the_commands(installed):
     path = table(x="ppppqqqq", z="rrrsrsss", w="tututttu", label="aaaabbbb")
     ranked = with_plug_in(installed, "rank", path, "--by", "oner", "-q")
-    assert ranked.split()[3:] == ["1", "x", "1", "2", "z", "0.75", "3", "w", "0.625"]
+    assert scores_in(ranked) == [["x", "1"], ["z", "0.75"], ["w", "0.625"]]
     chosen = with_plug_in(
         installed, "select", path, "--by", "thrift", "--search", "pairs", "--to", "csv"
     )
@@ -112,7 +116,7 @@ def test_a_plug_in_may_use_pandas(at_the_top, tmp_path):
     Path("keep.txt").write_text("x")
     path = table(x=[1, 2, 3], z=[4, 5, 9], label="aab")
     ranked = with_plug_in(tmp_path, "rank", path, "--keep", "keep.txt", "--by", "framed", "-q")
-    assert ranked.split()[3:] == ["1", "z", "13", "2", "x", "7"]
+    assert scores_in(ranked) == [["z", "13"], ["x", "7"]]
 
 
 def test_a_run_without_a_plug_in_imports_no_pandas(tmp_path):

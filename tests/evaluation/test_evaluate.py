@@ -229,6 +229,6 @@ def test_a_target_scores_as_if_the_other_labels_were_one(held_out):
 def test_bins_let_a_score_see_what_mdl_finds_too_weak():
     x = np.arange(600)
     table(a=x * 7919 % 601, z=x, label=x // 10 % 2)
-    arguments = "table.csv", "--top", 1, "--learner", "knn"
+    arguments = "table.csv", "--top", 1, "--learner", "knn", "--textbook"
     assert accuracies(*arguments)["infogain", "1"] < 0.7
     assert accuracies(*arguments, "--bins", 60)["infogain", "1"] > 0.8

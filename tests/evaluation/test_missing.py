@@ -58,3 +58,11 @@ def test_the_fast_wrappers_equal_refitting(learner, levels):
 def test_missing_is_1_from_known_and_0_from_missing(levels):
     distance = Distance(mostly_missing(levels).problem(textbook=False).features)
     assert distance.to_all(distance.rows[:1])[0, [1, 10]].tolist() == [0, 1]
+
+
+def test_naive_bayes_counts_a_block_of_missing_values_once():
+    """Most rows of class a lack the whole block. Its other rows are still told by `x`."""
+    y = ["a"] * 100 + ["b"] * 100
+    block = {f"c{n}": [None] * 75 + ["v"] * 125 for n in range(20)}
+    path = table(**block, x=y, label=y)
+    assert run("evaluate", path, "--by", "none").column("accuracy")[1] == "1"

@@ -118,8 +118,8 @@ def test_dense_counts_and_best_ranges_follow_the_rows(data, sparse):
 def test_a_key_tells_all_of_as_many_classes():
     keys = [f"k{row % 512}" for row in range(1024)]
     path = table(key=keys, number=[row % 512 for row in range(1024)], label=keys)
-    assert run("rank", path).scores == {"key": 9, "number": 9}
-    assert run("rank", path, "--by", "chi2").scores["key"] == approx(1024 * 511)
+    assert run("rank", path, "--textbook").scores == {"key": 9, "number": 9}
+    assert run("rank", path, "--by", "chi2", "--textbook").scores["key"] == approx(1024 * 511)
 
 
 def test_kernels_that_pause_go_on_where_they_stopped(monkeypatch):

@@ -104,3 +104,16 @@ def test_dates(layout):
 def test_dates_that_may_have_the_day_or_the_month_first():
     path = table(x="ab" * 6, when=[f"{day:02}/03/2025" for day in range(1, 13)])
     assert "may have the day or the month first" in fails("rank", path)
+
+
+def test_a_test_file_is_cut_as_the_training_rows_were():
+    train = table(x=range(100), price=np.arange(100) + 0.5)
+    test = table("test.csv", x=[5, 7, 95], price=[5.1, 7.1, 950])
+    found = run("evaluate", train, "--test", test, "--top", 1, "--per-class").rows[5:]
+    assert [r["rows"] for r in found] == ["2", "0", "0", "0", "1"]
+    assert (found[0]["class"], found[0]["accuracy"]) == ("(-inf, 20]", "1")
+
+
+def test_two_samples_are_the_lowest_and_the_highest():
+    (found,) = run("twosample", table(x=range(100), price=np.arange(100) + 0.5)).rows
+    assert (found["first"], found["second"], found["runs"]) == ("(-inf, 20]", "(80, inf)", "2")

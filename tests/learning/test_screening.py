@@ -125,3 +125,13 @@ def test_widths_between_all_but_equal_numbers():
     path = table(x=[0.3, 0.30000000000000004], label="ab")
     found = run("discretize", path, "--by", "width", "--to", "tsv")
     assert found.column("x") == ["(-inf, 0.3]", "(0.3, inf)"]
+
+
+def test_copies_are_no_new_evidence():
+    random, y, columns = customers(300)
+    columns |= {"town": words(random.integers(60, size=300)), "x": random.random(300)}
+    once = run("rank", table(**columns, label=y), *PRECISE).rows
+    thrice = table(**{name: [*cells] * 3 for name, cells in (columns | {"label": y}).items()})
+    found = run("rank", thrice, *PRECISE)
+    assert found.scores["town"] == 0
+    assert {r["feature"]: r["q"] for r in found.rows} == {r["feature"]: r["q"] for r in once}

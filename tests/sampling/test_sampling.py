@@ -13,6 +13,7 @@ from pytest import approx
 from tests.support import BUGS, BUILDS, NEW_BUGS, PROGRAM, corpus, fails, run, table
 from tests.tables import tables
 from textfss.arrays.sparse import as_dense
+from textfss.options.method import Method
 from textfss.options.registry import SAMPLERS
 from textfss.sampling import samplers
 from textfss.sampling.sample import sample
@@ -57,7 +58,7 @@ def test_real_rows_keep_their_ids_and_values(by):
 @given(tables(), st.integers(0, 99))
 def test_neither_row_order_nor_storage_changes_the_sample(by, data, seed):
     def kept(dataset):
-        values = as_dense(sample(dataset, by, Fraction(1, 2), seed).whole().cells)
+        values = as_dense(sample(dataset, Method(by, seed=seed), Fraction(1, 2)).whole().cells)
         return sorted(np.nan_to_num(values, nan=99).round(9).tolist())
 
     assert kept(data.dataset()) == kept(data.take(slice(None, None, -1)).dataset(sparse=True))

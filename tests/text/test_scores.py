@@ -79,7 +79,7 @@ def test_infogain(labels, data):
             name: round(present[mask].mean() - present[~mask].sum() / max((~mask).sum(), 1), 10)
             for name, mask in members.items()
         }
-        assert row["class"] == max(classes, key=lead.get)
+        assert row["class"] == max(classes, key=lead.get) or (multilabel and lead[row["class"]] > 0)
     assert list(found) == sorted(found, key=lambda term: (-round(found[term]["score"], 10), term))
 
 

@@ -80,12 +80,16 @@ class Data:
         return Data(keep_ranked(by_name(self._matrix(), names, DEFAULT_SEED), BY_NAME))
 
     def discretize(
-        self, by: str = "mdl", bins: int | None = None, seed: int = DEFAULT_SEED
+        self,
+        by: str = "mdl",
+        bins: int | None = None,
+        seed: int = DEFAULT_SEED,
+        textbook: bool = False,
     ) -> "Data":
         """Turn numbers into ranges."""
         from textfss.learning.discretize import discretize
 
-        given = settings_for("discretize", by=by, bins=bins, seed=seed)
+        given = settings_for("discretize", by=by, bins=bins, seed=seed, textbook=textbook)
         return Data(discretize(self._matrix(), given["by"], given.get("bins"), given["seed"]))
 
     def lsi(
@@ -104,10 +108,14 @@ class Data:
         return self._projected("pca", dims=dims, standardize=standardize, seed=seed)
 
     def lda(
-        self, dims: int | None = None, shrinkage: float | None = None, seed: int = DEFAULT_SEED
+        self,
+        dims: int | None = None,
+        shrinkage: float | None = None,
+        seed: int = DEFAULT_SEED,
+        textbook: bool = False,
     ) -> "Data":
         """Place the rows on the axes of Fisher's linear discriminant, which part the classes."""
-        return self._projected("lda", dims=dims, shrinkage=shrinkage, seed=seed)
+        return self._projected("lda", dims=dims, shrinkage=shrinkage, seed=seed, textbook=textbook)
 
     def fastmap(
         self, dims: int | None = None, standardize: bool = False, seed: int = DEFAULT_SEED
@@ -116,13 +124,17 @@ class Data:
         return self._projected("fastmap", dims=dims, standardize=standardize, seed=seed)
 
     def sample(
-        self, rows: int | str | None = None, by: str = "random", seed: int = DEFAULT_SEED
+        self,
+        rows: int | str | None = None,
+        by: str = "random",
+        seed: int = DEFAULT_SEED,
+        textbook: bool = False,
     ) -> "Data":
         """Keep fewer rows: a count, or a share such as "10%"."""
         from textfss.sampling.sample import sample
 
-        given = settings_for("sample", by=by, rows=rows, seed=seed)
-        return Data(sample(self._matrix(), given["by"], given.get("size"), given["seed"]))
+        given = settings_for("sample", by=by, rows=rows, seed=seed, textbook=textbook)
+        return Data(sample(self._matrix(), given.make(Method), given.get("size")))
 
     def best(self, end: str = "high", share: str = "20%") -> "Data":
         """Split a numeric label into "best", a share at its "high" or "low" `end`, and "rest"."""
@@ -390,6 +402,7 @@ class Data:
 
     def _projected(self, by: str, **options: Any) -> "Data":
         given = settings_for(by, options)
+        given.pop("textbook", None)  # No projection has a guard.
         dataset = registry.PROJECTIONS[by](self._matrix(), **given)
         return Data(dataset, ("map", dataset, given["seed"]))
 

@@ -39,7 +39,7 @@ def auto_top(
     method = settled(method, [data.single()])
     metric, records, majority = str(method.metric), {size: Record() for size in sizes}, Record()
     with notes.progress("choosing --top", DEFAULT_FOLDS, "fold") as advance, notes.muted():
-        for split in by_folds(dataset, DEFAULT_FOLDS, 1, method, grouped):
+        for split in by_folds(in_memory(data.dataset), DEFAULT_FOLDS, 1, method, grouped):
             fold = Fold(split, data.classes, TextOptions(keep=keep), method, metric == AUC)
             for size, outcome in zip(sizes, fold.outcomes(method, sizes), strict=True):
                 records[size].add(outcome, 0)

@@ -25,6 +25,7 @@ from textfss.io.sheets.roles import LABEL_NAMES
 from textfss.learning.labelled import Labelled
 from textfss.learning.leaks import refuse_seen_labels
 from textfss.learning.metrics import ACCURACY, AUC, BALANCED, MACRO_F1, NAMES, with_metric
+from textfss.learning.quantity import as_classes, class_order
 from textfss.options.method import Method
 from textfss.options.registry import (
     AUTO,
@@ -120,7 +121,7 @@ def evaluate(
     text = replace(text, **dict.fromkeys(text.given(FirstPass)))
     data = Labelled(dataset, method)
     data.require_classes()
-    problem = data.one_problem(method.target)
+    dataset, problem = in_memory(data.dataset), data.one_problem(method.target)
     sizes_of_classes = problem.sizes if method.target else data.sizes
     classes, method = problem.classes, with_metric(method, [sizes_of_classes])
     relabel = partial(_against_rest, classes[0], classes[1]) if method.target else None
@@ -222,8 +223,8 @@ def _with_labels(split: Split, classes: list[str]) -> tuple[Split, list[str]]:
     ]
     test = in_memory(replace(split.test, batches=known))
     with notes.muted():
-        tested = Labelled(test).single().classes
-    return replace(split, test=test), sorted({*classes, *tested})
+        tested = Labelled(as_classes(test)).single().classes
+    return replace(split, test=test), sorted({*classes, *tested}, key=class_order(test.recipe))
 
 
 def _sizes(by: str, plan: Plan, fold: Fold) -> list[Size]:

@@ -1,7 +1,7 @@
 """Tries one method on one split: fits it on the training rows, and classifies the test rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import perf_counter
 
 import numpy as np
@@ -12,13 +12,12 @@ from textfss.arrays.strings import string_array
 from textfss.data.columns import unit_rows
 from textfss.data.dataset import Dataset
 from textfss.evaluation.splits import Split, in_memory
-from textfss.io.sheets.roles import with_nominal_label
-from textfss.io.sheets.sheet import LABEL
 from textfss.learning.features import Features
 from textfss.learning.labelled import Labelled
 from textfss.learning.learners.learner import Learner
 from textfss.learning.metrics import Marker
 from textfss.learning.problem import Problem
+from textfss.learning.quantity import as_classes
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_LEARNER, LEARNERS, PROJECTIONS
@@ -52,7 +51,7 @@ class Fold:
     def __init__(
         self, split: Split, classes: list[str], text: TextOptions, method: Method, auc: bool = True
     ) -> None:
-        self.train = _with_terms(_as_classes(split.train), text)
+        self.train = _with_terms(as_classes(split.train), text)
         self.keep = text.keep or ()
         with notes.muted():
             self.kept = set(kept_columns(self.train, self.keep, None).tolist())
@@ -116,12 +115,6 @@ class Fold:
         for step in fitted.recipe.steps[len(dataset.recipe.steps) :]:
             dataset = step.apply(dataset)
         return in_memory(dataset)
-
-
-def _as_classes(train: Dataset) -> Dataset:
-    """Declare the label nominal, since in fewer rows its classes might look like a quantity."""
-    roles = with_nominal_label(train.recipe.roles, train.recipe.roles.label or LABEL)
-    return replace(train, recipe=replace(train.recipe, roles=roles))
 
 
 def _with_terms(train: Dataset, text: TextOptions) -> Dataset:

@@ -26,6 +26,8 @@ def two_samples(data: Labelled, targets: Sequence[str]) -> Problem:
     """Take the data's two classes, two `targets`, or one and the rest. The first is class 1."""
     data.require_classes()
     numbers = list(dict.fromkeys(data.class_number(target) for target in targets))
+    if data.ranges and not numbers:
+        numbers = [0, len(data.classes) - 1]  # the lowest values against the highest
     if len(numbers) > 2 or (not numbers and len(data.classes) > 2):
         raise UsageError(
             "the test takes two classes; name both with --target, or one to test against the "

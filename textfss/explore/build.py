@@ -11,8 +11,9 @@ from textfss.learning.labelled import Labelled
 from textfss.learning.leaks import seen_labels
 from textfss.options.method import Method
 from textfss.options.text import TextOptions
-from textfss.plots.style import COLOURS
+from textfss.plots.style import colours_for
 from textfss.runtime import notes
+from textfss.selection.certainty import point_out
 from textfss.text.dedupe import dedupe
 from textfss.text.passes import with_columns
 
@@ -40,6 +41,7 @@ def explore(
     data.require_classes()
     if warning := seen_labels(dataset):
         notes.notice(warning)
+    point_out(data, data.problems(method.target))
     listing = features.listing(data, method, by, top or LISTED, text.keep or ())
     described = features.described(listing)
     if dataset.kind == "corpus":
@@ -54,7 +56,7 @@ def explore(
             "isText": data.columns.terms is not None,
             "classes": data.classes,
             "sizes": data.sizes.tolist(),
-            "colours": COLOURS,
+            "colours": colours_for(data.dataset.recipe),
             "features": described,
             "methods": features.methods(listing, method),
             "command": commands.parts(source, method.seed),

@@ -27,7 +27,7 @@ def parts(source: Sequence[str] | None, seed: int) -> Content:
 
 
 def method_arguments(method: Method, top: int | None) -> str:
-    words = ["--by", method.by]
+    words = ["--by", method.by, *["--textbook"] * method.textbook]
     numbers = {"--top": [top], "--bins": [method.bins], "--neighbours": [method.neighbours]}
     for option, values in (*numbers.items(), ("--target", method.target)):
         words += [word for value in values if value is not None for word in (option, str(value))]

@@ -103,7 +103,12 @@ def _method(by: str, shared: Method) -> Method:
     """Return the method with only the settings that the page's command lines spell out."""
     uses = SELECTORS.entry(by).uses  # A shortlist is made by InfoGain, which uses bins.
     spelled = {"target", "bins", "neighbours"} & {*uses, *["bins"] * ("shortlist" in uses)}
-    return Method(by, seed=shared.seed, **{name: getattr(shared, name) for name in spelled})
+    return Method(
+        by,
+        seed=shared.seed,
+        textbook=shared.textbook,
+        **{name: getattr(shared, name) for name in spelled},
+    )
 
 
 def _defaults(data: Labelled) -> Sequence[str]:

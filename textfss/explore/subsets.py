@@ -98,5 +98,6 @@ def _axis(axis: Axis) -> Content:
         "low": low,
         "high": high,
         "levels": list(enumerate(axis.levels))[::step],
+        "ticks": axis.ticks,
         "places": packed(np.rint(places * 0xFFFF)),
     }

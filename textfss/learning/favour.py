@@ -9,26 +9,28 @@ from textfss.learning.labelled import Labelled
 from textfss.learning.problem import blocks_of
 from textfss.native import Array
 
+_TINY = 0.1  # of the mean class's documents
 _FAIR_SHARE = 0.25  # of the most that a term tells of any class, for a class to be named
 
 
 def favoured_classes(data: Labelled, terms: Array) -> list[str | None]:
     """Return for each term the class with the largest P(term | class) - P(term | rest).
 
-    In a tiny class any term may have a large share. So a class is passed over if it has one
-    document, or if the term tells far more of another.
+    In a tiny class any term may have a large share. So such a class, or any of several labels, is
+    passed over if it has one document, or if the term tells far more of another.
     """
     if not data.classes:
         return [None] * len(terms)
     sizes, rest = data.sizes[:, None], np.maximum(data.rows - data.sizes[:, None], 1)
+    may_pass = (data.multilabel | (sizes < _TINY * sizes.mean())) & (not data.method.textbook)
     favoured: list[int] = []
     for block in blocks_of(terms, len(data.classes)):
         present, anywhere = data.present.take_columns(block).dense(), data.anywhere[block]
         lead = present / sizes - (anywhere - present) / rest
-        if not data.method.textbook:
+        if may_pass.any():
             within = _doubt(present, sizes) + _doubt(anywhere - present, rest)
             tells = (_doubt(anywhere, data.rows) - within).clip(0) * ((lead > 0) & (sizes > 1))
-            lead[tells < _FAIR_SHARE * tells.max(axis=0)] = -np.inf
+            lead[may_pass & (tells < _FAIR_SHARE * tells.max(axis=0))] = -np.inf
         favoured += np.argmax(lead >= lead.max(axis=0) - 1e-12, axis=0).tolist()
     return [data.classes[at] for at in favoured]
 

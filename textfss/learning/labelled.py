@@ -12,9 +12,10 @@ from textfss.arrays.strings import string_array
 from textfss.data.columns import positions
 from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import NO_CLASS, Classes, tidy
-from textfss.data.order import row_order
+from textfss.data.order import content_hashes, row_order
 from textfss.data.presence import Presence
 from textfss.data.spelling import look_alikes, merge_classes, text_key
+from textfss.learning.copies import copies_in
 from textfss.learning.counts.contingency import Tables
 from textfss.learning.counts.sorted_columns import SortedColumns
 from textfss.learning.counts.value_index import ValueIndex
@@ -26,6 +27,7 @@ from textfss.options.method import Method
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted, listed, shown
 from textfss.runtime.locks import cached_property
+from textfss.runtime.parallel import map_all
 
 
 class Labelled:
@@ -199,6 +201,14 @@ class Labelled:
         parts = [self.dataset.values(batch) for batch in batches]
         return SortedColumns.of(parts, y, len(self.classes))
 
+    @cached_property
+    def _copies(self) -> Array:
+        """Find copies once for all problems. A table with no equal rows needs no loading."""
+        hashes = np.concatenate(map_all(lambda b: content_hashes(b.cells), self.dataset.loaded()))
+        if np.diff(np.sort(hashes)).all():
+            return np.arange(self.rows)
+        return copies_in(self.features.values, bool(self.columns.terms), self.method.textbook)
+
     def _membership_in(self, batches: list[Batch]) -> Sparse:
         """Return (rows, classes) indicators, with a last column if some row has `NO_CLASS`."""
         classes = Classes(self.classes)
@@ -220,7 +230,9 @@ class Labelled:
             return Tables.from_explicit(ValueIndex.of_terms(len(terms)), explicit, sizes)
 
         term_tables = tables if self.columns.terms else None
-        loaders = Loaders(lambda: self.features, y, term_tables, sorted_columns)
+        loaders = Loaders(
+            lambda: self.features, y, term_tables, sorted_columns, lambda: self._copies
+        )
         return Problem(self.columns, classes, loaders, has_target, self.method)
 
 

@@ -13,7 +13,7 @@ from textfss.data.order import best_first
 from textfss.learning.copies import copies_in
 from textfss.learning.counts.chance import evidence
 from textfss.learning.counts.contingency import Tables
-from textfss.learning.counts.screening import Screening
+from textfss.learning.counts.screening import ROWS_PER_VALUE, Screening
 from textfss.learning.counts.sorted_columns import SortedColumns
 from textfss.learning.counts.value_index import ValueIndex
 from textfss.learning.features import Features
@@ -104,8 +104,20 @@ class Problem:
     @cached_property
     def screening(self) -> Screening:
         """Decide which of a table's values count. Numbers are cut by MDL, or into `bins`."""
-        levels, method = self.columns.level_counts(), self.method
-        return Screening(self.sorted_columns, levels, method.bins, method.textbook)
+        return self._screened(self.method.bins)
+
+    def _screened(self, bins: int | None) -> Screening:
+        levels, textbook = self.columns.level_counts(), self.method.textbook
+
+        def without_copies() -> Screening | None:
+            if (rows := self._distinct_rows) is None:
+                return None
+            parts = [self._loaded.take_rows(rows).values]
+            return Screening(
+                SortedColumns.of(parts, self.y[rows], len(self.classes)), levels, bins, False
+            )
+
+        return Screening(self.sorted_columns, levels, bins, textbook, without_copies)
 
     @cached_property
     def value_index(self) -> ValueIndex:
@@ -149,9 +161,7 @@ class Problem:
         """Return the chance that shuffled labels would make each feature look as telling."""
         if self.columns.terms:
             return self._of_terms(lambda tables: evidence(tables).p_values())
-        if not self.method.bins:
-            return self.screening.p_values()
-        return Screening(self.sorted_columns, self.columns.level_counts(), None, False).p_values()
+        return (self._screened(None) if self.method.bins else self.screening).p_values()
 
     def _of_terms(self, measure: Callable[[Tables], Array]) -> Array:
         """Measure the terms without making a table of them all by all classes."""
@@ -178,15 +188,24 @@ class Problem:
 
     def distinct(self) -> "Problem":
         """Keep one of each row's copies, for a method that takes rows to be independent."""
-        if self.method.textbook:
+        if (rows := self._distinct_rows) is None:
             return self
-        rows = np.sort(np.unique(self.copies, return_index=True)[1])
-        if not (repeats := len(self.y) - len(rows)):
-            return self
-        notes.notice(
-            f"copies count once, which leaves out {counted(repeats, 'row')}; see --textbook"
-        )
+        repeats = counted(len(self.y) - len(rows), "row")
+        notes.notice(f"copies count once, which leaves out {repeats}; see --textbook")
         return self.take_rows(rows)
+
+    @cached_property
+    def _distinct_rows(self) -> Array | None:
+        if self.method.textbook or np.bincount(self.copies).max(initial=0) < 2:
+            return None
+        return np.sort(np.unique(self.copies, return_index=True)[1])
+
+    @property
+    def noise(self) -> Array:
+        """Mask the columns of many values that tell nothing, not even by being missing."""
+        if self.columns.level_counts().max() <= ROWS_PER_VALUE:
+            return np.zeros(len(self.columns), bool)
+        return self.screening.is_noise & ~self.screening.missing_is_value
 
     def sampled(self, wanted: int | None, limit: Limit | None, what: str) -> "Problem":
         """Return the problem on the rows that a costly method samples."""

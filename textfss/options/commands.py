@@ -36,6 +36,7 @@ _STANDARDIZE = Option(
 _JUDGE = Option(
     LEARNER, "It judges the subsets: {choices}. Default: {default}.", registry.DEFAULT_JUDGE
 )
+_UNGUARDED = TEXTBOOK._replace(help="Changes nothing here: this method is always as published.")
 _STABILITY = Option(
     whole(1, 10_000), "Add the share of N half-samples in which each feature makes the --top."
 )
@@ -94,6 +95,7 @@ OPTIONS: dict[str, Options] = {
             "mdl",
         ),
         bins=Option(values.BINS, f"For width and frequency. Default: {registry.DEFAULT_BINS}."),
+        textbook=_UNGUARDED,
         seed=SEED,
     ),
     "lsi": declared(dims=_dims(_DIMS["lsi"]), standardize=_STANDARDIZE, seed=SEED),
@@ -109,6 +111,7 @@ OPTIONS: dict[str, Options] = {
         shrinkage=Option(
             values.PROPORTION, "Steadies the covariance. Default: 0, or 0.5 for wide data."
         ),
+        textbook=_UNGUARDED,
         seed=SEED,
     ),
     "fastmap": declared(dims=_dims(_DIMS["fastmap"]), standardize=_STANDARDIZE, seed=SEED),
@@ -119,6 +122,7 @@ OPTIONS: dict[str, Options] = {
             "How many to keep in all. Default: 10%; for balanced, as many as can be.",
             setting="size",
         ),
+        textbook=TEXTBOOK,
         seed=SEED,
     ),
     "ranges": declared(

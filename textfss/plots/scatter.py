@@ -148,6 +148,8 @@ def _frame(axes: Any, view: View, trim: bool = False) -> int:
         axes.set(**{f"{letter}label": short(axis.title, 60)})
         if axis.levels:
             _name_levels(getattr(axes, f"{letter}axis"), axis, letter == "x")
+        elif axis.ticks:
+            getattr(axes, f"{letter}axis").set_ticks(*zip(*axis.ticks, strict=True))
         elif trim and len(view.y) > 1_000:
             low, high = np.quantile(axis.values, (0.005, 0.995))
             least = max(low - (high - low) / 2, axis.values.min())

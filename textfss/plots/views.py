@@ -15,7 +15,7 @@ from textfss.learning.folds import stratified_sample
 from textfss.learning.labelled import Labelled
 from textfss.learning.problem import Problem
 from textfss.learning.quantity import class_order, label_ranges
-from textfss.learning.spanning import Tree, points_of
+from textfss.learning.range_names import cut_text
 from textfss.learning.spanning import Tree, points_of, tree_of
 from textfss.native import Array
 from textfss.options.method import Method
@@ -26,6 +26,7 @@ from textfss.projection.svd import pca
 from textfss.runtime import notes
 
 MAX_MAP_ROWS = 200_000
+DATE_TICKS = 3
 SPREAD = 0.28  # of the step between two levels
 
 
@@ -34,6 +35,7 @@ class Axis:
     title: str
     values: Array
     levels: list[str] = field(default_factory=list)  # the names of 0, 1, 2 and so on
+    ticks: list[tuple[float, str]] = field(default_factory=list)  # for dates
 
 
 @dataclass(frozen=True)
@@ -101,10 +103,18 @@ def column_axis(features: Features, column: int) -> Axis:
     if (levels := columns.levels.get(name)) is not None:
         codes = np.where(missing, len(levels), values)
         return Axis(name, _spread(codes, column), levels + ["?"] * bool(missing.any()))
+    title = columns.terms.words[column] if columns.terms else name
     if missing.any():
         mean = 0 if missing.all() else np.sum(values[~missing] / np.count_nonzero(~missing))
-        return Axis(f"{name} (missing values at the mean)", np.where(missing, mean, values))
-    return Axis(columns.terms.words[column] if columns.terms else name, values)
+        title, values = f"{name} (missing values at the mean)", np.where(missing, mean, values)
+    if not (kind := columns.dates.get(name)):
+        return Axis(title, values)
+    from textfss.data.dates import rounded_cuts
+
+    spots = rounded_cuts(
+        np.linspace(values.min(), values.max(), DATE_TICKS).tolist(), values[~missing]
+    )
+    return Axis(title, values, ticks=[(spot, cut_text(spot, kind)) for spot in spots])
 
 
 def class_axis(y: Array, classes: list[str]) -> Axis:

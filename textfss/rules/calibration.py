@@ -6,7 +6,7 @@ import numpy as np
 
 from textfss.arrays.strings import string_array
 from textfss.learning.counts.contingency import Tables
-from textfss.learning.folds import stratified_folds
+from textfss.learning.folds import folds_of
 from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.rules.lines import Candidates
@@ -22,9 +22,9 @@ class Calibration(NamedTuple):
 
 def calibrations(problem: Problem, ys: list[Array], top: int, asked: Array) -> list[Calibration]:
     """Fit anew in each fold a chart for each 0/1 class in `ys`, all by the problem's cuts."""
-    folds, names = stratified_folds(problem.y, FOLDS), string_array(problem.columns.names)
+    folds, names = folds_of(problem, FOLDS), string_array(problem.columns.names)
     totals = np.zeros((len(ys), len(folds)))
-    for fold in np.unique(folds):
+    for fold in np.unique(folds) if np.ptp(folds) else ():
         train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         shared = problem.take_rows(train)
         held_out = shared.value_index.indicators(problem.features.take_rows(test))

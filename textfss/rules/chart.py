@@ -156,9 +156,8 @@ def _calibrations(
     if shared.columns.terms:
         return dict(zip(numbers, map_all(of_terms, numbers), strict=True))
     ys = list(map(sample.has_class, numbers))
-    problem = shared.with_rows(
-        sample.features, ys[0] if shared.has_target else sample.membership.indices
-    )
+    y = ys[0] if shared.has_target else sample.membership.indices
+    problem = Problem.of(sample.features, y, shared.classes, shared.method)
     return dict(zip(numbers, calibrations(problem, ys, top, asked), strict=True))
 
 

@@ -18,7 +18,7 @@ from textfss.learning.labelled import Labelled
 from textfss.learning.problem import Loaders, Problem
 from textfss.native import Array
 from textfss.options.method import Method
-from textfss.options.registry import DEFAULT_SEED, SAMPLERS
+from textfss.options.registry import SAMPLERS
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted
 from textfss.sampling.samplers import MadeUp
@@ -54,14 +54,10 @@ class Sample(Step):
         return dataset.map(weighed, columns=dataset.columns.plain())
 
 
-def sample(
-    dataset: Dataset,
-    by: str = "random",
-    rows: int | Fraction | None = None,
-    seed: int = DEFAULT_SEED,
-) -> Dataset:
+def sample(dataset: Dataset, method: Method, rows: int | Fraction | None = None) -> Dataset:
     """Real rows keep their ids and their order. Rows without a label are a class of their own."""
-    data = Labelled(replace(dataset, batches=dataset.loaded()), Method(seed=seed))
+    by, seed = method.by, method.seed
+    data = Labelled(replace(dataset, batches=dataset.loaded()), method)
     dataset = replace(data.dataset, batches=(batches := data.dataset.loaded()))
     order = row_order(batches, seed)
     labels, total = pa.concat_arrays([batch.labels for batch in batches]), len(order)
@@ -75,7 +71,9 @@ def sample(
         cells = gather([batch.cells for batch in batches], order)
         return Features(dataset.columns, dataset.columns.values(cells))
 
-    problem = Problem(dataset.columns, classes, Loaders(features, lambda: y))
+    # Where the labels play no part, nothing need be screened by them.
+    counting = method if traits.needs_labels else Method(textbook=True)
+    problem = Problem(dataset.columns, classes, Loaders(features, lambda: y), method=counting)
     default = Fraction(1) if by == "balanced" else DEFAULT_SHARE
     found = SAMPLERS[by](problem, _size(dataset.name, rows or default, len(y)), seed)
     if isinstance(found, MadeUp):

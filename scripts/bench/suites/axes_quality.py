@@ -12,6 +12,7 @@ from sklearn.preprocessing import MinMaxScaler
 
 from textfss.learning.folds import stratified_folds
 from textfss.learning.one_hot import OneHot
+from textfss.options.method import Method
 from textfss.options.registry import PROJECTIONS, SAMPLERS
 from textfss.sampling.sample import sample
 
@@ -67,7 +68,7 @@ def accuracies(data, counts):
         parts = order[folds != fold], order[folds == fold]
         train, test = (replace(data, batches=[whole.take(rows)]) for rows in parts)
         tenth, points = partial(sample, train, rows=len(parts[0]) // 10), numbers(train)
-        for column, kept in enumerate([train, *map(tenth, SAMPLERS)]):
+        for column, kept in enumerate([train, *map(tenth, map(Method, SAMPLERS))]):
             for at, count in enumerate(counts):
                 model = KNeighborsClassifier(count).fit(points(kept), labels(kept))
                 right[at, column] += np.count_nonzero(model.predict(points(test)) == labels(test))

@@ -14,7 +14,7 @@ from textfss.cli.job import Job
     textfss sample bugs.csv --by prototypes --rows 20 -o typical.tfss
     """,
 )
-def sample(job: Job, by: str, size: int | Fraction | None, seed: int) -> None:
+def sample(job: Job, size: int | Fraction | None) -> None:
     """Keep fewer rows.
 
     Real rows keep their ids; a centroid's id starts with "centroid:". It holds the matrix in
@@ -22,4 +22,4 @@ def sample(job: Job, by: str, size: int | Fraction | None, seed: int) -> None:
     """
     from textfss.sampling.sample import sample
 
-    job.output.write_dataset(sample(job.input.read_columns(), by, size, seed))
+    job.output.write_dataset(sample(job.input.read_columns(), job.method, size))

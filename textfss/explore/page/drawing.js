@@ -66,7 +66,7 @@ function frame(plot, across, up) {
   const [xTicks, yTicks] = [across, up].map((axis) =>
     axis.levels?.length
       ? axis.levels.map(([value, name]) => [value, short(name, 20)])
-      : roundTicks(axis.low, axis.high, axis.format));
+      : axis.ticks?.length ? axis.ticks : roundTicks(axis.low, axis.high, axis.format));
   const room = (ticks) => 6.2 * Math.max(...ticks.map(([, name]) => name.length));
   const left = 30 + room(yTicks);
   const slants = xTicks.length * (room(xTicks) + 6) > width - left;

@@ -2,7 +2,11 @@
 
 A number keeps the cuts that MDL accepts. A column of many values keeps them if they tell the class,
 except for those that only one row has. Being missing is a value if that tells the class.
+
+Copies of a row would pass for new evidence, so where there are any the tests are made without them.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -23,8 +27,14 @@ class Screening:
     """This counts a table once, with every distinction that is on trial, and then pools values."""
 
     def __init__(
-        self, columns: SortedColumns, levels: Array, bins: int | None, textbook: bool
+        self,
+        columns: SortedColumns,
+        levels: Array,
+        bins: int | None,
+        textbook: bool,
+        without_copies: Callable[[], "Screening | None"] = lambda: None,
     ) -> None:
+        self._without_copies = without_copies
         self._columns, self._levels, self._textbook = columns, levels, textbook
         if bins:
             self._cuts = cuts.by_frequency(columns, levels, bins)
@@ -57,21 +67,21 @@ class Screening:
     def missing_is_value(self) -> Array:
         if self._textbook or not self._columns.has_missing.any():
             return np.zeros(len(self._levels), bool)
-        return self._of_missing.p_values() < SIGNIFICANCE
+        return self._judge._of_missing.p_values() < SIGNIFICANCE
 
     @cached_property
     def is_noise(self) -> Array:
         """Mask the columns whose many values tell nothing."""
         if self._textbook or not self.has_many_values.any():
             return np.zeros(len(self._levels), bool)
-        return self.has_many_values & (self._of_known.p_values() >= SIGNIFICANCE)
+        return self.has_many_values & (self._judge._of_known.p_values() >= SIGNIFICANCE)
 
     @cached_property
     def earned(self) -> Array:
         """Return the share of each score that is beyond chance. With few values, that is all."""
         if not self.is_guarded.any():
             return np.ones(len(self._levels))
-        return np.where(self.is_guarded, self._of_all.earned(), 1)
+        return np.where(self.is_guarded, self._judge._of_all.earned(), 1)
 
     @cached_property
     def is_guarded(self) -> Array:
@@ -92,6 +102,8 @@ class Screening:
 
     def p_values(self) -> Array:
         """Test each column's known values, and its being missing, each with half of the chance."""
+        if self._judge is not self:
+            return self._judge.p_values()
         # Each cut was the best of many. Near ones are so alike that they count as fewer
         # (Miller and Siegmund 1982).
         choices, made = np.maximum(self._columns.distinct - 1, 1), np.diff(self._cuts.offsets)
@@ -104,8 +116,14 @@ class Screening:
     @cached_property
     def _is_lone(self) -> Array:
         """Mask the levels, of columns with many, that no two rows share."""
-        many = self.has_many_values[self._finest.coding.feature_of]
-        return self._is_level & many & (self._finest.totals < 2)
+        is_lone = self._is_level & self.has_many_values[self._finest.coding.feature_of]
+        if is_lone.any():
+            is_lone[self._is_level] &= self._judge._finest.totals[self._judge._is_level] < 2
+        return is_lone
+
+    @cached_property
+    def _judge(self) -> "Screening":
+        return self._without_copies() or self
 
     @cached_property
     def _of_missing(self) -> Evidence:

@@ -59,7 +59,7 @@ class NaiveBayes(Learner):
             steps = 1 / np.maximum(problem.sorted_columns.distinct[numeric] - 1, 1)
             self._fit_numbers(first, known, steps)
         if self._scaling:
-            self._fit_missing(features.missing_is_value, missing, sizes)
+            self._fit_missing(_missing_apart(cells, features.missing_is_value), missing, sizes)
 
     def cells(self, features: Features) -> Sparse:
         """Return (rows, columns) as this model reads them: term presence, or scaled values."""
@@ -128,15 +128,28 @@ class NaiveBayes(Learner):
         self.table[first] = np.where(known > 0, means, overall)
         self.table[first + 1], self.table[first + 2] = 0.5 / variances, -0.5 * np.log(variances)
 
-    def _fit_missing(self, telling: Array, missing: Array, sizes: Array) -> None:
+    def _fit_missing(self, telling: list[int], missing: Array, sizes: Array) -> None:
         self.table[self.starts[1:] - 1] = 0
-        for column in np.flatnonzero(telling):
+        for column in telling:
             share = (missing[column] + 1) / (sizes + 2)
             first, last = self.starts[column], self.starts[column + 1] - 1
             self.table[last], known = np.log(share), np.log(1 - share)
             self.table[last - 1 if self.levels[column] < 0 else first : last] += known
             cells = slice(*self.further.indptr[self.further_starts[column : column + 2]])
             self.further.data[cells] += known[self.further.indices[cells]]
+
+
+def _missing_apart(cells: Sparse, telling: Array) -> list[int]:
+    """List the telling columns, but only the first of any that are mostly missing together."""
+    if not len(columns := np.flatnonzero(telling)):
+        return []
+    cells, firsts = cells.take_columns(columns), list[int]()
+    lacks = cells.with_data(np.isnan(cells.data).astype(float)).without_zeros()
+    both = lacks.scatter(np.zeros(len(columns)))
+    for at in range(len(columns)):
+        either = both.diagonal()[firsts] + both[at, at] - both[at, firsts]
+        firsts += [at] * bool((2 * both[at, firsts] <= either).all())
+    return columns[firsts].tolist()
 
 
 def log_odds(joint: Array) -> Array:

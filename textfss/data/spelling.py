@@ -5,7 +5,7 @@ labels as they were written until some step has counted them all.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from unicodedata import normalize
 
@@ -15,6 +15,7 @@ from textfss.runtime import notes
 from textfss.runtime.errors import shown
 
 Key = Callable[[str], object]  # equal for the spellings of one value
+_FIGURES = re.compile(r"(?:[-0-9.,:e]++(?<!\.)\n)*+")
 _WIDTH_FORMS = re.compile("[\uff00-\uffef]+")
 
 
@@ -41,8 +42,10 @@ def label_key(roles: Roles) -> Key:
     return _KEYS[roles.label_match]
 
 
-def look_alikes(values: Iterable[str], key: Key = text_key) -> list[list[str]]:
+def look_alikes(values: Collection[str], key: Key = text_key) -> list[list[str]]:
     """Return each group of two or more values that have the same key."""
+    if key is text_key and _FIGURES.fullmatch("\n".join([*values, ""])):
+        return []  # A quantity may have a label for each row, and figures have one spelling.
     groups: dict[object, list[str]] = {}
     for value in values:
         groups.setdefault(key(value), []).append(value)

@@ -142,10 +142,7 @@ class Labelled:
     def single(self) -> Problem:
         if self.multilabel:
             raise DataError(f"{self.dataset.name}: this needs one label in each row, not several")
-        return self._single
 
-    @cached_property
-    def _single(self) -> Problem:
         def present(terms: Array) -> tuple[Array, Array]:
             return self.present.take_columns(terms).dense(), self.sizes
 

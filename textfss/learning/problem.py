@@ -13,7 +13,7 @@ from textfss.data.order import best_first
 from textfss.learning.copies import copies_in
 from textfss.learning.counts.chance import evidence
 from textfss.learning.counts.contingency import Tables
-from textfss.learning.counts.screening import ROWS_PER_VALUE, Screening
+from textfss.learning.counts.screening import Screening, few_values
 from textfss.learning.counts.sorted_columns import SortedColumns
 from textfss.learning.counts.value_index import ValueIndex
 from textfss.learning.features import Features
@@ -104,20 +104,18 @@ class Problem:
     @cached_property
     def screening(self) -> Screening:
         """Decide which of a table's values count. Numbers are cut by MDL, or into `bins`."""
-        return self._screened(self.method.bins)
+        columns, levels, method = self.sorted_columns, self.columns.level_counts(), self.method
+        has_tests = columns.has_missing.any() or levels.max() > few_values(columns.sizes.sum())
+        judge = self._without_copies if has_tests else None
+        return Screening(columns, levels, method.bins, method.textbook, judge)
 
-    def _screened(self, bins: int | None) -> Screening:
-        levels, textbook = self.columns.level_counts(), self.method.textbook
-
-        def without_copies() -> Screening | None:
-            if (rows := self._distinct_rows) is None:
-                return None
-            parts = [self._loaded.take_rows(rows).values]
-            return Screening(
-                SortedColumns.of(parts, self.y[rows], len(self.classes)), levels, bins, False
-            )
-
-        return Screening(self.sorted_columns, levels, bins, textbook, without_copies)
+    @cached_property
+    def _without_copies(self) -> Screening | None:
+        if (rows := self._distinct_rows) is None:
+            return None
+        parts = [self._loaded.take_rows(rows).values]
+        columns = SortedColumns.of(parts, self.y[rows], len(self.classes))
+        return Screening(columns, self.columns.level_counts())
 
     @cached_property
     def value_index(self) -> ValueIndex:
@@ -161,7 +159,11 @@ class Problem:
         """Return the chance that shuffled labels would make each feature look as telling."""
         if self.columns.terms:
             return self._of_terms(lambda tables: evidence(tables).p_values())
-        return (self._screened(None) if self.method.bins else self.screening).p_values()
+        if self._without_copies:
+            return self._without_copies.p_values()
+        if self.method.bins:  # The test is the same for every method.
+            return Screening(self.sorted_columns, self.columns.level_counts()).p_values()
+        return self.screening.p_values()
 
     def _of_terms(self, measure: Callable[[Tables], Array]) -> Array:
         """Measure the terms without making a table of them all by all classes."""
@@ -203,7 +205,7 @@ class Problem:
     @property
     def noise(self) -> Array:
         """Mask the columns of many values that tell nothing, not even by being missing."""
-        if self.columns.level_counts().max() <= ROWS_PER_VALUE:
+        if self.columns.level_counts().max() <= few_values(len(self.y)):
             return np.zeros(len(self.columns), bool)
         return self.screening.is_noise & ~self.screening.missing_is_value
 

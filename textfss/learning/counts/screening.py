@@ -6,8 +6,6 @@ except for those that only one row has. Being missing is a value if that tells t
 Copies of a row would pass for new evidence, so where there are any the tests are made without them.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from textfss.learning.counts import cuts
@@ -19,8 +17,13 @@ from textfss.native import Array
 from textfss.runtime.locks import cached_property
 
 SIGNIFICANCE = 0.001  # about as strict as MDL is with a cut
-FEW_VALUES = 12
-ROWS_PER_VALUE = 4  # with fewer, more than so many values are many too
+FEW_VALUES = 4, 12  # in a tiny table, and in any
+ROWS_PER_VALUE = 4
+
+
+def few_values(rows: int) -> int:
+    """Return the most values that a column may have, and still keep its published score."""
+    return int(np.clip(rows // ROWS_PER_VALUE, *FEW_VALUES))
 
 
 class Screening:
@@ -30,9 +33,9 @@ class Screening:
         self,
         columns: SortedColumns,
         levels: Array,
-        bins: int | None,
-        textbook: bool,
-        without_copies: Callable[[], "Screening | None"] = lambda: None,
+        bins: int | None = None,
+        textbook: bool = False,
+        without_copies: "Screening | None" = None,
     ) -> None:
         self._without_copies = without_copies
         self._columns, self._levels, self._textbook = columns, levels, textbook
@@ -46,8 +49,7 @@ class Screening:
         self._is_level = (levels >= 0)[index.feature_of]
         self._is_level[index.missing_values] = False
         values = index.by_feature((self._is_level & (self._finest.totals > 0)).astype(int))
-        few = np.clip(columns.sizes.sum() // ROWS_PER_VALUE, ROWS_PER_VALUE, FEW_VALUES)
-        self.has_many_values = values > few
+        self.has_many_values = values > few_values(columns.sizes.sum())
 
     @cached_property
     def tables(self) -> Tables:
@@ -102,8 +104,6 @@ class Screening:
 
     def p_values(self) -> Array:
         """Test each column's known values, and its being missing, each with half of the chance."""
-        if self._judge is not self:
-            return self._judge.p_values()
         # Each cut was the best of many. Near ones are so alike that they count as fewer
         # (Miller and Siegmund 1982).
         choices, made = np.maximum(self._columns.distinct - 1, 1), np.diff(self._cuts.offsets)
@@ -121,9 +121,9 @@ class Screening:
             is_lone[self._is_level] &= self._judge._finest.totals[self._judge._is_level] < 2
         return is_lone
 
-    @cached_property
+    @property
     def _judge(self) -> "Screening":
-        return self._without_copies() or self
+        return self._without_copies or self
 
     @cached_property
     def _of_missing(self) -> Evidence:

@@ -117,3 +117,11 @@ def test_a_test_file_is_cut_as_the_training_rows_were():
 def test_two_samples_are_the_lowest_and_the_highest():
     (found,) = run("twosample", table(x=range(100), price=np.arange(100) + 0.5)).rows
     assert (found["first"], found["second"], found["runs"]) == ("(-inf, 20]", "(80, inf)", "2")
+
+
+@pytest.mark.parametrize(
+    "spelled", ["${:,}".format, lambda n: f"{date(2025, 1, 1) + timedelta(n)}"]
+)
+def test_best_reads_labels_in_the_same_way(spelled):
+    path = table(x=range(0, 100, 2), y=[spelled(40 * number) for number in range(50)])
+    assert run("ranges", path, "--best", "high").rows[0]["range"] == "(79, inf)"

@@ -7,31 +7,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textfss.arrays.offsets import offsets_of
 from textfss.arrays.strings import string_array
-from textfss.data.columns import Columns, DateKind
-from textfss.data.dataset import Batch, Dataset, DateOrder, Recipe, Step
-from textfss.data.labels import Classes, label_lists, labels_per_row
-from textfss.io.sheets.cells import may_hold_dates
-from textfss.io.sheets.numbers import (
-    COMMA_OR_GROUP,
-    POINT_OR_GROUP,
-    WORD,
-    decimal_mark,
-    parse_numbers,
-)
+from textfss.data.columns import Columns
+from textfss.data.dataset import Dataset, Recipe, Step
+from textfss.data.labels import Classes
 from textfss.io.sheets.roles import with_nominal_label
 from textfss.io.sheets.sheet import LABEL
 from textfss.learning.counts.cuts import by_frequency
 from textfss.learning.counts.sorted_columns import SortedColumns
+from textfss.learning.label_scale import Scale, refusal, relabelled
 from textfss.learning.range_names import check_cuts, range_names
 from textfss.native import Array
-from textfss.runtime.errors import DataError, shown
 
 RANGES = 5
 ROWS_PER_RANGE = 10  # with fewer, there are fewer ranges
 MANY_CLASSES = 20
-_UNITS = "$€£¥% "
 
 
 @dataclass(frozen=True)
@@ -39,28 +29,21 @@ class LabelRanges(Step):
     kind = "ranges"
 
     cuts: list[float]
-    decimal: str = "."  # the labels' decimal mark
-    dates: DateKind | None = None  # their kind, if they are dates
-    order: DateOrder = "ymd"
+    scale: Scale
 
     def __post_init__(self) -> None:
         check_cuts(Columns(["label"]), [self.cuts])
 
     @property
     def names(self) -> list[str]:
-        return range_names(self.cuts, self.dates)
+        return range_names(self.cuts, self.scale.dates)
 
     def describe(self) -> str:
         return f"the label in {len(self.names)} ranges: {', '.join(self.names)}"
 
     def range_of(self, labels: pa.Array) -> Array:
         """Return the position of each label's range, or -1 if it is no number or date."""
-        if self.dates:
-            from textfss.io.sheets.date_cells import parse_dates
-
-            numbers = parse_dates(labels).seconds(self.order)
-        else:
-            numbers = label_numbers(labels, self.decimal)
+        numbers = self.scale.values(labels)
         return np.where(np.isnan(numbers), -1, np.searchsorted(self.cuts, numbers))
 
     def transform(self, dataset: Dataset) -> Dataset:
@@ -86,71 +69,27 @@ def as_classes(part: Dataset) -> Dataset:
     return replace(part, recipe=replace(part.recipe, roles=roles))
 
 
-def relabelled(
-    dataset: Dataset, names: list[str], codes_of: Callable[[pa.Array], Array]
-) -> Dataset:
-    """Replace each label by the name at its code. A code below 0 drops the label."""
-
-    def relabel(batch: Batch) -> Batch:
-        codes = codes_of(batch.labels.flatten())
-        offsets = offsets_of(codes >= 0)[offsets_of(labels_per_row(batch.labels))]
-        labels = label_lists(offsets, string_array(names).take(codes[codes >= 0]))
-        return replace(batch, labels=labels)
-
-    return dataset.map(relabel, recipe=replace(dataset.recipe, classes=names))
-
-
-def label_numbers(labels: pa.Array, decimal: str) -> Array:
-    """Read labels as numbers, without any sign of money or percent. Others give NaN."""
-    parsed = parse_numbers(pc.utf8_trim(labels, _UNITS))
-    is_grouped = parsed.kinds[:, 0] == (POINT_OR_GROUP if decimal == "," else COMMA_OR_GROUP)
-    return np.where(is_grouped, np.rint(parsed.values[:, 0] * 1000), parsed.values[:, 0])
-
-
 def label_ranges(dataset: Dataset, classes: Classes) -> LabelRanges | None:
     """Return the step that cuts the dataset's label, or None if its values are classes."""
     roles = dataset.recipe.roles
     if roles.label in roles.nominal or classes.multilabel or len(classes) <= RANGES:
         return None
     labels = string_array(classes.names)
-    if may_hold_dates(labels) and (ranges := _date_ranges(dataset, labels, classes.sizes)):
-        return ranges
-    parsed = parse_numbers(pc.utf8_trim(labels, _UNITS))
-    tally, is_code = parsed.tally()[0], pc.match_substring_regex(labels, r"^0\d+$")
-    if tally[WORD] * MANY_CLASSES > len(labels) or is_code.true_count:
+    scale, words = Scale.of(dataset, labels, classes.sizes)
+    are_codes = pc.match_substring_regex(labels, r"^0\d+$").true_count
+    if are_codes or len(words) * MANY_CLASSES > len(labels):
         return None
-    decimal = roles.dialect.decimal or decimal_mark(tally) or "."
-    numbers = label_numbers(labels, decimal)
-    if not (cuts := quantity_cuts(numbers, classes.sizes)):
+    if not (
+        cuts := quantity_cuts(numbers := scale.values(labels), classes.sizes, bool(scale.dates))
+    ):
         return None
-    if tally[WORD]:
-        raise _refusal(
-            dataset, classes.names[parsed.kinds[:, 0].argmax()], "is not a number; mend it"
-        )
-    return LabelRanges(cuts, decimal)
+    if words:
+        raise refusal(dataset, words[0], "is not a number; mend it")
+    if scale.dates:
+        from textfss.data.dates import rounded_cuts
 
-
-def _date_ranges(dataset: Dataset, labels: pa.Array, sizes: Array) -> LabelRanges | None:
-    from textfss.data.dates import rounded_cuts
-    from textfss.io.sheets.dates import date_values, dates_in, settled_order, stated
-
-    def refusal(at: int, cause: str) -> DataError:
-        return _refusal(dataset, labels[at].as_py(), cause)
-
-    if not (cells := dates_in(labels, sizes)):
-        return None
-    of_columns = (stated(order) for order in dataset.recipe.roles.dates.values())
-    order = settled_order(cells, None, lambda: next(filter(None, of_columns), None), refusal)
-    seconds, kind = date_values(cells, order, refusal)
-    cuts = quantity_cuts(seconds, sizes, are_dates=True)
-    return LabelRanges(rounded_cuts(cuts, seconds), dates=kind, order=order) if cuts else None
-
-
-def _refusal(dataset: Dataset, label: str, cause: str) -> DataError:
-    return DataError(
-        f"{dataset.name}: the label is a quantity, but {shown(label)} {cause}, "
-        f"or pass --nominal {dataset.recipe.roles.label or LABEL!r}"
-    )
+        cuts = rounded_cuts(cuts, numbers)
+    return LabelRanges(cuts, scale)
 
 
 def quantity_cuts(numbers: Array, sizes: Array, are_dates: bool = False) -> list[float]:

@@ -37,7 +37,7 @@ def with_plug_in(site, *arguments, status=0):
 
 
 def scores_in(report):
-    return [line.split()[1:3] for line in report.splitlines()[1:]]
+    return [line.split()[1:3] for line in report.splitlines() if line[0].isdigit()]
 
 
 def test_each_kind_works_in_the_commands(installed):

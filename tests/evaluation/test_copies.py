@@ -46,7 +46,7 @@ def doubled(labels_differ=False):
 @pytest.mark.parametrize("kind", BY_CHANCE)
 def test_rows_that_are_equal_by_chance_are_no_copies(kind):
     values = BY_CHANCE[kind](np.random.default_rng(0))
-    assert copies_in(values, False).tolist() == list(range(len(values)))
+    assert copies_in(values).tolist() == list(range(len(values)))
 
 
 @pytest.mark.parametrize("kind", DISTINCT)
@@ -54,20 +54,20 @@ def test_rows_that_are_equal_by_chance_are_no_copies(kind):
 @given(st.integers(0, 10**6), st.integers(2, 5))
 def test_repeated_rows_are_copies(kind, seed, times):
     values = np.tile(DISTINCT[kind](np.random.default_rng(seed)), (times, 1))
-    assert copies_in(values, False).tolist() == list(range(80)) * times
-    assert copies_in(values, False, textbook=True).tolist() == list(range(80 * times))
+    assert copies_in(values).tolist() == list(range(80)) * times
+    assert copies_in(values, textbook=True).tolist() == list(range(80 * times))
 
 
 def test_one_table_may_have_both_kinds():
     random = np.random.default_rng(0)
     values = np.vstack([whole(random, 2, 200, 3), *[random.random((20, 3))] * 2])
-    assert copies_in(values, False).tolist() == [*range(220), *range(200, 220)]
+    assert copies_in(values).tolist() == [*range(220), *range(200, 220)]
 
 
 @given(tables())
 def test_copies_depend_on_neither_order_nor_storage(data):
     values = np.vstack([data.values, data.values[:4]])
-    found = copies_in(values, False), copies_in(Sparse.from_dense(values[::-1]), False)[::-1]
+    found = copies_in(values), copies_in(Sparse.from_dense(values[::-1]))[::-1]
     assert np.array_equal(*(np.equal.outer(each, each) for each in found))
 
 
@@ -137,3 +137,22 @@ def test_every_test_minds_a_recipe_that_has_seen_the_labels():
     result = run("explore", stdin=chosen)
     assert "has seen the labels" in result.err
     assert "has seen the labels" in result.out
+
+
+def test_many_copies_give_noise_no_cuts_and_no_rules():
+    random = np.random.default_rng(0)
+    label = random.integers(2, size=200)
+    columns = {"real": label ^ (random.random(200) < 0.2), "noise": random.random(200).round(4)}
+    columns |= {"more": random.random(200).round(4), "label": label}
+    once = table("once.csv", **columns)
+    often = table("often.csv", **{name: np.tile(cells, 20) for name, cells in columns.items()})
+    assert run("rank", often).scores == approx(run("rank", once).scores)
+    assert run("rank", often, "--textbook").scores["noise"] > 0.9
+    assert run("rules", often).column("rule") == ["real <= 0.5", "otherwise"]
+
+
+def test_documents_that_selection_makes_equal_are_no_copies():
+    texts = [f"{'good' if n % 2 else 'dull'} {'x' * (n + 3)}" for n in range(40)]
+    run("tfidf", corpus(texts, "ab" * 20), "--weight", "binary", "-o", "all.tfss")
+    run("select", "all.tfss", "--top", 2, "-o", "two.tfss")
+    assert sum(run("rules", "two.tfss").column("covered", int)) == 40

@@ -4,13 +4,16 @@ from collections import Counter
 from datetime import date, timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 import textfss
 from tests.support import fails, public, run, table
 from textfss.learning.labelled import Labelled
+from textfss.sklearn import Selector
 
 RANDOM = np.random.default_rng(0)
 
@@ -125,3 +128,30 @@ def test_two_samples_are_the_lowest_and_the_highest():
 def test_best_reads_labels_in_the_same_way(spelled):
     path = table(x=range(0, 100, 2), y=[spelled(40 * number) for number in range(50)])
     assert run("ranges", path, "--best", "high").rows[0]["range"] == "(79, inf)"
+
+
+def test_a_stray_word_stops_only_what_needs_the_labels():
+    path = table(x=range(60), label=[*np.arange(59) / 4, "tbd"])
+    assert len(run("sample", path, "--rows", 5, "--to", "csv").data.splitlines()) == 6
+    assert "'tbd' is not a number" in fails("rank", path)
+
+
+def test_selector_takes_dates_with_a_zone_but_none_that_is_missing():
+    X = np.column_stack([np.zeros(60), np.arange(60.0)])
+    days = pd.Series(pd.date_range("2024-01-01", periods=60, tz="Europe/Paris"))
+    selector = Selector(top=1).fit(X, days)
+    assert selector.get_support().tolist() == [False, True]
+    assert selector.classes_[0].startswith("(-inf, 2024-01-12")
+    with pytest.raises(ValueError, match="missing"):
+        Selector().fit(X, days.dt.tz_localize(None).where(X[:, 1] > 0))
+
+
+def test_selector_takes_a_list_beside_a_frame_of_words():
+    frame = pd.DataFrame({"word": ["p", "q"] * 30, "size": np.arange(60.0)})
+    assert Selector(top=1).fit(frame, list(frame["size"] / 4)).get_support().tolist() == [0, 1]
+
+
+def test_selector_leaves_a_sparse_matrix_as_it_was():
+    X = csr_array((np.ones(40), np.tile([5, 0, 5, 1], 10), np.arange(0, 41, 2)), shape=(20, 6))
+    Selector(top=1).fit(X, [0, 1] * 10)
+    assert X.indices[:2].tolist() == [5, 0]

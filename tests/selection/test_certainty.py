@@ -37,7 +37,7 @@ def test_a_class_that_nothing_favours():
     path = corpus(["cat dog", "cat dog", "cat", "cat"], "aabb")
     for by in "infogain", "cfs":
         assert run("reduce", path, "--per-class", "--by", by).column("class") == ["a"]
-    assert "no term is commoner" in fails("reduce", path, "--per-class", "--target", "b")
+    assert "no feature is commoner" in fails("reduce", path, "--per-class", "--target", "b")
 
 
 def test_a_tag_with_one_document_is_not_named():
@@ -113,3 +113,51 @@ def test_stability_needs_labels_and_a_cut():
 def test_certainty_costs_no_loading_of_the_rows(options, monkeypatch):
     monkeypatch.delattr(Labelled, "_loaded")
     assert min(run("reduce", BUGS, *options).column("q", float)) < 0.05
+
+
+def wide_noise():
+    values = np.random.default_rng(0).normal(size=(600, 80)).round(3)
+    return table(**{f"x{n}": cells for n, cells in enumerate(values)}, label="ab" * 40)
+
+
+@pytest.mark.parametrize("stage", ["select --top 8", "discretize"])
+def test_rules_count_the_columns_that_an_earlier_stage_tried(stage):
+    run(*stage.split(), wide_noise(), "-o", "seen.tfss")
+    assert run("rules", "seen.tfss").column("rule") == ["otherwise"]
+    assert len(run("rules", "seen.tfss", "--textbook").rows) > 1
+
+
+def test_reports_say_when_the_labels_made_the_columns():
+    run("lda", wide_noise(), "-o", "lda.tfss")
+    for command in "rank", "rules", "select --top auto -o kept.tfss":
+        assert "an earlier stage" in run(*command.split(), "lda.tfss").err
+    run("select", wide_noise(), "--top", 30, "-o", "best.tfss")
+    run("pca", "best.tfss", "--dims", 2, "-o", "axes.tfss")
+    assert run("rank", "axes.tfss").column("q") == ["", ""]
+
+
+def test_compare_tests_the_columns_that_its_shortlist_came_from():
+    assert "beats chance" in run("compare", wide_noise(), "--by", "cfs", "--subsets", 20).err
+
+
+def test_a_number_is_listed_for_the_class_in_which_it_is_larger():
+    spent = [1, 100] * 10 + [0] * 80
+    found = run("rank", table(spent=spent, label="ab" * 50), "--per-class")
+    assert found.column("class") == ["b"]
+
+
+@pytest.mark.parametrize("by", ["relieff", "forest"])
+def test_a_random_town_scores_nothing_by_distances_or_trees(by):
+    random = np.random.default_rng(0)
+    label = random.integers(2, size=600)
+    towns = [f"t{n}" for n in random.integers(150, size=600)]
+    path = table(weak=random.normal(label).round(2), town=towns, label=label)
+    scores = run("rank", path, "--by", by).scores
+    assert scores["weak"] > scores["town"] == 0
+
+
+def test_twenty_values_need_no_more_evidence_than_a_dozen():
+    # Each shop has 7 or 13 of its 20 rows in one class: G is 36.6 with 19 degrees, and p is 0.01.
+    label = [int(row < (7, 13)[shop % 2]) for shop in range(20) for row in range(20)]
+    shops = [f"s{row // 20}" for row in range(400)]
+    assert run("rank", table(shop=shops, label=label)).scores["shop"] > 0.02

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
+from datetime import date
 from numbers import Integral
 from typing import Any
 
@@ -61,11 +62,11 @@ class OnColumns(BaseEstimator):
                 y = y.filled(y.compressed()[0])  # What lies under the mask must be no class.
             may_be_quantity = not (is_classifier(self) or _is_categorical(y))
             X, y = validate_data(self, X, y, **checks)
-            self.classes_, codes = _classes(y, is_masked, may_be_quantity)
+            self.classes_, codes = _classes(np.ravel(y), is_masked, may_be_quantity)
             if len(self.classes_) == 1:
                 raise ValueError("y has only one class, and this needs two or more")
             labels = string_array(positional_names("c", len(self.classes_)))
-            labels = labels.take(pa.array(codes.ravel(), mask=is_masked))
+            labels = labels.take(pa.array(codes, mask=is_masked))
         else:
             X = validate_data(self, X, reset=fitting, **checks)
         names = positional_names("x", X.shape[1])
@@ -149,17 +150,25 @@ def _is_categorical(y: Any) -> bool:
 
 def _classes(y: Array, is_masked: Array | None, may_be_quantity: bool) -> tuple[Array, Array]:
     """Return the classes, and each row's position among them. A quantity is cut into ranges."""
+    if may_be_quantity and y.dtype == object and isinstance(y[0], float | date):
+        with suppress(pa.ArrowException):  # Labels of mixed types get scikit-learn's message.
+            y = pa.array(y, from_pandas=True).to_numpy(zero_copy_only=False)
+    if y.dtype.kind in "fmM" and np.isnan(y).any():
+        raise ValueError("y has missing values; drop those rows, or mask them")
     if not (may_be_quantity and y.dtype.kind in "fiumM"):
         check_classification_targets(y)
         return np.unique(y, return_inverse=True)
-    numbers, sizes = y.astype(float), np.ones(len(y)) if is_masked is None else ~is_masked
+    sizes = np.ones(len(y)) if is_masked is None else ~is_masked
+    numbers = y - np.datetime64("1970-01-01") if y.dtype.kind == "M" else y
+    numbers = numbers / np.timedelta64(1, "s") if y.dtype.kind in "mM" else y.astype(float)
     if not (cuts := quantity_cuts(numbers, sizes, are_dates=y.dtype.kind in "mM")):
         return np.unique(y, return_inverse=True)
     notes.notice(
         f"y is a quantity, so it is cut into {len(cuts) + 1} ranges of equal frequency; "
         "if its numbers name classes, pass them as strings"
     )
-    return np.array(range_names(cuts), object), np.searchsorted(cuts, numbers)
+    names = range_names(cuts, "moment" if y.dtype.kind == "M" else None)
+    return np.array(names, object), np.searchsorted(cuts, numbers)
 
 
 def _holds_terms(X: Any) -> bool:
@@ -167,9 +176,9 @@ def _holds_terms(X: Any) -> bool:
 
     The values decide, not their storage. Any other matrix may have columns whose sizes matter.
     """
-    if 2 * (X.count_nonzero() if issparse(X) else np.count_nonzero(X)) > X.shape[0] * X.shape[1]:
+    if 2 * np.count_nonzero(X.data if issparse(X) else X) > X.shape[0] * X.shape[1]:
         return False
-    cells = csr_array(X, dtype=float)
+    cells = csr_array(X, dtype=float, copy=True)  # Some of scipy's methods sort it in place.
     squares = cells.multiply(cells).sum(axis=1)
     has_unit_rows = np.allclose(squares[squares != 0], 1, atol=1e-4)
     return bool((cells.data >= 0).all() and (has_unit_rows or np.isin(cells.data, (0, 1)).all()))

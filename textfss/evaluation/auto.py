@@ -8,6 +8,7 @@ from textfss.evaluation.scoring import NO_BETTER, Record, verdict
 from textfss.evaluation.splits import by_folds, in_memory
 from textfss.evaluation.trial import MAJORITY, Fold
 from textfss.learning.labelled import Labelled
+from textfss.learning.leaks import seen_labels
 from textfss.learning.metrics import AUC
 from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, DEFAULT_FOLDS, ORDERINGS
@@ -49,6 +50,8 @@ def auto_top(
     top = max(max(sizes, key=lambda size: records[size].level(metric)), len(fold.kept))
     figures, is_clear = verdict(list(records.values()), majority, metric)
     caveat = "the best of several sizes flatters" if is_clear else NO_BETTER
+    if is_clear and seen_labels(dataset):
+        caveat = "an earlier stage saw all these labels, so even noise would do well"
     notes.notice(f"--top auto chose {top:,}, with {figures}; {caveat}")
     return top
 

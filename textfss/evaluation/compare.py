@@ -23,6 +23,7 @@ from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, DEFAULT_JUDGE, DEFAULT_SUBSETS
 from textfss.runtime import notes
 from textfss.runtime.errors import listed
+from textfss.selection.certainty import certainty, point_out_chance
 from textfss.selection.subsets.criterion import Subset
 from textfss.selection.subsets.runner import criterion_type
 
@@ -85,7 +86,10 @@ def compare(
     """Compare on all subsets, or all of one size. If there are more than `count`, draw so many."""
     refuse_seen_labels(data.dataset)
     data.require_classes()
-    problem = narrowed(data.one_problem(method.target).distinct(), method)
+    whole = data.one_problem(method.target).distinct()
+    problem = narrowed(whole, method)
+    if len(problem.columns) < len(whole.columns):  # The best of many columns of noise do well.
+        point_out_chance(data, certainty(data, [whole]).min())
     subsets = subsets_to_try(len(problem.columns), size, count, np.random.default_rng(method.seed))
     result = judged(problem, method, by, subsets)
     best, guessed = float(result.accuracies.max()), result.majority
@@ -101,8 +105,8 @@ def narrowed(problem: Problem, method: Method) -> Problem:
     chosen = np.arange(len(names))
     if (width := method.shortlist or COLUMNS.of(len(names))) < len(names):
         notes.notice(
-            f"subsets are of the best {width:,} of {len(names):,} columns by InfoGain; "
-            "--shortlist changes that"
+            f"subsets are of the best {width:,} of {len(names):,} columns by InfoGain, which "
+            "flatters their accuracies; --shortlist changes that"
         )
         chosen = best_first(problem.scored(Tables.information), names, width)
     problem = problem.take_columns(sorted(chosen.tolist(), key=problem.columns.names.__getitem__))

@@ -41,7 +41,7 @@ def by_folds(
     labelled = labels_per_row(whole.labels) > 0
     y = Classes().add(whole.labels)[1]
     cells = whole.cells if labelled.all() else take_rows(whole.cells, np.flatnonzero(labelled))
-    keys = [copies_in(cells, dataset.is_text, method.textbook)]
+    keys = [copies_in(cells, method.textbook, dataset.is_text)]
     if repeated := np.count_nonzero(keys[0] != np.arange(len(y))):
         notes.tally(copies_kept_in_one_fold=int(repeated))
     if grouped:
@@ -88,7 +88,7 @@ def seen_in_training(split: Split, textbook: bool) -> int:
     count, hashes = sum(map(len, train)), content_hashes(cells)
     if np.array_equal(np.sort(hashes[:count]), np.sort(hashes[count:])):
         return count
-    return int(np.count_nonzero(copies_in(cells, split.train.is_text, textbook)[count:] < count))
+    return int(np.count_nonzero(copies_in(cells, textbook, split.train.is_text)[count:] < count))
 
 
 def _whole(dataset: Dataset) -> Batch:

@@ -22,8 +22,11 @@ _CROWD = 10  # Among so many other patterns, half of a pattern's own rows count.
 _TINY = 1e-300
 
 
-def copies_in(cells: Matrix, is_text: bool, textbook: bool = False) -> Array:
-    """Return for each row the position of its first copy, which for most is its own."""
+def copies_in(cells: Matrix, textbook: bool = False, is_text: bool = False) -> Array:
+    """Return for each row the position of its first copy, which for most is its own.
+
+    With `is_text`, rows hold all the words of documents, so equal ones need no test.
+    """
     rows = np.arange(len(cells))
     if textbook and not is_text:
         return rows

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from textfss.data.columns import positions
+from textfss.data.order import ROUNDING
 from textfss.learning.labelled import Labelled
 from textfss.learning.problem import blocks_of
 from textfss.native import Array
@@ -49,17 +50,19 @@ def class_docs(data: Labelled, terms: Array, classes: Sequence[str | None]) -> l
 def speak_against(data: Labelled, number: int) -> Array:
     """Mask the terms that are no commoner in this class than in the rest.
 
-    The numbers of a table that is mostly zeros, such as an exported matrix, count as terms.
+    The numbers of a table that is mostly zeros, such as an exported matrix, count as terms,
+    and go by their means, in which a weight under 1 is just a presence.
     """
     if data.columns.terms:
         return data.present_in(number) * data.rows <= data.anywhere * data.sizes[number]
     cells, has_class = data.features.by_row.without_zeros(), data.against_rest(number).y
     if 2 * len(cells.data) > data.rows * cells.width or not (cells.data > 0).all():
         return np.zeros(cells.width, bool)
-    in_class = np.bincount(cells.indices, has_class[cells.row_of_cells()], cells.width)
-    anywhere = np.bincount(cells.indices, minlength=cells.width)
-    is_term = (data.features.level_counts < 0) & (anywhere < data.rows)
-    return is_term & (in_class * data.rows <= anywhere * data.sizes[number])
+    amounts = np.maximum(cells.data, 1)
+    weights = amounts * has_class[cells.row_of_cells()], amounts, None
+    in_class, overall, filled = (np.bincount(cells.indices, w, cells.width) for w in weights)
+    is_term = (data.features.level_counts < 0) & (filled < data.rows)
+    return is_term & (in_class * data.rows <= overall * data.sizes[number] * (1 + ROUNDING))
 
 
 def _doubt(hits: Array, rows: Array | int) -> Array:

@@ -59,6 +59,13 @@ class Features:
         telling = None if self.telling is None else self.telling[chosen]
         return Features(self.columns.take(chosen), take_columns(self.values, chosen), telling)
 
+    def flattened(self, is_flat: Array) -> "Features":
+        """Make every known value 0 in the masked columns."""
+        if not isinstance(cells := self.values, Sparse):
+            return Features(self.columns, cells * ~is_flat)
+        cells = cells.with_data(cells.data * ~is_flat[cells.indices]).without_zeros()
+        return Features(self.columns, cells)
+
     def parts(self) -> list[slice]:
         """Split the rows into slices for threads to share. There is always at least one."""
         cells = len(self.values.data) if isinstance(self.values, Sparse) else self.values.size

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -53,14 +54,14 @@ def relabelled(
     dataset: Dataset, names: list[str], codes_of: Callable[[pa.Array], Array]
 ) -> Dataset:
     """Replace each label by the name at its code. A code below 0 drops the label."""
-
-    def relabel(batch: Batch) -> Batch:
-        codes = codes_of(batch.labels.flatten())
-        offsets = offsets_of(codes >= 0)[offsets_of(labels_per_row(batch.labels))]
-        labels = label_lists(offsets, string_array(names).take(codes[codes >= 0]))
-        return replace(batch, labels=labels)
-
+    relabel = partial(_relabel, names, codes_of)
     return dataset.map(relabel, recipe=replace(dataset.recipe, classes=names))
+
+
+def _relabel(names: list[str], codes_of: Callable[[pa.Array], Array], batch: Batch) -> Batch:
+    codes = codes_of(batch.labels.flatten())
+    offsets = offsets_of(codes >= 0)[offsets_of(labels_per_row(batch.labels))]
+    return replace(batch, labels=label_lists(offsets, string_array(names).take(codes[codes >= 0])))
 
 
 def refusal(dataset: Dataset, label: str, cause: str) -> DataError:

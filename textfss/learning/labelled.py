@@ -49,7 +49,11 @@ class Labelled:
         if self.method.bins and width:
             notes.notice("--bins has no effect on terms, which are just present or absent")
         presence = Presence.of(dataset, width)
-        self.ranges = label_ranges(dataset, presence.classes)
+        self.ranges, self._fault = None, None
+        try:
+            self.ranges = label_ranges(dataset, presence.classes)
+        except DataError as fault:  # It stops only what needs the labels.
+            self._fault = fault
         if self.ranges:
             self.dataset, self.as_given = self.ranges.apply(dataset), dataset
         else:
@@ -72,6 +76,8 @@ class Labelled:
 
     def require_classes(self, otherwise: str = "") -> None:
         """Raise unless classes can be told apart. The option `otherwise` needs no labels."""
+        if self._fault:
+            raise self._fault
         name, roles = self.dataset.name, self.dataset.recipe.roles
         if not self.classes:
             if roles.label or not self._classes.rows:
@@ -204,7 +210,11 @@ class Labelled:
         hashes = np.concatenate(map_all(lambda b: content_hashes(b.cells), self.dataset.loaded()))
         if np.diff(np.sort(hashes)).all():
             return np.arange(self.rows)
-        return copies_in(self.features.values, bool(self.columns.terms), self.method.textbook)
+        recipe = self.dataset.recipe
+        is_whole = recipe.reads_text and all(step.kind != "select" for step in recipe.steps)
+        return copies_in(
+            self.features.values, self.method.textbook, self.dataset.is_text and is_whole
+        )
 
     def _membership_in(self, batches: list[Batch]) -> Sparse:
         """Return (rows, classes) indicators, with a last column if some row has `NO_CLASS`."""

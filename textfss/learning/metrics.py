@@ -21,7 +21,7 @@ NAMES = {ACCURACY: "accuracy", BALANCED: "balanced accuracy", MACRO_F1: "macro F
 # A pair is a row of the class and another row of its fold. It is won if the first scores higher.
 RIGHT, PREDICTED, TRUE, WON, PAIRS = range(5)
 RARE = 0.5  # A rare class has less than this share of the mean class's rows.
-_SCORES_AT_ONCE = 1 << 21
+_SCORES_AT_ONCE = 1 << 19
 
 
 def with_metric(method: Method, sizes: Sequence[Array]) -> Method:

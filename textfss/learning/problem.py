@@ -27,6 +27,8 @@ from textfss.runtime.parallel import slices
 
 LoadSorted = Callable[[], SortedColumns | None]  # None leaves it to the problem to sort its rows
 _BLOCK_CELLS = 1 << 21
+_MANY_COPIES = 0.25  # of the rows
+_FEW_KINDS = 30
 
 
 def blocks_of(terms: Array, classes: int) -> list[Array]:
@@ -71,10 +73,15 @@ class Problem:
 
     @cached_property
     def features(self) -> Features:
+        """Return the rows, in which a column whose many values tell nothing has just one."""
         features = self._loaded
-        if self.columns.terms or features.telling is not None or not features.has_missing.any():
+        if self.columns.terms or features.telling is not None:
             return features
-        return replace(features, telling=self.screening.missing_is_value)
+        if self.noise.any():
+            features = features.flattened(self.noise)
+        if features.has_missing.any():
+            features = replace(features, telling=self.screening.missing_is_value)
+        return features
 
     @cached_property
     def _loaded(self) -> Features:
@@ -94,7 +101,7 @@ class Problem:
         """Return a number for each row, which only its copies share."""
         if self._loaders.copies:
             return self._loaders.copies()
-        return copies_in(self._loaded.values, bool(self.columns.terms), self.method.textbook)
+        return copies_in(self._loaded.values, self.method.textbook)
 
     @cached_property
     def sorted_columns(self) -> SortedColumns:
@@ -106,8 +113,8 @@ class Problem:
         """Decide which of a table's values count. Numbers are cut by MDL, or into `bins`."""
         columns, levels, method = self.sorted_columns, self.columns.level_counts(), self.method
         has_tests = columns.has_missing.any() or levels.max() > few_values(columns.sizes.sum())
-        judge = self._without_copies if has_tests else None
-        return Screening(columns, levels, method.bins, method.textbook, judge)
+        judge = self._without_copies if has_tests or self.is_inflated else None
+        return Screening(columns, levels, method.bins, method.textbook, judge, self.is_inflated)
 
     @cached_property
     def _without_copies(self) -> Screening | None:
@@ -196,6 +203,15 @@ class Problem:
         notes.notice(f"copies count once, which leaves out {repeats}; see --textbook")
         return self.take_rows(rows)
 
+    @property
+    def is_inflated(self) -> bool:
+        """Tell whether there are so many copies that cuts and rules would be fitted to them.
+
+        A handful of distinct rows are rather kinds of row, which new data will repeat.
+        """
+        rows = self._distinct_rows
+        return rows is not None and _FEW_KINDS < len(rows) <= (1 - _MANY_COPIES) * len(self.copies)
+
     @cached_property
     def _distinct_rows(self) -> Array | None:
         if self.method.textbook or np.bincount(self.copies).max(initial=0) < 2:
@@ -231,16 +247,16 @@ def mean_infogain(problems: list[Problem]) -> Array:
 def best_columns(
     problems: list[Problem], scores: Array, top: int | None = None, keep: Array | None = None
 ) -> Array:
-    """Do as `best_first` does, but order the numbers that score 0 by the cuts that MDL refused."""
+    """Do as `best_first` does, but order the columns that score 0 by G, at their best cuts."""
     first, names = problems[0], string_array(problems[0].columns.names)
     if not (first.columns.terms or first.method.textbook or np.count_nonzero(scores == 0) < 2):
-        gains = sum(problem.screening.refused_gains() for problem in problems) * (scores == 0)
+        gains = sum(problem.screening.gains() for problem in problems) * (scores == 0)
         names = pa.array(np.argsort(best_first(gains, names)))
     return best_first(scores, names, top, keep)
 
 
 def on_columns(problems: list[Problem], columns: Array) -> list[Problem]:
     """Narrow problems that have the same rows to these columns, of which they share one copy."""
-    # Whether being missing tells the class is for each problem to say.
-    features = replace(problems[0].features.take_columns(columns.tolist()), telling=None)
+    # What is noise, and whether being missing tells the class, is for each problem to say.
+    features = replace(problems[0]._loaded.take_columns(columns.tolist()), telling=None)
     return [problem.with_rows(features, problem.y) for problem in problems]

@@ -7,6 +7,7 @@ import numpy as np
 from textfss.arrays.strings import string_array
 from textfss.data.order import best_first
 from textfss.learning.labelled import Labelled
+from textfss.learning.leaks import seen_labels
 from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
@@ -176,7 +177,7 @@ def _doubt(data: Labelled, untold: list[str]) -> None:
             f"on held-out rows no feature tells {listed(untold)} from the rest better than chance, "
             "so the probabilities are drawn towards the prior"
         )
-    if any(step.uses_labels for step in data.dataset.recipe.steps):
+    if seen_labels(data.dataset):
         notes.notice(
             f"{data.dataset.name}: an earlier stage saw all these labels, so the probabilities may "
             "be too sure; for calibrated ones, run nomogram on the raw data"

@@ -65,10 +65,13 @@ class Conditions:
         """Count all the tests that the data allows, if a number may be cut at any of its values."""
         return self._allowed(cuts=self.size)
 
-    @cached_property
-    def effective(self) -> int:
-        """Count the tests that differ enough to give luck a new try, which near cuts do not."""
-        return self._allowed(cuts=_DISTINCT_CUTS)
+    def effective_among(self, offered: int) -> int:
+        """Count the tests that differ enough to give luck a new try, which near cuts do not.
+
+        If the labels had a say in the columns, each of the `offered` ones had its tries.
+        """
+        each = 1 if self.columns.terms else _DISTINCT_CUTS
+        return max(self._allowed(cuts=_DISTINCT_CUTS), offered * each * (1 + self.negation))
 
     def covered(self, rule: Iterable[int], rows: int) -> int:
         for test in rule:

@@ -14,6 +14,7 @@ from textfss.learning.counts.cuts import Cuts
 from textfss.learning.counts.value_index import ValueIndex
 from textfss.learning.features import Features
 from textfss.learning.labelled import Labelled
+from textfss.learning.leaks import columns_offered, is_made_from_labels
 from textfss.learning.learners.learner import Learner
 from textfss.learning.problem import Problem
 from textfss.native import Array
@@ -87,7 +88,12 @@ def rules(data: Labelled, method: Method) -> Learned:
     if method.effort and len(problem.classes) > 2:
         raise DataError(f"{data.dataset.name}: --effort looks for one class; name it with --target")
     point_out_leaks(data, [problem])
-    learned = learn(problem, method)
+    if is_made_from_labels(data.dataset):
+        notes.notice(
+            f"{data.dataset.name}: an earlier stage made these data from all the labels, so the "
+            "rules may fit these rows better than new ones; for a fair test, use evaluate --learner"
+        )
+    learned = learn(problem, method, columns_offered(data.dataset))
     count, right = len(learned.rules.rules) - 1, sum(rule.correct for rule in learned.rules.rules)
     if learned.dropped:
         notes.notice(
@@ -111,19 +117,28 @@ def rules(data: Labelled, method: Method) -> Learned:
     return learned
 
 
-def learn(problem: Problem, method: Method) -> Learned:
+def learn(problem: Problem, method: Method, offered: int = 0) -> Learned:
+    """An earlier stage may have chosen the problem's columns among so many `offered` ones."""
     kind: type[Finder] = RULE_LEARNERS[method.by]
-    keys = efforts(problem.features, method.effort) if method.effort else problem.y
-    order = np.argsort(keys, kind="stable")
     negation = kind.negation if method.negation is None else method.negation
-    tests = Conditions(problem, _value_index(problem, kind.bins, method.bins), order, negation)
-    y = problem.y[order]
-    # With many classes or rules, the bits of them all would not fit in memory.
-    rows_of = lru_cache(_CACHED_CLASSES)(lambda label: as_bits(y == label))
+    # Rules are found without copies, unless each takes its effort, but count all the rows.
+    once = problem.distinct() if problem.is_inflated and not method.effort else problem
+    value_index = _value_index(once, kind.bins, method.bins)
+
+    def posed(part: Problem) -> tuple[Conditions, Array, Callable[[int], int]]:
+        keys = efforts(part.features, method.effort) if method.effort else part.y
+        order = np.argsort(keys, kind="stable")
+        y = part.y[order]
+        # With many classes or rules, the bits of them all would not fit in memory.
+        rows_of = lru_cache(_CACHED_CLASSES)(lambda label: as_bits(y == label))
+        return Conditions(part, value_index, order, negation), y, rows_of
+
+    tests, y, rows_of = posed(once)
     described = _described(problem, kind)
 
     found: list[_Found] = []
-    traces, rows, guard = {}, tests.everything, Guard(method, len(y), len(described))
+    tries = tests.effective_among(offered)
+    traces, rows, guard = {}, tests.everything, Guard(method, len(y), len(described), tries)
     for label in notes.each(method.by, described, "class"):
         random = np.random.default_rng([method.seed, label])
         finder = kind(tests, rows, rows_of(label), method, random)
@@ -135,6 +150,8 @@ def learn(problem: Problem, method: Method) -> Learned:
 
     if not guard.holds:
         found = [] if guard.may_drop else [replace(rule, is_doubtful=True) for rule in found]
+    if once is not problem:
+        tests, y, rows_of = posed(problem)
     listed, rest = _listed(found, rows_of, tests, kind.is_ordered)
     with_rules = described if listed or method.textbook else []
     listed.append(_default(problem, with_rules, y[as_mask(rest, len(y))]))

@@ -21,7 +21,8 @@ FEW_ROWS = 30  # with fewer, even a true and simple list of rules cannot be told
 class Guard:
     """Sees each class's rules in turn, and then says whether the list as a whole holds."""
 
-    def __init__(self, method: Method, rows: int, classes: int) -> None:
+    def __init__(self, method: Method, rows: int, classes: int, tries: int) -> None:
+        self._tries = tries
         # Rules for the least effort need not be rich in their class.
         self.may_drop = rows >= FEW_ROWS and not method.effort
         self.offered, self.holds, self._textbook = 0, method.textbook, method.textbook
@@ -33,14 +34,14 @@ class Guard:
         self.offered += len(rules)
         if self._textbook or not rules:
             return [(rule, False) for rule in rules]
-        lucks = _lucks(finder, rules)
+        lucks = _lucks(finder, rules, self._tries)
         self.holds |= min(lucks) <= self._significant
         keeps_all = finder.is_exact or not self.may_drop
         pairs = zip(rules, lucks, strict=True)
         return [(rule, luck > 0) for rule, luck in pairs if luck <= 0 or keeps_all]
 
 
-def _lucks(finder: Finder, rules: list[Ranges]) -> list[float]:
+def _lucks(finder: Finder, rules: list[Ranges], tries: int) -> list[float]:
     """Return each rule's luck: that of its best part, or of the first rules if it is among them.
 
     Parts count since a narrow rule may refine a broad truth. The first rules count together since
@@ -59,10 +60,10 @@ def _lucks(finder: Finder, rules: list[Ranges]) -> list[float]:
             return found + log_choices(length)
         # A test that passes too few rows, or too many, was no try at doing this well (Tarone 1990).
         unable = len(limits) - int(np.searchsorted(limits, found + 1e-6))
-        return found + math.log(max(tests.effective - unable, 1))
+        return found + math.log(max(tries - unable, 1))
 
     def log_choices(length: int) -> float:
-        return _log_subsets(max(tests.effective, 2 * length), length)
+        return _log_subsets(max(tries, 2 * length), length)
 
     def of_parts(rule: Ranges) -> Iterator[float]:
         rows, length = finder.rows, 0

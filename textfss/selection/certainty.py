@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from textfss.data.dataset import Recipe
 from textfss.learning.counts.chance import q_values
 from textfss.learning.counts.contingency import Tables
 from textfss.learning.labelled import Labelled
+from textfss.learning.leaks import columns_offered, is_made_from_labels
 from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.runtime import notes
 from textfss.runtime.errors import listed
 from textfss.runtime.parallel import ordered_map
-from textfss.text.tfidf import Tfidf
 
 FALSE_DISCOVERIES = 0.05
 GIVEAWAY = 0.9  # the share of the label's entropy that one feature seldom has honestly
@@ -22,15 +21,12 @@ def certainty(data: Labelled, problems: list[Problem] | None = None, lists: int 
 
     It is NaN without classes, and where the columns were made from them, which spoils any test.
     """
-    recipe, width = data.dataset.recipe, len(data.columns)
-    used = {step.kind for step in recipe.steps if step.uses_labels}
-    if len(data.classes) < 2 or used - {"select"}:
+    width = len(data.columns)
+    if len(data.classes) < 2 or is_made_from_labels(data.dataset):
         return np.full(width, np.nan)
     # The columns that an earlier selection dropped had their chance too.
-    p_values, problems = (
-        np.ones(max(width, _widest(recipe) * len(used))),
-        problems or data.problems(),
-    )
+    p_values = np.ones(max(width, columns_offered(data.dataset)))
+    problems = problems or data.problems()
     for found in ordered_map(Problem.p_values, problems):
         np.minimum(p_values[:width], found, out=p_values[:width])
     return q_values(p_values * len(problems) * lists)[:width]
@@ -55,7 +51,12 @@ def point_out_leaks(data: Labelled, problems: list[Problem], q: Array | None = N
 
 
 def point_out_chance(data: Labelled, least_q: float) -> None:
-    if least_q >= FALSE_DISCOVERIES:
+    if is_made_from_labels(data.dataset):
+        notes.notice(
+            f"{data.dataset.name}: an earlier stage made these data from all the labels, so they "
+            "look more telling than they are, and cannot be tested against chance"
+        )
+    elif least_q >= FALSE_DISCOVERIES:
         notes.notice(
             f"{data.dataset.name}: no {'term' if data.columns.terms else 'column'} by itself beats "
             f"chance (the least q is {least_q:.2g}); shuffled labels could give such an answer"
@@ -72,10 +73,4 @@ def _giveaways(problem: Problem) -> Array:
 
 def _explained(tables: Tables) -> Array:
     shares = tables.sizes[tables.sizes > 0] / tables.sizes.sum()
-    return tables.information() / -np.sum(shares * np.log2(shares))
-
-
-def _widest(recipe: Recipe) -> int:
-    """Return the most columns that a selection in this recipe could have chosen among."""
-    widths = [len(step.columns) for step in recipe.steps if isinstance(step, Tfidf)]
-    return max(widths, default=len(recipe.roles.numeric + recipe.roles.nominal))
+    return tables.information() / max(-np.sum(shares * np.log2(shares)), 1e-12)

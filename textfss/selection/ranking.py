@@ -98,7 +98,7 @@ def choose(
         return rankings[0]
     data, classes = rankings[0].data, [name for r in rankings for name in r.classes or ()]
     if not classes:
-        raise DataError(f"{data.dataset.name}: no term is commoner in a class than in the rest")
+        raise DataError(f"{data.dataset.name}: no feature is commoner in a class than in the rest")
     features = np.concatenate([ranking.chosen for ranking in rankings])
     scores = np.concatenate([ranking.scores for ranking in rankings])
     turns = np.concatenate([np.arange(len(ranking.chosen)) for ranking in rankings])

@@ -30,7 +30,7 @@ NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 _GUARDED = r"'*([\t\r]|\s*[=+@-]|\?$)"
 _STRING = r"""("([^"\\]|\\.)*"|'([^'\\]|\\.)*')"""
 _LIST = re.compile(rf"\[\s*+({_STRING}\s*+(,?\s*+{_STRING}\s*+)*+)?\]")
-_DATE_HINT = r"(?i)\d:\d\d|\d[-/.]\d+[-/.]\d|\d{4}-\d\d|\dt\d{4}|\d ?[ap]\.?m|"
+_DATE_HINT = r"(?i)\d:\d\d|\d[-/.]\d+[-/.]\d|\d{4}(-\d\d|年)|\d/\d{4}|\dt\d{4}|\d ?[ap]\.?m|"
 _DATE_HINT += r"(?<![a-z])(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).*\d\d"
 FindOrder = Callable[[], DateOrder | None]  # says whether the day or the month comes first
 Refusal = Callable[[int, str], DataError]  # takes a distinct cell's position, and the cause

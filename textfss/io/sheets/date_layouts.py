@@ -50,6 +50,8 @@ class Layout:
 
 USUAL_LAYOUTS = (
     Layout(r"(?P<year>0000)-(?P<month>00)", is_weak=True),
+    Layout(r"(?P<month>00?)/(?P<year>0000)", is_weak=True),
+    Layout(rf"{_MONTH}-(?P<year>00)", is_weak=True),  # as Excel saves a month
     Layout(r"(?P<first>00?)/(?P<second>00?)/(?P<year>00)", is_weak=True),
     Layout(r"(?P<first>00)(?P<mark>[-.])(?P<second>00)(?P=mark)(?P<year>00)", is_weak=True),
     Layout(r"(?P<year>0000)\.(?P<month>00)\.(?P<day>00)", is_weak=True),
@@ -64,6 +66,7 @@ USUAL_LAYOUTS = (
             rf"{_MONTH}{_BREAK}{_DAY}{_BREAK}{_YEAR}",
             rf"(?P<year>0000){_BREAK}{_MONTH}{_BREAK}{_DAY}",
             rf"(?P<day>00){_MONTH}(?P<year>0000)",
+            "(?P<year>0000)年(?P<month>00?)月(?P<day>00?)日".encode().decode("latin-1"),
         )
     ),
     Layout(rf"{_MONTH}{_BREAK}(?P<year>0000)"),

@@ -17,6 +17,7 @@ from textfss.native import Array
 from textfss.runtime.locks import cached_property
 
 SIGNIFICANCE = 0.001  # about as strict as MDL is with a cut
+_LENIENCE = 0.1  # for a column with just over a few values
 FEW_VALUES = 4, 12  # in a tiny table, and in any
 ROWS_PER_VALUE = 4
 
@@ -36,12 +37,15 @@ class Screening:
         bins: int | None = None,
         textbook: bool = False,
         without_copies: "Screening | None" = None,
+        takes_its_cuts: bool = False,
     ) -> None:
         self._without_copies = without_copies
         self._columns, self._levels, self._textbook = columns, levels, textbook
         if bins:
             self._cuts = cuts.by_frequency(columns, levels, bins)
             self.is_uncut = np.zeros(len(levels), bool)
+        elif without_copies and takes_its_cuts:
+            self._cuts, self.is_uncut = without_copies._cuts, without_copies.is_uncut
         else:
             self._cuts, self.is_uncut = cuts.by_entropy_or_best(columns, levels)
         index = ValueIndex.of_table(levels, columns.has_missing, self._cuts)
@@ -49,7 +53,8 @@ class Screening:
         self._is_level = (levels >= 0)[index.feature_of]
         self._is_level[index.missing_values] = False
         values = index.by_feature((self._is_level & (self._finest.totals > 0)).astype(int))
-        self.has_many_values = values > few_values(columns.sizes.sum())
+        self._excess = values / few_values(columns.sizes.sum())
+        self.has_many_values = self._excess > 1
 
     @cached_property
     def tables(self) -> Tables:
@@ -76,7 +81,9 @@ class Screening:
         """Mask the columns whose many values tell nothing."""
         if self._textbook or not self.has_many_values.any():
             return np.zeros(len(self._levels), bool)
-        return self.has_many_values & (self._judge._of_known.p_values() >= SIGNIFICANCE)
+        # What a column gains by slipping through grows with its values, and so does the bar.
+        bars = np.maximum(_LENIENCE / np.maximum(self._excess, 1) ** 2, SIGNIFICANCE)
+        return self.has_many_values & (self._judge._of_known.p_values() >= bars)
 
     @cached_property
     def earned(self) -> Array:
@@ -89,10 +96,10 @@ class Screening:
     def is_guarded(self) -> Array:
         return self.has_many_values & ~self.is_noise & (not self._textbook)
 
-    def refused_gains(self) -> Array:
-        """Return the G of each cut that MDL refused. Refused values get theirs over its mean."""
+    def gains(self) -> Array:
+        """Return each column's G, even by a cut that MDL refused. Noise gets it over its mean."""
         found = self._of_known
-        return found.g * (self.is_uncut + self.is_noise / np.maximum(found.by_chance, 1))
+        return np.round(found.g / np.where(self.is_noise, np.maximum(found.by_chance, 1), 1), 6)
 
     def filled_for_one_class(self) -> Array:
         """Mask the columns that only one class has values in, too often for chance."""

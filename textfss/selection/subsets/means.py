@@ -38,7 +38,7 @@ class Euclidean(Incremental[Array]):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
-        self.useless = problem.noise  # Chance alone parts the means of many indicators.
+        self.useless = problem.noise
         one_hot, parts = _by_class(problem, problem.features.by_row)
         self._means = np.column_stack([part.means() for part in parts])
         if not np.abs(self._means).max() < 1e150:
@@ -74,7 +74,7 @@ class Mahalanobis(Criterion):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         super().__init__(problem, method)
-        self.useless = problem.noise  # Chance alone parts the means of many indicators.
+        self.useless = problem.noise
         one_hot, parts = _by_class(problem, problem.features.scaled)
         if len(parts) * len(one_hot.fill) ** 2 > MAX_SCATTER_CELLS:
             raise DataError(

@@ -47,6 +47,7 @@ def test_metrics_equal_scikit_learn_s(seed, classes, at_once):
     scores, marker = random.integers(4, size=(22, classes)) / 4, ours.Marker(y, classes)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ours, "_SCORES_AT_ONCE", at_once)
+        patch.setattr(ours, "_FEW_CLASSES", 0)
         counts = marker.predictions(predicted[None]) + marker.scores(lambda r: scores[r].T[None])
     assert [ours.measured(name, counts)[0] for name in METRICS] == approx(
         [

@@ -110,9 +110,19 @@ class Features:
         anchors, spans = np.clip(0, low, high), np.where(high > low, high - low, 1)
         return Scaling(anchors, spans, (low - anchors) / spans + 0.5)
 
-    @cached_property
+    @property
     def scaled(self) -> Sparse:
-        return Sparse.from_matrix(self.scaling.apply(self.values))
+        return self.scaled_by(self.scaling)
+
+    def scaled_by(self, scaling: Scaling) -> Sparse:
+        """Scale the rows, or recall them, since a model reads its test rows many times."""
+        last = vars(self).get("_last_scaled")
+        if last is None or last[0] is not scaling:
+            last = vars(self)["_last_scaled"] = (
+                scaling,
+                Sparse.from_matrix(scaling.apply(self.values)),
+            )
+        return last[1]
 
     @cached_property
     def extremes(self) -> tuple[Array, Array]:

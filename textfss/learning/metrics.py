@@ -21,6 +21,7 @@ NAMES = {ACCURACY: "accuracy", BALANCED: "balanced accuracy", MACRO_F1: "macro F
 # A pair is a row of the class and another row of its fold. It is won if the first scores higher.
 RIGHT, PREDICTED, TRUE, WON, PAIRS = range(5)
 RARE = 0.5  # A rare class has less than this share of the mean class's rows.
+_FEW_CLASSES = 20  # Their scores take no more room than the rows do.
 _SCORES_AT_ONCE = 1 << 19
 
 
@@ -79,7 +80,8 @@ class Marker:
 
     def scores(self, scores_of: Callable[[slice], Array]) -> Array:
         """Mark the scores, (tries, classes, rows), which a function gives for some of the rows."""
-        parts = slices(len(self._y), _SCORES_AT_ONCE // self._classes)
+        at_once = max(_SCORES_AT_ONCE, _FEW_CLASSES * len(self._y))
+        parts = slices(len(self._y), at_once // self._classes)
         pieces = []
         for part in parts:
             scores = scores_of(part)

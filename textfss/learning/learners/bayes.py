@@ -65,9 +65,7 @@ class NaiveBayes(Learner):
         """Return (rows, columns) as this model reads them: term presence, or scaled values."""
         if self._scaling is None:
             return features.presence
-        if self._scaling is features.scaling:
-            return features.scaled
-        return Sparse.from_matrix(self._scaling.apply(features.values))
+        return features.scaled_by(self._scaling)
 
     def on_first(self, count: int) -> "NaiveBayes":
         """Return the model as if fitted on the first `count` columns, since each stands alone."""

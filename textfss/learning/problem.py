@@ -101,7 +101,7 @@ class Problem:
         """Return a number for each row, which only its copies share."""
         if self._loaders.copies:
             return self._loaders.copies()
-        return copies_in(self._loaded.values, self.method.textbook)
+        return copies_in(self._loaded.values, self.method.textbook, bool(self.columns.terms))
 
     @cached_property
     def sorted_columns(self) -> SortedColumns:

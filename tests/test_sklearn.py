@@ -318,3 +318,11 @@ def test_a_leak_is_named_as_the_frame_names_it(caplog):
     y = np.arange(100) % 2
     Selector().fit(pd.DataFrame({"age": np.arange(100), "refund": np.where(y, 5, np.nan)}), y)
     assert "'refund' gives the label away; to leave out a leak, drop it from X" in caplog.text
+
+
+def test_rules_are_described_with_missing_values_and_pooled_levels():
+    y = np.arange(80) % 2
+    frame = pd.DataFrame({"refund": np.where(y, np.nan, np.arange(80.0))})
+    assert RuleClassifier().fit(frame, y).describe()["rule"][0].startswith("refund is ")
+    towns = [f"t{row}" if label else "home" for row, label in enumerate(y)]
+    assert "town" in RuleClassifier().fit(pd.DataFrame({"town": towns}), y).describe()["rule"][0]

@@ -307,12 +307,9 @@ def _renamed(model: Any, names: Array, classes: Array) -> Any:
         negation, _, number = ours.rpartition("c")
         return f"{negation}{classes[int(number)]}"
 
-    columns = model.inputs.columns
-    name_of = {ours: str(names[int(ours[1:])]) for ours in columns.names}
-    renamed = columns.renamed(name_of)
-    inputs = replace(model.inputs, columns=renamed, words=model.inputs.words and renamed.names)
+    name_of = {ours: str(names[int(ours[1:])]) for ours in model.inputs.columns.names}
     rules = [replace(rule, label=label(rule.label)) for rule in model.rules]
-    return replace(model, inputs=inputs, rules=rules)
+    return replace(model, inputs=model.inputs.renamed(name_of), rules=rules)
 
 
 def _texts(X: Any) -> Any:

@@ -133,6 +133,8 @@ def test_best_reads_labels_in_the_same_way(spelled):
 def test_a_stray_word_stops_only_what_needs_the_labels():
     path = table(x=range(60), label=[*np.arange(59) / 4, "tbd"])
     assert len(run("sample", path, "--rows", 5, "--to", "csv").data.splitlines()) == 6
+    run("pca", path, "--plot", "map.svg", "-o", "axes.tfss")
+    assert "tbd" not in run("fastmap", path, "--plot", "map.svg", "-o", "axes.tfss").err
     assert "'tbd' is not a number" in fails("rank", path)
 
 

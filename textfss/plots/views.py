@@ -1,6 +1,7 @@
 """Works out where each row goes in a scatter plot, for both the figures and the page."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -24,6 +25,7 @@ from textfss.plots.style import COLOURS, colours_for
 from textfss.projection.project import Project
 from textfss.projection.svd import pca
 from textfss.runtime import notes
+from textfss.runtime.errors import DataError
 
 MAX_MAP_ROWS = 200_000
 DATE_TICKS = 3
@@ -53,8 +55,9 @@ def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
     assert isinstance(step, Project)
     dims = len(step.names) if len(step.names) <= 3 else 2
     placed = replace(placed, batches=placed.take(list(range(dims))).loaded())
-    if ranges := label_ranges(placed, Classes.of(batch.labels for batch in placed.batches)):
-        placed = ranges.apply(placed)
+    with suppress(DataError):  # A stray word among the labels only costs the map its shading.
+        if ranges := label_ranges(placed, Classes.of(batch.labels for batch in placed.batches)):
+            placed = ranges.apply(placed)
     whole = placed.whole()
     whole = whole.take(row_order([whole], seed)[:MAX_MAP_ROWS])
     classes = sorted(Classes.of([whole.labels]).names, key=class_order(placed.recipe))

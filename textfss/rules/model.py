@@ -65,6 +65,12 @@ class Inputs:
         words = columns.terms.words if columns.terms else None
         return cls(columns.plain(), cuts, words, telling, pooled)
 
+    def renamed(self, name_of: dict[str, str]) -> "Inputs":
+        columns = self.columns.renamed(name_of)
+        telling = [name_of[name] for name in self.missing_is_value]
+        pooled = {name_of[name]: codes for name, codes in self.pooled.items()}
+        return Inputs(columns, self.cuts, self.words and columns.names, telling, pooled)
+
     def ranges(self, column: int) -> list[str]:
         if self.words:
             return TERM_RANGES

@@ -15,6 +15,7 @@ from textfss.data.labels import NO_CLASS, Classes, tidy
 from textfss.data.order import content_hashes, row_order
 from textfss.data.presence import Presence
 from textfss.data.spelling import look_alikes, merge_classes, text_key
+from textfss.io.sheets.sheet import LABEL
 from textfss.learning.copies import copies_in
 from textfss.learning.counts.contingency import Tables
 from textfss.learning.counts.sorted_columns import SortedColumns
@@ -97,7 +98,7 @@ class Labelled:
             notes.notice(
                 f"{name}: the label is a quantity, so it is cut into {len(self.classes)} ranges of "
                 "equal frequency; --best high|low makes two classes, and "
-                f"--nominal {roles.label or '_label'!r} one for each value"
+                f"--nominal {roles.label or LABEL!r} one for each value"
             )
         for doubt in _doubts(self.classes):
             notes.notice(f"{name}: {doubt}")
@@ -160,9 +161,7 @@ class Labelled:
         """Pose a problem of two classes: this one as class 1, and all the rest as class 0."""
 
         def y() -> Array:
-            has_class = np.zeros(self.rows, np.int32)
-            has_class[self.membership.row_of_cells()[self.membership.indices == number]] = 1
-            return has_class
+            return has_class(self.membership, number)
 
         def present(terms: Array) -> tuple[Array, Array]:
             in_class = self.present_in(number)[terms]
@@ -241,6 +240,13 @@ class Labelled:
             lambda: self.features, y, term_tables, sorted_columns, lambda: self._copies
         )
         return Problem(self.columns, classes, loaders, has_target, self.method)
+
+
+def has_class(membership: Sparse, number: int) -> Array:
+    """Return 1 for each row of the class and 0 for the rest, as int32."""
+    y = np.zeros(len(membership), np.int32)
+    y[membership.row_of_cells()[membership.indices == number]] = 1
+    return y
 
 
 def _doubts(classes: list[str]) -> Iterator[str]:

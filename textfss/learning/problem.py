@@ -28,7 +28,7 @@ from textfss.runtime.parallel import slices
 LoadSorted = Callable[[], SortedColumns | None]  # None leaves it to the problem to sort its rows
 _BLOCK_CELLS = 1 << 21
 _MANY_COPIES = 0.25  # of the rows
-_FEW_KINDS = 30
+_FEW_KINDS = 30  # distinct rows
 
 
 def blocks_of(terms: Array, classes: int) -> list[Array]:

@@ -30,8 +30,7 @@ class Candidates:
     @cached_property
     def gains(self) -> Array:
         """Return each feature's InfoGain, less what chance gives to a column of many values."""
-        earned = 1 if self.shared.columns.terms else self.shared.screening.earned
-        return np.asarray(self.tables.information() * earned)
+        return np.asarray(self.tables.information() * self.shared.earned)
 
     @cached_property
     def log_odds_ratios(self) -> Array:

@@ -48,7 +48,6 @@ def _lucks(finder: Finder, rules: list[Ranges], tries: int) -> list[float]:
     features that matter only in combination give many small rules.
     """
     tests, (wanted, others) = finder.tests, finder.split(finder.rows)
-
     limits = np.sort(_least_chances(tests.count(finder.rows)[0], wanted, others))
 
     def chance(rows: int) -> float:

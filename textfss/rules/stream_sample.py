@@ -14,7 +14,7 @@ from textfss.data.dataset import Batch
 from textfss.data.labels import Classes
 from textfss.data.order import content_hashes, row_order, shuffled
 from textfss.learning.features import Features
-from textfss.learning.labelled import Labelled
+from textfss.learning.labelled import Labelled, has_class
 from textfss.native import Array
 from textfss.runtime.parallel import ordered_map, slices
 
@@ -28,10 +28,7 @@ class Sample:
     membership: Sparse  # (rows, classes) indicators
 
     def has_class(self, number: int) -> Array:
-        """Return 1 for each row of the class and 0 for the rest, as int32."""
-        y = np.zeros(len(self.membership), np.int32)
-        y[self.membership.row_of_cells()[self.membership.indices == number]] = 1
-        return y
+        return has_class(self.membership, number)
 
 
 def sample_of(data: Labelled, numbers: list[int], size: int) -> Sample:

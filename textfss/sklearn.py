@@ -40,9 +40,10 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         top: int = DEFAULT_VOCAB,
         *,
         language: str = "english",
+        tokens: Sequence[str] | None = None,
         stopwords: Sequence[str] | None = None,
         stemmer: str = "snowball",
-        min_length: int = 2,
+        min_length: int | None = None,
         ngrams: int = 1,
         strip: Sequence[str] = (),
         min_docs: int | str = 1,
@@ -54,6 +55,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
     ) -> None:
         self.top = top
         self.language = language
+        self.tokens = tokens
         self.stopwords = stopwords
         self.stemmer = stemmer
         self.min_length = min_length
@@ -67,7 +69,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         self.normalize = normalize
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Choose the terms from a sequence of texts."""
+        """Choose the terms from a sequence of texts, or of lists of tokens."""
         self._fitted(X)
         return self
 

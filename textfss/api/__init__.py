@@ -50,6 +50,8 @@ def reduce(
     point_out_unused("reduce", given)
     reading = {name: given[name] for name in given.keys() & READING}
     is_ready = isinstance(source, Data) and labels is None and not reading
+    if type(given.get("group")) is str:  # It is a column's name.
+        reading["group"] = given["group"]
     return reduced(source if is_ready else Data(dataset_of(source, labels, reading)), given)
 
 

@@ -29,7 +29,7 @@ _TAKERS = {
     **dict.fromkeys(declared(Vocabulary), "tfidf()"),
     **dict.fromkeys(commands.BEST, "best()"),
     "vocab": "tfidf() as top=",
-    **{role: f"read() as id=, with evaluate({COUNTERPARTS[role]})" for role in ("group", "split")},
+    "split": f"read() as id=, with evaluate({COUNTERPARTS['split']})",
 }
 
 

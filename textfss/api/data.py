@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.api.arguments import READING, ReadingArrays, door, parsed, settings_for
-from textfss.api.report import FilePath, Report, save_bytes, save_figure
+from textfss.api.groups import with_groups
+from textfss.api.report import FilePath, Report, plotted, save_bytes
 from textfss.api.sources import Files, Source, dataset_of, finished
 from textfss.arrays.sparse import Sparse, as_sparse, stack
 from textfss.data.dataset import Batch, Dataset
@@ -28,6 +29,7 @@ from textfss.evaluation.choose import choose, rank
 from textfss.io.files.target import Outputs
 from textfss.io.formats.writing import dataset_format, write
 from textfss.io.sheets.retype import with_fitted_dates
+from textfss.io.sheets.sheet import ID
 from textfss.learning.labelled import Labelled
 from textfss.options import method, registry, values
 from textfss.options.commands import BEST
@@ -159,7 +161,7 @@ class Data:
 
     def without_rows(self) -> "Data":
         """Keep only the columns and the recipe, which is all that `apply` needs."""
-        return Data(replace(self.dataset, batches=[]))
+        return Data(replace(self.dataset, batches=[], reread=None))
 
     # Reports
 
@@ -191,6 +193,24 @@ class Data:
         rankings = rank(self._matrix(given), given.make(Method), *_asked(given))
         report = stacked([ranking.report() for ranking in rankings])
         return Report(report, ("ranking", rankings, given["by"]), trace=traces(rankings))
+
+    def concordance(
+        self,
+        term: str,
+        width: int = registry.DEFAULT_WIDTH,
+        top: int | None = None,
+        **options: Unpack[FirstPass],
+    ) -> Report:
+        """List the hits of a word, a stem or a phrase in context. Call it on raw text."""
+        from textfss.text.concordance import concordance
+
+        given = settings_for("concordance", options, width=width, top=top)
+        asked = (
+            given.make(TextOptions),
+            given.get("width", registry.DEFAULT_WIDTH),
+            given.get("top"),
+        )
+        return Report(stacked(list(concordance(self.dataset, str(term), *asked))))
 
     def ranges(
         self,
@@ -268,7 +288,7 @@ class Data:
     ) -> Report:
         """Measure the accuracy of each method, size and learner, on raw data or after `tokenize`.
 
-        With `ids="group"` rows of one id share a fold, and with "split" the ids say train or test.
+        With `ids="group"` the ids are the groups, and with "split" they say train or test.
         `test` is a `Data`, or anything that `read` takes, to test on in place of folds.
         """
         from textfss.evaluation.evaluate import Plan, evaluate
@@ -276,10 +296,14 @@ class Data:
         plan = {"by": by, "top": top, "learner": learner, "folds": folds, "repeats": repeats}
         given = settings_for("evaluate", options, **plan, per_class=per_class)
         if role := _one("ids", ids, values.one_of(("group", "split"))):
-            given[role] = "id"
+            given[role] = ID
         held_out = None if test is None else self._new(test, None, {})
         result = evaluate(
-            self.dataset, given.make(Plan), given.make(Method), given.make(TextOptions), held_out
+            with_groups(self.dataset, given.get("group")),
+            given.make(Plan),
+            given.make(Method),
+            given.make(TextOptions),
+            held_out,
         )
         return Report(result.report("by_class" in given), ("accuracy", result))
 
@@ -383,16 +407,16 @@ class Data:
         with Outputs(batches.paths if isinstance(batches, Files) else ()) as outputs:
             write(self.dataset, outputs.open(path), dataset_format(path, format))
 
-    def plot(self, path: FilePath) -> None:
-        """Draw what the stage's `--plot` draws, as PNG, SVG or PDF."""
-        save_figure(path, self._figure)
+    def plot(self, path: FilePath | None = None) -> Any:
+        """Draw what `--plot` draws, as PNG, SVG or PDF. Without a path, return the figure."""
+        return plotted(path, self._figure)
 
     def __len__(self) -> int:
         return sum(map(len, self.dataset.batches))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the rows themselves, since files and lazy steps cannot travel."""
-        return Data, (replace(self.dataset, batches=list(self.dataset.batches)),)
+        return Data, (replace(self.dataset, batches=list(self.dataset.batches), reread=None),)
 
     def __repr__(self) -> str:
         dataset = self.dataset
@@ -407,7 +431,9 @@ class Data:
         return Data(dataset, ("map", dataset, given["seed"]))
 
     def _matrix(self, given: Settings | None = None) -> Dataset:
-        return passes.with_columns(self.dataset, (given or Settings()).make(TextOptions))
+        given = given or Settings()
+        grouped = with_groups(self.dataset, given.get("group"))
+        return passes.with_columns(grouped, given.make(TextOptions))
 
     def _labelled(self, given: Settings) -> tuple[Labelled, Method]:
         return Labelled(self._matrix(), used := given.make(Method)), used

@@ -16,7 +16,6 @@ COUNTERPARTS = {
     "save": "save()",
     "to": "format=",
     "test": "test=",
-    "group": "ids='group'",
     "split": "ids='split'",
 }
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""

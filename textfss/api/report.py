@@ -8,7 +8,7 @@ from textfss.api.arguments import door
 from textfss.data import report
 from textfss.data.report import Cell
 from textfss.io.files.target import Outputs
-from textfss.io.formats.reports import render_report
+from textfss.io.formats.reports import html_table, render_report
 from textfss.io.formats.writing import report_format
 from textfss.runtime.errors import UsageError
 
@@ -48,9 +48,12 @@ class Report(dict[str, Sequence[Cell]]):
         """Write the report as TSV, CSV or JSON Lines, by the file's ending."""
         save_bytes(path, render_report(self, report_format(os.fspath(path), None) or "tsv"))
 
-    def plot(self, path: FilePath) -> None:
-        """Draw what `--plot` draws, as PNG, SVG or PDF."""
-        save_figure(path, self._figure)
+    def plot(self, path: FilePath | None = None) -> Any:
+        """Draw what `--plot` draws, as PNG, SVG or PDF. Without a path, return the figure."""
+        return plotted(path, self._figure)
+
+    def _repr_html_(self) -> str:
+        return html_table(self)
 
     def __str__(self) -> str:
         return render_report(self, "aligned").decode().rstrip("\n")
@@ -63,9 +66,12 @@ def save_bytes(path: FilePath, content: bytes) -> None:
         outputs.open(os.fspath(path)).write(content)
 
 
-def save_figure(path: FilePath, figure: tuple[Any, ...]) -> None:
-    from textfss.plots import drawer
+def plotted(path: FilePath | None, figure: tuple[Any, ...]) -> Any:
+    from textfss import plots
 
     if not figure:
         raise UsageError("this result has no plot")
-    save_bytes(path, drawer(os.fspath(path))(*figure))
+    if path is None:
+        return plots.figure(*figure)
+    save_bytes(path, plots.drawer(os.fspath(path))(*figure))
+    return None

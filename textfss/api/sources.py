@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from textfss.api.containers import as_column, as_table, is_frame, with_index
 from textfss.api.labels import with_labels
@@ -18,7 +19,7 @@ from textfss.data.labels import no_labels
 from textfss.io.files.blocks import BLOCK_BYTES
 from textfss.io.files.source import open_source
 from textfss.io.formats.reading import finish, read
-from textfss.io.sheets.arrow import typed_sheet
+from textfss.io.sheets.arrow import is_list_type, one_array, typed_sheet, with_items
 from textfss.io.sheets.interpret import interpret
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.retype import adjust, typed_roles
@@ -50,7 +51,11 @@ def dataset_of(
     source: Source, labels: Any, given: Mapping[str, Any], fitted: Roles | None = None
 ) -> Dataset:
     """Read any source. `given` has the parsed options for reading."""
-    given = dict(given)
+
+    def reread(group: str) -> Dataset:
+        return dataset_of(source, labels, {**original, "group": group}, fitted)
+
+    original, given = given, dict(given)
     columns = given.pop("columns", None)
     asked = ReadOptions(**given, fitted=fitted)
     source = source.collect() if type(source).__name__ == "LazyFrame" else source
@@ -58,20 +63,22 @@ def dataset_of(
     if paths := _paths(source):
         _refuse({"columns": columns}, "files")
         dataset = _from_paths(paths, options)
+        dataset = replace(dataset, reread=reread if all(map(_can_reread, paths)) else None)
     elif hasattr(source, "tocsr"):
         _check_array(source)
         dataset = _from_numbers(Sparse.from_scipy(source.tocsr(copy=True)), columns, options)
     elif is_frame(source):
         _refuse({"columns": columns}, "a frame")
         dataset = _from_table(as_table(source), "the frame", options)
-    elif _is_matrix(values := _listed(source)):
+        dataset = replace(dataset, reread=reread if dataset.recipe.roles.unused else None)
+    elif not (is_split := _are_tokens(values := _listed(source))) and _is_matrix(values):
         dataset = _from_numbers(_floats(values), columns, options)
     else:
         unspent = {name: getattr(options, name) for name in ("nominal", "label_separator")}
         _refuse(
             given | unspent | {"columns": columns}, "a list of texts; for files, pass pathlib.Paths"
         )
-        dataset = _from_texts(values)
+        dataset = _from_tokens(values) if is_split else _from_texts(values, values)
     return finished(dataset if labels is None else with_labels(dataset, labels, asked))
 
 
@@ -122,6 +129,38 @@ def _is_matrix(values: Any) -> bool:
     return getattr(values, "ndim", 1) == 2 or isinstance(first, list | tuple | np.ndarray)
 
 
+def _are_tokens(values: Any) -> bool:
+    """Tell lists of tokens from the rows of a matrix, whose numbers may be strings too."""
+    lists = list, tuple, np.ndarray
+    if getattr(values, "ndim", 1) != 1:
+        return False
+    rows = (row.as_py() if isinstance(row, pa.Scalar) else row for row in values)
+    for row in (row.to_list() if hasattr(row, "to_list") else row for row in rows):
+        if isinstance(row, str):
+            return False
+        if isinstance(row, lists) and not all(isinstance(item, str) for item in row):
+            return False
+        if isinstance(row, lists):
+            try:
+                np.array(row, float)
+            except ValueError:
+                return True
+    return False
+
+
+def _from_tokens(lists: Any) -> Dataset:
+    """Join each list by spaces. A space inside a token becomes `_`, as in an n-gram's name."""
+    column = one_array(as_column(lists))
+    if not is_list_type(column.type):
+        raise DataError("the texts must all be strings, or all be lists of tokens")
+    tokens = column.flatten().cast(pa.large_string()).fill_null("")
+    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(tokens))
+    joined = pc.binary_join(words, pa.scalar("_", pa.large_string()))
+    tokens = pc.if_else(pc.equal(joined, ""), tokens, joined)  # A blank line still ends a phrase.
+    texts = pc.binary_join(with_items(column, tokens), pa.scalar(" ", pa.large_string()))
+    return replace(_from_texts(texts, lists), recipe=Recipe(Roles(is_split=True)))
+
+
 def finished(dataset: Dataset) -> Dataset:
     """Read to its end any stream that can be read only once, so that its errors come now."""
     stored = dataset.stored()
@@ -154,14 +193,14 @@ def _can_reread(path: str) -> bool:
     return os.path.isfile(path) or os.path.isdir(path)
 
 
-def _from_texts(texts: Any) -> Dataset:
+def _from_texts(texts: Any, indexed: Any) -> Dataset:
     column = as_column(texts)
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     layout = str(kind).removeprefix("large_").removesuffix("_view")
     if layout not in ("string", "binary") and column.null_count < len(column):
         raise DataError(f"the texts must be strings, or the rows of a 2-D array, not {kind}")
     options = ReadOptions(text=["text"], fitted=Roles(text=["text"]))
-    dataset = _from_table(with_index(pa.table({"text": column}), texts), "the texts", options)
+    dataset = _from_table(with_index(pa.table({"text": column}), indexed), "the texts", options)
     return replace(dataset, recipe=Recipe())
 
 

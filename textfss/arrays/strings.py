@@ -82,6 +82,10 @@ class StringList:
         self._offsets[self._count : self._count + len(offsets)] = offsets - offsets[0] + start
         self._count += len(strings)
 
+    def truncate(self, count: int) -> None:
+        """Keep the first strings only. Views of the others are then no longer valid."""
+        self._count = count
+
     def _reserve(self, strings: int, size: int) -> None:
         if self.nbytes + size > MAX_BYTES:
             raise DataError("the distinct strings of this input pass the limit of 2 GB")

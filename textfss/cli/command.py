@@ -52,11 +52,12 @@ class Command(Documented):
         _, *self._wanted = inspect.signature(function).parameters
         self.options = options = OPTIONS.get(name, {}) | options | RUNNING
         known = {option.setting or keyword for keyword, option in options.items()}
-        assert known >= {*self._wanted} - {"fitted_path"}, f"{name} has no such setting"
+        assert known >= {*self._wanted} - {"fitted_path", "term"}, f"{name} has no such setting"
         ordered = dict.fromkeys(keyword for keyword in (*_FIRST, *options) if keyword in options)
         keywords = sorted(ordered, key=lambda keyword: _SECTIONS.index(options[keyword].section))
         parameters = [
             *[file_argument("fitted_path", "FITTED")] * ("fitted_path" in self._wanted),
+            *[click.Argument(["term"])] * ("term" in self._wanted),
             file_argument("inputs", "[INPUT]...", -1),
             *(_shared_parameter(keyword, options[keyword]) for keyword in keywords),
         ]

@@ -122,6 +122,11 @@ class Output:
         if self._main.is_stream:
             self._files.commit()
 
+    def write_lines(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self._main.write(f"{line}\n".encode())
+        self._files.commit()
+
     def _open_parts(self, path: str, format: str) -> "Parts | None":
         if not self.on_cluster or "*" not in path:
             return None

@@ -63,7 +63,7 @@ def file_argument(name: str, metavar: str, count: int = 1) -> click.Argument:
 
 
 def _word_list(path: str) -> list[str]:
-    from textfss.text.analyser import split_word_list
+    from textfss.text.languages import split_word_list
 
     try:
         with open(path, encoding="utf-8-sig") as file:

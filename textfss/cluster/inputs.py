@@ -16,7 +16,7 @@ from textfss.io.files.blocks import is_utf8
 from textfss.io.files.endings import format_of
 from textfss.io.files.source import STDIN, Source, open_bytes, open_source
 from textfss.io.files.urls import is_url
-from textfss.io.formats.reading import id_prefixes, read, sized
+from textfss.io.formats.reading import from_source, id_prefixes, read, sized, source_names
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.view import numbered_ids
 from textfss.options.formats import traits_of
@@ -32,6 +32,7 @@ class Shard:
     path: str  # in full, since a worker is in another folder
     name: str
     id_prefix: str
+    source: str  # as in `Batch`
     start: int = 0
     end: int | None = None  # with an end, just the records that begin from `start` up to there
     record_start: bytes = b""  # as in `Format`
@@ -39,7 +40,7 @@ class Shard:
     def read(self, options: ReadOptions) -> Dataset | None:
         """Read the shard, or return None if it is a part of a file in which no record begins."""
         if os.path.isdir(self.path):
-            return read([self.path], options)
+            return from_source(read([self.path], options), self.source)
         if self.end is None:
             source = open_source(self.path)
         else:
@@ -52,7 +53,7 @@ class Shard:
         if self.start:
             source.name = f"{self.name} after byte {self.start:,}"
             source.id_prefix = _UNNUMBERED + self.id_prefix
-        return read([self.path], options, lambda path: source)
+        return from_source(read([self.path], options, lambda path: source), self.source)
 
     def renumbered(self, batch: Batch, rows_before: int) -> Batch:
         """Give a batch the ids that reading the whole file would give."""
@@ -68,7 +69,8 @@ def plan(paths: Sequence[str], options: ReadOptions) -> list[Shard]:
         raise UsageError("--scheduler needs files that the workers can read, not standard input")
     paths, sizes = sized(paths)
     shards = []
-    for name, size, prefix in zip(paths, sizes, id_prefixes(paths), strict=True):
+    sources = source_names(paths) if len(paths) > 1 else [""]
+    for name, size, prefix, source in zip(paths, sizes, id_prefixes(paths), sources, strict=True):
         path = name if is_url(name) else os.path.abspath(name)
         if not (is_url(path) or os.path.isfile(path) or os.path.isdir(path)):
             raise UsageError(f"{name}: --scheduler needs a file that the workers can read")
@@ -76,9 +78,9 @@ def plan(paths: Sequence[str], options: ReadOptions) -> list[Shard]:
         if size > PART_BYTES and not options.where and (first := _record_start(path, options)):
             count = math.ceil(size / PART_BYTES)
             cuts = (size * number // count for number in range(count + 1))
-            shards += [Shard(path, name, prefix, *span, first) for span in pairwise(cuts)]
+            shards += [Shard(path, name, prefix, source, *span, first) for span in pairwise(cuts)]
         else:
-            shards.append(Shard(path, name, prefix))
+            shards.append(Shard(path, name, prefix, source))
     return shards
 
 

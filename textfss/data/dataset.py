@@ -48,28 +48,35 @@ class Batch:
     labels: pa.Array  # a list of strings for each row
     cells: Any  # by kind: Arrow strings (rows,), or a `Sparse` or an array (rows, columns)
     vocabulary: Vocabulary | None = None
+    # No file stores these.
+    groups: pa.Array = None  # strings, from the column of --group
+    source: str = ""  # which of several inputs the rows are from
 
     @classmethod
     def stack(cls, parts: Sequence["Batch"]) -> "Batch":
         """Join batches that have the same columns into one."""
         ids = pa.concat_arrays([part.ids for part in parts])
         labels = pa.concat_arrays([part.labels for part in parts])
-        return cls(ids, labels, stack([part.cells for part in parts]))
+        groups = None if parts[0].groups is None else pa.concat_arrays([p.groups for p in parts])
+        return cls(ids, labels, stack([part.cells for part in parts]), groups=groups)
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, rows: slice) -> "Batch":
-        return Batch(self.ids[rows], self.labels[rows], self.cells[rows], self.vocabulary)
+        groups = None if self.groups is None else self.groups[rows]
+        ids, labels, cells = self.ids[rows], self.labels[rows], self.cells[rows]
+        return Batch(ids, labels, cells, self.vocabulary, groups, self.source)
 
     def take(self, rows: Array) -> "Batch":
         is_text = isinstance(self.cells, pa.Array)
         cells = self.cells.take(rows) if is_text else take_rows(self.cells, rows)
         ids, labels = take_strings(self.ids, rows), take_labels(self.labels, rows)
-        return Batch(ids, labels, cells, self.vocabulary)
+        groups = None if self.groups is None else take_strings(self.groups, rows)
+        return Batch(ids, labels, cells, self.vocabulary, groups, self.source)
 
-    def with_cells(self, cells: Any) -> "Batch":
-        return Batch(self.ids, self.labels, cells)
+    def with_cells(self, cells: Any, vocabulary: Vocabulary | None = None) -> "Batch":
+        return Batch(self.ids, self.labels, cells, vocabulary, self.groups, self.source)
 
     def split(self, cells_per_row: float) -> list["Batch"]:
         """Split the rows into batches of about `BATCH_CELLS` cells each."""
@@ -182,6 +189,9 @@ class Roles:
     dialect: Dialect = Dialect()
     dates: dict[str, DateOrder] = field(default_factory=dict)  # these are in `numeric` too
     durations: list[str] = field(default_factory=list)  # so are these, which are read as seconds
+    text_separator: str = "\n\n"  # between the texts of one row; no phrase crosses a blank line
+    group: str | None = None  # it is in `unused` too, unless it is the id
+    is_split: bool = False  # the texts were lists of tokens, and have spaces between those
 
     @property
     def label_columns(self) -> list[str]:
@@ -221,6 +231,8 @@ class Dataset:
     batches: Iterable[Batch]
     columns: Columns = field(default_factory=lambda: Columns([]))
     recipe: Recipe = field(default_factory=Recipe)
+    # In Python, this reads the source again with one of its columns as the groups.
+    reread: "Callable[[str], Dataset] | None" = field(default=None, compare=False)
 
     @property
     def is_text(self) -> bool:
@@ -244,6 +256,12 @@ class Dataset:
         if isinstance(self.batches, Shards):
             return replace(self, batches=self.batches.map(function), **changes)
         return replace(self, batches=_Mapped(function, self.batches), **changes)
+
+    def total(self, add_up: Callable[[Iterable[Batch]], Array]) -> Array:
+        """Return what `add_up` makes of all the batches. On a cluster it runs for each shard."""
+        if isinstance(self.batches, Shards):
+            return self.batches.fold(add_up, lambda several: np.sum(several, axis=0))
+        return add_up(self.batches)
 
     def without_rows(self) -> "Dataset":
         """Drop the rows, but read them first: only their end vouches for the columns and recipe."""

@@ -9,6 +9,7 @@ from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import Sparse
 from textfss.data.dataset import Batch, Dataset, Shards
 from textfss.data.labels import Classes
+from textfss.data.row_sample import RowSample
 from textfss.native import Array
 
 _FEWEST_TO_SUM = 1 << 20  # cells that may wait before they are added to the totals
@@ -18,6 +19,7 @@ class Presence:
     def __init__(self, width: int) -> None:
         self.classes = Classes()
         self.anywhere = np.zeros(width, np.int64)  # the labelled documents that hold each term
+        self.sample = RowSample()
         self._width = width
         self._parts: list[tuple[Array, Sparse]] = []  # rows of counts, and the class of each
 
@@ -35,6 +37,7 @@ class Presence:
             offsets, codes = presence.classes.add(batch.labels)
             if width:
                 presence._add_documents(batch.cells, np.diff(offsets), codes)
+                presence.sample.add(batch.cells)
         presence.by_class()  # summed counts are smaller to send
         return presence
 
@@ -44,6 +47,7 @@ class Presence:
         for other in others:
             presence._add(presence.classes.absorb(other.classes), other.by_class())
             presence.anywhere += other.anywhere
+            presence.sample.absorb(other.sample)
         presence.by_class()
         return presence
 

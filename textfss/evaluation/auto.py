@@ -23,9 +23,7 @@ MAX_ORDERED = 300  # where each pick costs more than the last
 MAX_COSTLY = 30  # for a criterion that is slow to rank many
 
 
-def auto_top(
-    dataset: Dataset, method: Method, keep: Sequence[str] = (), grouped: bool = False
-) -> int:
+def auto_top(dataset: Dataset, method: Method, keep: Sequence[str] = ()) -> int:
     """Return the number of features on which the learner does best, and of equals the least.
 
     The ranking is made again inside each fold. A criterion ranks by forward selection.
@@ -40,7 +38,7 @@ def auto_top(
     method = settled(method, [data.single()])
     metric, records, majority = str(method.metric), {size: Record() for size in sizes}, Record()
     with notes.progress("choosing --top", DEFAULT_FOLDS, "fold") as advance, notes.muted():
-        for split in by_folds(in_memory(data.dataset), DEFAULT_FOLDS, 1, method, grouped):
+        for split in by_folds(in_memory(data.dataset), DEFAULT_FOLDS, 1, method):
             fold = Fold(split, data.classes, TextOptions(keep=keep), method, metric == AUC)
             for size, outcome in zip(sizes, fold.outcomes(method, sizes), strict=True):
                 records[size].add(outcome, 0)

@@ -7,6 +7,7 @@ from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_TOP
 from textfss.selection import ranking
 from textfss.selection.stability import with_stability
+from textfss.selection.templates import point_out_templates
 
 
 def choose(
@@ -22,6 +23,7 @@ def choose(
 
         top = auto_top(dataset := dataset.stored(), method, keep)
     found = ranking.choose(dataset, method, top, keep, tested=True)
+    point_out_templates(found)
     if not stability:
         return found
     size = top or DEFAULT_TOP

@@ -21,7 +21,7 @@ from textfss.evaluation.scoring import NO_BETTER, Record, smallest_as_good, verd
 from textfss.evaluation.splits import Split, in_memory
 from textfss.evaluation.trial import MAJORITY, NONE, Fold, Outcome
 from textfss.io.sheets.options import ReadOptions
-from textfss.io.sheets.roles import LABEL_NAMES
+from textfss.io.sheets.roles import LABEL_NAMES, refuse_second_role
 from textfss.learning.labelled import Labelled
 from textfss.learning.leaks import refuse_seen_labels
 from textfss.learning.metrics import ACCURACY, AUC, BALANCED, MACRO_F1, NAMES, with_metric
@@ -29,6 +29,7 @@ from textfss.learning.quantity import as_classes, class_order
 from textfss.options.method import Method
 from textfss.options.registry import (
     AUTO,
+    BOILERPLATE,
     CRITERIA,
     DEFAULT_FOLDS,
     DEFAULT_LEARNER,
@@ -37,7 +38,9 @@ from textfss.options.registry import (
 from textfss.options.text import FirstPass, TextOptions
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted, listed
+from textfss.text.dedupe import dedupe
 from textfss.text.passes import as_fitted, term_counts, with_columns
+from textfss.text.tfidf import tokenizer_of
 
 TERM_SIZES = (10, 25, 50, 100, 200)
 TABLE_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
@@ -48,29 +51,23 @@ Key = tuple[str, str, Size]  # the method, the learner and the size
 
 @dataclass(frozen=True)
 class Plan:
-    """Says what to evaluate on which rows. With `split` or `group`, the ids hold that column."""
+    """Says what to evaluate on which rows. With `split`, the ids hold that column."""
 
     methods: Sequence[str] = ("infogain",)
     top: Sequence[Size] = ()
     learners: Sequence[str] = (DEFAULT_LEARNER,)
     folds: int | None = None
     repeats: int | None = None
-    group: str | None = None
     split: str | None = None
 
     def reading(self, options: ReadOptions) -> ReadOptions:
-        """Read the split or group column in place of the ids, which an evaluation never shows."""
-        if not (column := self.split or self.group):
+        """Read the split column in place of the ids, which an evaluation never shows."""
+        if not (column := self.split):
             return options
-        option = "--split" if self.split else "--group"
         labels = [options.label] if options.label else LABEL_NAMES
-        if column.lower() in {name.lower() for name in (*labels, *(options.text or ["text"]))}:
-            raise UsageError(
-                f"{option} {column!r} is the label or the text; name another column, "
-                "or move that role with --label or --text"
-            )
+        refuse_second_role("--split", column, labels, options.text or ["text"])
         ignored = [*options.ignore, *([options.id] if options.id and options.id != column else [])]
-        return replace(options, id=column, id_option=option, ignore=ignored)
+        return replace(options, id=column, id_option="--split", ignore=ignored)
 
 
 @dataclass(frozen=True)
@@ -110,19 +107,22 @@ def evaluate(
     dataset: Dataset, plan: Plan, method: Method, text: TextOptions, test: Dataset | None = None
 ) -> Evaluation:
     """Test by folds, by the plan's split, or on `test`. `method` has the shared settings."""
-    _check_options(plan, test is not None)
+    _check_options(plan, method, test is not None)
     if test is None:
         _check_recipe(dataset)
-    # Pass 1 fits nothing, so it runs once for all the folds.
-    dataset = in_memory(
-        with_columns(dataset, text) if dataset.has_columns else term_counts(dataset, text)
-    )
-    dataset = in_memory(with_classes(dataset))
-    text = replace(text, **dict.fromkeys(text.given(FirstPass)))
+    if dataset.kind == "corpus" and BOILERPLATE in (text.strip or ()):
+        dataset, text = dedupe(dataset) if text.dedupe else dataset, replace(text, dedupe=None)
+    else:  # Pass 1 then fits nothing, so it runs once for all the folds.
+        dataset = with_columns(dataset, text) if dataset.has_columns else term_counts(dataset, text)
+        text = replace(text, **dict.fromkeys(text.given(FirstPass)))
+    dataset = in_memory(with_classes(in_memory(dataset)))
     data = Labelled(dataset, method)
     data.require_classes()
     dataset, problem = in_memory(data.dataset), data.one_problem(method.target)
-    sizes_of_classes = problem.sizes if method.target else data.sizes
+    sizes_of_classes = data.sizes
+    if method.target:
+        size = data.sizes[data.class_number(method.target[0])]
+        sizes_of_classes = np.array([data.rows - size, size])
     classes, method = problem.classes, with_metric(method, [sizes_of_classes])
     relabel = partial(_against_rest, classes[0], classes[1]) if method.target else None
     if relabel:
@@ -131,7 +131,7 @@ def evaluate(
     parts: Iterable[Split]
     if test is None and not plan.split:
         count, repeats = plan.folds or DEFAULT_FOLDS, plan.repeats or 1
-        parts = splits.by_folds(dataset, count, repeats, method, bool(plan.group))
+        parts = splits.by_folds(dataset, count, repeats, method)
         total = count * repeats
     else:
         only = _fixed_split(dataset, plan, test)
@@ -151,7 +151,7 @@ def evaluate(
                 for by, wanted in sizes.items():
                     for learner in [""] if by == MAJORITY else plan.learners:
                         tried = replace(method, by=by, learner=learner)
-                        for size, outcome in _outcomes(fold, tried, wanted, plan).items():
+                        for size, outcome in _outcomes(fold, tried, wanted).items():
                             records[by, str(learner), size].add(outcome, split.repeat)
             advance(1)
     majority, *others = records.values()
@@ -173,8 +173,8 @@ def _against_rest(rest: str, target: str, batch: Batch) -> Batch:
     return replace(batch, labels=label_lists(offsets_of(lengths > 0), names))
 
 
-def _check_options(plan: Plan, has_test: bool) -> None:
-    given: dict[str, object] = {"--test": has_test, "--split": plan.split, "--group": plan.group}
+def _check_options(plan: Plan, method: Method, has_test: bool) -> None:
+    given: dict[str, object] = {"--test": has_test, "--split": plan.split, "--group": method.group}
     given |= {"--folds": plan.folds, "--repeats": plan.repeats}
     names = [name for name, value in given.items() if value]
     if len(names) > 1 and names[0] in ("--test", "--split"):
@@ -195,6 +195,10 @@ def _check_recipe(dataset: Dataset) -> None:
     if any(step.kind in ("tfidf", "discretize", "project") for step in dataset.recipe.steps):
         notes.notice(
             f"{dataset.name}: its columns were fitted on all its rows; raw data is a stricter test"
+        )
+    elif dataset.recipe.reads_text and tokenizer_of(dataset.recipe).boilerplate:
+        notes.notice(
+            f"{dataset.name}: its boilerplate was fitted on all its rows; text is a stricter test"
         )
 
 
@@ -242,7 +246,7 @@ def _sizes(by: str, plan: Plan, fold: Fold) -> list[Size]:
     )
 
 
-def _outcomes(fold: Fold, method: Method, sizes: list[Size], plan: Plan) -> dict[Size, Outcome]:
+def _outcomes(fold: Fold, method: Method, sizes: list[Size]) -> dict[Size, Outcome]:
     method = method if method.by in CRITERIA else replace(method, search=None)
     numbers = [size for size in sizes if isinstance(size, int)]
     found: dict[Size, Outcome] = {}
@@ -254,6 +258,6 @@ def _outcomes(fold: Fold, method: Method, sizes: list[Size], plan: Plan) -> dict
         started, top = perf_counter(), 1
         if len(fold.data.classes) > 1:
             with notes.muted():
-                top = auto_top(fold.train, method, fold.keep, bool(plan.group))
+                top = auto_top(fold.train, method, fold.keep)
         found[AUTO] = replace(fold.outcomes(method, [top])[0], seconds=perf_counter() - started)
     return {size: found[size] for size in sizes}

@@ -18,6 +18,7 @@ from textfss.native import Array
 from textfss.options.method import Method
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted, listed
+from textfss.text.tokenize import Tokenize
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,9 @@ def in_memory(dataset: Dataset) -> Dataset:
     return replace(dataset, batches=[batch for batch in dataset.batches if len(batch)])
 
 
-def by_folds(
-    dataset: Dataset, count: int, repeats: int, method: Method, grouped: bool = False
-) -> Iterator[Split]:
-    """Yield stratified folds. Copies of a row share a fold, as do equal ids if `grouped`."""
-    whole = _whole(dataset)
+def by_folds(dataset: Dataset, count: int, repeats: int, method: Method) -> Iterator[Split]:
+    """Yield stratified folds. Copies of a row share a fold, as do the rows of a group."""
+    whole, grouped = _whole(dataset), bool(method.group)
     labelled = labels_per_row(whole.labels) > 0
     y = Classes().add(whole.labels)[1]
     cells = whole.cells if labelled.all() else take_rows(whole.cells, np.flatnonzero(labelled))
@@ -45,7 +44,7 @@ def by_folds(
     if repeated := np.count_nonzero(keys[0] != np.arange(len(y))):
         notes.tally(copies_kept_in_one_fold=int(repeated))
     if grouped:
-        keys.append(whole.ids.dictionary_encode().indices.to_numpy()[labelled])
+        keys.append(whole.groups.dictionary_encode().indices.to_numpy()[labelled])
     groups = _joined(keys, len(y))
     if (most := int(groups.max(initial=0)) + 1) < count:
         what = "groups" if grouped else "distinct labelled rows"
@@ -92,9 +91,11 @@ def seen_in_training(split: Split, textbook: bool) -> int:
 
 
 def _whole(dataset: Dataset) -> Batch:
-    """Join the batches. Raw counts get a column for each term, whatever the order of the rows."""
+    """Join the batches. Raw text or counts get a column for each term, whatever the rows' order."""
     if dataset.has_columns:
         return dataset.whole()
+    if dataset.kind == "corpus":
+        dataset = in_memory(Tokenize.configure().transform(dataset))
     terms = StringTable()
     numbers = [terms.add(batch.vocabulary.terms) for batch in dataset.batches if batch.vocabulary]
     rank = np.argsort(pc.sort_indices(terms.view()).to_numpy()).astype(np.int32)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -11,10 +12,11 @@ from textfss.arrays.sparse import Sparse, gather
 from textfss.arrays.strings import string_array
 from textfss.data.columns import positions
 from textfss.data.dataset import Batch, Dataset
-from textfss.data.labels import NO_CLASS, Classes, tidy
+from textfss.data.labels import NO_CLASS, Classes, label_lists, tidy
 from textfss.data.order import content_hashes, row_order
 from textfss.data.presence import Presence
 from textfss.data.spelling import look_alikes, merge_classes, text_key
+from textfss.io.sheets.roles import with_nominal_label
 from textfss.io.sheets.sheet import LABEL
 from textfss.learning.copies import copies_in
 from textfss.learning.counts.contingency import Tables
@@ -41,8 +43,13 @@ class Labelled:
     `as_given`, which keeps the numbers.
     """
 
-    def __init__(self, dataset: Dataset, method: Method | None = None) -> None:
-        """The method's `seed` orders the rows, and `bins` and `textbook` go to each problem."""
+    def __init__(
+        self, dataset: Dataset, method: Method | None = None, needs_labels: bool = True
+    ) -> None:
+        """The method's `seed` orders the rows, and `bins` and `textbook` go to each problem.
+
+        If it needs labels and several inputs have none, each of them is a class.
+        """
         dataset = dataset.stored()
         self.columns = dataset.columns
         self.method = method or Method()
@@ -50,6 +57,8 @@ class Labelled:
         if self.method.bins and width:
             notes.notice("--bins has no effect on terms, which are just present or absent")
         presence = Presence.of(dataset, width)
+        if needs_labels and not (len(presence.classes) or dataset.recipe.roles.label):
+            dataset, presence = _by_source(dataset, width) or (dataset, presence)
         self.ranges, self._fault = None, None
         try:
             self.ranges = label_ranges(dataset, presence.classes)
@@ -71,7 +80,7 @@ class Labelled:
         self.multilabel = classes.multilabel
         # These count the documents that hold each term: as (classes, terms), and in any class.
         self.present = presence.by_class()[np.array(self._order, int)]
-        self.anywhere = presence.anywhere
+        self.anywhere, self.sample = presence.anywhere, presence.sample
         notes.tally(**{"documents" if dataset.is_text else "rows": classes.rows})
         notes.tally(rows_without_a_label=classes.unlabelled)
 
@@ -240,6 +249,22 @@ class Labelled:
             lambda: self.features, y, term_tables, sorted_columns, lambda: self._copies
         )
         return Problem(self.columns, classes, loaders, has_target, self.method)
+
+
+def _by_source(dataset: Dataset, width: int) -> tuple[Dataset, Presence] | None:
+    def labelled(batch: Batch) -> Batch:
+        names = pa.repeat(batch.source, len(batch))
+        labels = label_lists(np.arange(len(batch) + 1), names)
+        return replace(batch, labels=labels) if batch.source else batch
+
+    presence = Presence.of(dataset := dataset.map(labelled), width)
+    if not (classes := presence.classes.ordered()):
+        return None
+    notes.notice(
+        f"{dataset.name}: there are no labels, so each input is a class: {listed(classes)}"
+    )
+    roles = with_nominal_label(dataset.recipe.roles, LABEL)  # Names such as 2024 are no quantity.
+    return replace(dataset, recipe=replace(dataset.recipe, roles=roles, classes=classes)), presence
 
 
 def has_class(membership: Sparse, number: int) -> Array:

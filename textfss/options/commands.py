@@ -86,6 +86,15 @@ OPTIONS: dict[str, Options] = {
         stability=_STABILITY,
     ),
     "rank": declared(Ranking, top=Option(COUNT, "List only the best N."), stability=_STABILITY),
+    "concordance": declared(
+        FirstPass,
+        width=Option(
+            whole(1, 10_000),
+            "The most characters on each side. "
+            f"Default: {registry.DEFAULT_WIDTH}, or what fits a terminal.",
+        ),
+        top=Option(COUNT, "Stop after N hits."),
+    ),
     "apply": declared(dedupe=DEDUPE),
     "discretize": declared(
         by=Option(

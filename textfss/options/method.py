@@ -9,13 +9,14 @@ from textfss.options import registry
 from textfss.options.option import Option
 from textfss.options.reading import Names
 from textfss.options.registry import DEFAULT_LEARNER, DEFAULT_SEARCH, DEFAULT_SEED
-from textfss.options.text import KEEP, Vocabulary
+from textfss.options.text import KEEP, FirstPass, Vocabulary
 from textfss.options.values import (
     BINS,
     COLUMN,
     COUNT,
     COUNT_OR_ALL,
     FLAG,
+    GROUPS,
     LEARNER,
     SWITCH,
     names,
@@ -83,13 +84,19 @@ class Ranking(Judging, total=False):
     ]
     metric: Annotated[str | None, METRIC]
     keep: Annotated[Names, KEEP]
+    group: Annotated[
+        Any, _option(GROUPS, "Prefer what holds in every group, such as a repository or an author.")
+    ]
 
 
 class Selecting(Ranking, total=False):
     search: Annotated[str | None, _SEARCH]
 
 
-class Evaluating(Judging, Vocabulary, total=False):
+class Evaluating(Judging, FirstPass, Vocabulary, total=False):
+    group: Annotated[
+        Any, _option(GROUPS, "Rows that are equal there share a fold, and rank as in select.")
+    ]
     metric: Annotated[str | None, METRIC]
     search: Annotated[str | None, _SEARCH]
 
@@ -144,6 +151,7 @@ class Method:
     per_class: bool = False
     target: Sequence[str] = ()
     bins: int | None = None
+    group: str | None = None  # the column that the batches have as their `groups`
     textbook: bool = False
     seed: int = DEFAULT_SEED
 

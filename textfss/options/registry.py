@@ -38,6 +38,7 @@ SCORES = Registry(
         "b2": Entry("rules.ranges:b_squared", _COUNTS),
         "lor": Entry("rules.ranges:log_odds_ratio", _COUNTS),
         "tfidf": Entry("selection.scores.unlabelled:tfidf", needs_labels=False),
+        "salience": Entry("selection.scores.unlabelled:salience", needs_labels=False),
     },
     group="textfss.scores",
     plug_in=Entry("selection.guards:score", (*_CLASSES, *_TUNING)),
@@ -176,12 +177,16 @@ EVALUATED = Combined(SELECTORS, PROJECTIONS, Registry("", {"none": Entry()}))
 METRICS = ("accuracy", "balanced", "macro-f1", "auc")
 WEIGHTS = ("tfidf", "log-tfidf", "count", "binary")
 STEMMERS = ("snowball", "porter", "none")
-STRIPS = ("headers", "html", "urls", "emails")  # in the order that they run
+BOILERPLATE, SPACES = "boilerplate", "spaces"
+STRIPS = ("headers", "code", "quotes", "html", "urls", "emails", BOILERPLATE)  # in running order
+TOKENS = ("words", "emoji", "numbers", "tags", "marks", SPACES)
+DEFAULT_TOKENS = ("words", "emoji")
 MAX_LENGTH = 64  # of a word, in characters
 MAX_NGRAMS = 3
 
 DEFAULT_VOCAB = 10_000
 DEFAULT_TOP = 100
+DEFAULT_WIDTH = 50  # characters on each side of a hit
 DEFAULT_SEED = 1
 DEFAULT_FOLDS = 5
 DEFAULT_SUBSETS = 511  # to compare: all those of nine columns

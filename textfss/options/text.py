@@ -15,6 +15,7 @@ from textfss.options.registry import (
     MAX_NGRAMS,
     STEMMERS,
     STRIPS,
+    TOKENS,
     WEIGHTS,
 )
 from textfss.options.values import DOCUMENTS, WORDS, one_of, several, whole
@@ -29,7 +30,18 @@ KEEP = _option(WORDS, "Words, or a table's columns, that stay through every cut.
 
 
 class FirstPass(TypedDict, total=False):
-    language: Annotated[str, _option(values.LANGUAGE, "Any Snowball language. Default: english.")]
+    language: Annotated[
+        str,
+        _option(values.LANGUAGE, "Any Snowball language, by name or ISO code. Default: english."),
+    ]
+    tokens: Annotated[
+        Names,
+        _option(
+            several(one_of(TOKENS), True),
+            "Any of words, emoji, numbers, tags and marks; or spaces, for text that is split "
+            "already. Default: words,emoji.",
+        ),
+    ]
     stopwords: Annotated[
         Sequence[str] | None, _option(values.STOPWORDS, "Replaces the language's stop list.")
     ]
@@ -38,7 +50,7 @@ class FirstPass(TypedDict, total=False):
     ngrams: Annotated[
         int,
         _option(
-            whole(1, MAX_NGRAMS), "Also count n-grams of up to N terms (at most 3). Default: 1."
+            whole(1, MAX_NGRAMS), "Also count phrases of up to N terms (at most 3). Default: 1."
         ),
     ]
     strip: Annotated[Names, _option(several(one_of(STRIPS), True), "Take out any of {choices}.")]
@@ -65,6 +77,7 @@ class TextOptions:
     """Holds the parsed options of passes 1 and 2. None means not given."""
 
     language: str | None = None
+    tokens: Sequence[str] | None = None
     stopwords: Sequence[str] | None = None
     stemmer: str | None = None
     min_length: int | None = None

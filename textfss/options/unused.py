@@ -10,7 +10,7 @@ from textfss.options.registry import AUTO, DEFAULT_LEARNER, LEARNERS
 from textfss.runtime import notes
 from textfss.runtime.errors import UsageError
 
-_CHECKED = {field.name for field in fields(Method)} - {"by", "textbook", "seed"}
+_CHECKED = {field.name for field in fields(Method)} - {"by", "group", "textbook", "seed"}
 # These ask for another kind of answer than the method can give, so a notice would not be enough.
 _REFUSED = {"search", "shortlist", "learner", "per_class", "target", "beam", "objective", "effort"}
 _USED_BY_THE_COMMAND = {

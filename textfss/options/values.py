@@ -8,6 +8,7 @@ from fractions import Fraction
 from numbers import Integral
 from typing import Any, NamedTuple
 
+from textfss.options.languages import language_named
 from textfss.options.registry import AUTO, LEARNERS, Estimator
 
 MOST = 2**31 - 1  # Positions are 32-bit.
@@ -33,6 +34,12 @@ class Value(NamedTuple):
             if (value := self.convert(given)) is not None:
                 return value
         raise BadValue(f"{given!r} is not {self.expected or 'one of ' + ', '.join(self.choices())}")
+
+
+class Groups(str):
+    """Stands among columns' names for the groups that a caller passes apart from the rows."""
+
+    entries: Any
 
 
 def one_of(choices: Collection[str] | Callable[[], Collection[str]]) -> Value:
@@ -143,10 +150,22 @@ def _facts(given: Any) -> list[str]:
     return [f"{k}={v}" for k, v in given.items()] if hasattr(given, "items") else _names(given)
 
 
+def _groups(given: Any) -> str | None:
+    if isinstance(given, str | Integral):
+        return str(given)
+    name = Groups("the groups")
+    name.entries = given
+    return name if isinstance(given, Iterable) else None
+
+
 def _languages() -> list[str]:
     import Stemmer
 
     return Stemmer.algorithms()
+
+
+def _language(given: str) -> str | None:
+    return one_of(_languages).convert(language_named(_word(given)))
 
 
 def _can_fit(given: Any) -> bool:
@@ -171,6 +190,7 @@ BYTES = Value("SIZE", _bytes, "a size such as '500M' or '2G'")
 ADDRESS = Value("ADDRESS", _address, "an address such as tcp://HOST:8786")
 NAME = Value("NAME", str)
 COLUMN = Value("COLUMN", str)
+GROUPS = Value("COLUMN", _groups, "a column's name, or an entry for each row")
 JOINED_COLUMNS = Value("COLUMN", lambda given: ",".join(_names(given)), "a name or a list of names")
 SEPARATOR = Value("CHAR", _separator, "a character")
 CHARACTER = Value("CHAR", _character, "one ASCII character")
@@ -178,7 +198,7 @@ QUOTE = CHARACTER._replace(convert=lambda q: "" if str.lower(q) in ("", "none") 
 DECIMAL = one_of((".", ","))._replace(metavar="CHAR", expected="'.' or ','")
 ENCODING = Value("NAME", _encoding, "a text encoding")
 FACTS = names("FEATURE=VALUE")._replace(convert=_facts)
-LANGUAGE = one_of(_languages)
+LANGUAGE = one_of(_languages)._replace(convert=_language)
 LEARNER = one_of(LEARNERS)._replace(convert=_learner)
 # On a command line these name a file, whose lines are the list.
 WORDS = Value("FILE", _names, "a word or a list of words", empty_is_absent=True)

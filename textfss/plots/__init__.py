@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -23,20 +24,39 @@ def drawer(path: str) -> Callable[..., bytes]:
     format = PurePath(path).suffix.lower()[1:]
     if format not in _METADATA:
         raise UsageError(f"{path}: a plot must end in .png, .svg or .pdf")
-    matplotlib = import_extra("matplotlib", "plot", "--plot")
+    import_extra("matplotlib", "plot", "--plot")
 
     def draw(name: str, *data: Any) -> bytes:
-        from textfss.plots.style import settings
-
-        file = io.BytesIO()
-        with matplotlib.rc_context(settings()), warnings.catch_warnings(record=True) as caught:
+        with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            figure = FIGURES[name](*data)
-            figure.savefig(file, format=format, metadata=_METADATA[format], bbox_inches="tight")
+            content = _rendered(figure(name, *data), format)
         if format != "svg" and any("missing from font" in str(w.message) for w in caught):
             notes.notice(
                 f"{path}: no installed font has some of its letters; an .svg can show them"
             )
-        return file.getvalue()
+        return content
 
     return draw
+
+
+def figure(name: str, *data: Any) -> Any:
+    """Return a matplotlib figure, which a notebook can show even if pyplot was never used."""
+    with _styled():
+        drawn = FIGURES[name](*data)
+    drawn._repr_png_ = partial(_rendered, drawn, "png")
+    return drawn
+
+
+def _rendered(drawn: Any, format: str) -> bytes:
+    with _styled():
+        drawn.savefig(
+            file := io.BytesIO(), format=format, metadata=_METADATA[format], bbox_inches="tight"
+        )
+    return file.getvalue()
+
+
+def _styled() -> Any:
+    matplotlib = import_extra("matplotlib", "plot", "--plot")
+    from textfss.plots.style import settings
+
+    return matplotlib.rc_context(settings())

@@ -31,7 +31,13 @@ def printable(text: str) -> str:
     """Escape control characters, so that a user's text cannot steer a terminal."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(c if _is_shown(c) else c.encode("unicode_escape").decode() for c in text)
+
+
+def _is_shown(character: str) -> bool:
+    """Words and emoji need joiners and a flag's tags, and prose has several kinds of space."""
+    is_harmless = character in "\xa0\u202f\u3000\u200c\u200d"
+    return character.isprintable() or is_harmless or "\U000e0020" <= character <= "\U000e007f"
 
 
 def shown(text: str, limit: int = 60) -> str:

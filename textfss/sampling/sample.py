@@ -57,11 +57,11 @@ class Sample(Step):
 def sample(dataset: Dataset, method: Method, rows: int | Fraction | None = None) -> Dataset:
     """Real rows keep their ids and their order. Rows without a label are a class of their own."""
     by, seed = method.by, method.seed
-    data = Labelled(replace(dataset, batches=dataset.loaded()), method)
+    traits = SAMPLERS.entry(by)
+    data = Labelled(replace(dataset, batches=dataset.loaded()), method, traits.needs_labels)
     dataset = replace(data.dataset, batches=(batches := data.dataset.loaded()))
     order = row_order(batches, seed)
     labels, total = pa.concat_arrays([batch.labels for batch in batches]), len(order)
-    traits = SAMPLERS.entry(by)
     if traits.needs_labels or (data.ranges and not traits.takes_any_labels):
         data.require_classes()
         order = order[labels_per_row(labels)[order] > 0]

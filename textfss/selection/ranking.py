@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pyarrow as pa
 
 from textfss.arrays.interning import StringTable
 from textfss.arrays.strings import string_array
@@ -19,11 +20,13 @@ from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SCORES, SELECTORS
 from textfss.runtime import notes
-from textfss.runtime.errors import DataError, counted, listed
+from textfss.runtime.errors import DataError, UsageError, counted, listed
 from textfss.selection.certainty import certainty, point_out, point_out_chance
+from textfss.selection.groups import Groups
 from textfss.text.tfidf import Tfidf, find_terms
 
 _FEW_CLASSES = 10
+_HELD_SHARE = 0.25  # of its InfoGain that must hold across groups, for a search to try a column
 
 
 @dataclass(frozen=True)
@@ -147,11 +150,16 @@ def _rankings(
     in_order: bool,
 ) -> list[Ranking]:
     dataset = given.dataset if isinstance(given, Labelled) else given
-    data = given if isinstance(given, Labelled) else Labelled(dataset, method)
-    kept = kept_columns(dataset, keep, top)
     traits = SELECTORS.entry(method.by)
+    data = given if isinstance(given, Labelled) else Labelled(dataset, method, traits.needs_labels)
+    kept = kept_columns(dataset, keep, top)
     if traits.needs_labels:
-        data.require_classes(otherwise="--by tfidf" if dataset.columns.terms else "")
+        data.require_classes(otherwise="--by salience" if dataset.columns.terms else "")
+    elif method.group and tested:
+        raise UsageError(f"--group needs a method that uses labels, not --by {method.by}")
+    groups = Groups(data) if method.group and traits.needs_labels else None
+    if groups and tested:  # A fold that is left with one group just ranks in that.
+        groups.require_several(dataset.name)
     repeats = len(data.class_numbers(method.target)) if data.multilabel or method.per_class else 1
     if repeats > _FEW_CLASSES and traits.is_costly:
         notes.notice(
@@ -165,13 +173,13 @@ def _rankings(
         method = settled(method, posed)
 
     if not traits.needs_labels:
-        scores = SCORES[method.by](dataset, method)
+        scores = SCORES[method.by](data.as_given, method)
         chosen = best_first(scores, string_array(dataset.columns.names), top, kept)
         ranking = Ranking(data, chosen, scores[chosen], all_scores=scores)
         return [_with_q(ranking, certainty(data)) if tested else ranking]
     if not method.per_class:
         problems = data.problems(method.target)
-        ranking = _ranked(data, problems, method, top, kept, in_order)
+        ranking = _ranked(data, problems, method, top, kept, in_order, groups)
         return [_with_q(ranking, point_out(data, problems)) if tested else ranking]
     rankings, numbers = [], data.class_numbers(method.target)
     lists = len(numbers) if data.multilabel or len(data.classes) > 2 else 1
@@ -179,7 +187,7 @@ def _rankings(
     for number in notes.each("each class", numbers, "class"):
         problems, name = [data.against_rest(number)], data.classes[number]
         barred = None if method.textbook else speak_against(data, number)
-        ranking = _ranked(data, problems, method, top, kept, in_order, barred)
+        ranking = _ranked(data, problems, method, top, kept, in_order, groups, barred)
         if tested:
             ranking = _with_q(ranking, q := certainty(data, problems, lists))
             least_q = np.fmin(least_q, q.min())
@@ -203,17 +211,27 @@ def _ranked(
     top: int | None,
     kept: Array,
     in_order: bool,
+    groups: Groups | None,
     barred: Array | None = None,
 ) -> Ranking:
     """Run a method that uses labels. Only `kept` can bring in a column that is `barred`."""
     is_open = np.ones(len(data.columns), bool) if barred is None else ~barred
+    if groups and method.by not in SCORES:
+        held, whole = _scores(problems, replace(method, by="infogain"), groups)
+        is_open &= held >= _HELD_SHARE * whole
     is_open[kept] = True
     if method.by in SCORES:
-        scores = np.divide(sum(SCORES[method.by](one, method) for one in problems), len(problems))
-        if len(scores) > 1 and not scores.any() and not method.per_class:
+        scores, whole = _scores(problems, method, groups)
+        if len(scores) > 1 and not whole.any() and not method.per_class:
             order = "name" if data.columns.terms or method.textbook else "their best cut, or name"
             notes.notice(f"{data.dataset.name}: every column scores 0, so they go by {order}")
-        chosen = best_columns(problems, np.where(is_open, scores, -np.inf), top, kept)
+        allowed = np.where(is_open, scores, -np.inf)
+        if groups:
+            chosen = best_first(
+                allowed, pa.array(np.argsort(best_columns(problems, whole))), top, kept
+            )
+        else:
+            chosen = best_columns(problems, allowed, top, kept)
         return Ranking(data, chosen, scores[chosen], all_scores=scores)
     columns = np.flatnonzero(is_open)
     if not is_open.any():
@@ -227,3 +245,16 @@ def _ranked(
 
     found = (runner.forward_order if in_order else runner.search)(problems, method, top, kept)
     return Ranking(data, columns[found.chosen], found.merits, trace=found.trace)
+
+
+def _scores(problems: list[Problem], method: Method, groups: Groups | None) -> tuple[Array, Array]:
+    """Return the problems' mean scores as they hold across any groups, and on all the rows."""
+
+    def score(problem: Problem) -> Array:
+        return SCORES[method.by](problem, method)
+
+    sums = np.zeros((2, len(problems[0].columns)))
+    for problem in problems:
+        whole = score(problem)
+        sums += groups.holding(problem, score, whole) if groups else whole, whole
+    return sums[0] / len(problems), sums[1] / len(problems)

@@ -44,7 +44,9 @@ def by_name(dataset: Dataset, names: Sequence[str], seed: int) -> Ranking:
             f"{dataset.name}: --feature names no such columns: {listed(missing)}; rank lists them"
         )
     chosen = np.array(list(dict.fromkeys(found)))
-    return Ranking(Labelled(dataset, Method(seed=seed)), chosen, np.zeros(len(chosen)))
+    return Ranking(
+        Labelled(dataset, Method(seed=seed), needs_labels=False), chosen, np.zeros(len(chosen))
+    )
 
 
 def keep_ranked(ranking: Ranking, by: str) -> Dataset:

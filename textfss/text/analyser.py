@@ -1,32 +1,25 @@
-"""The analyser holds all that we know about language: words, stop words and stems."""
+"""The analyser holds all that we know about language: tokens, stop words, stems and phrases."""
 
-import sys
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from string import ascii_letters, digits
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import regex
 import Stemmer
 
 from textfss.arrays.offsets import offsets_of
-from textfss.arrays.strings import string_array
+from textfss.arrays.strings import buffers, from_buffers, string_array, take_strings
 from textfss.native import Array
-from textfss.options.registry import MAX_LENGTH
+from textfss.options.registry import MAX_LENGTH, SPACES
 from textfss.runtime.locks import cached_property
-from textfss.text import spans
+from textfss.text import signs, spans
+from textfss.text.characters import UNSPACED, code_points, normalize, pattern, traits_of
 
-_OFTEN_CHANGED = "，！？：；（）～…\u3000\xa0\N{THAI CHARACTER SARA AM}"
-_UNSPACED = (
-    r"[[\p{L}\p{Nl}]&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{lb=SA}]--\p{scx=Latin}]"
-)
-_START = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
+_START = rf"[[\p{{L}}\p{{Nd}}]--{UNSPACED}]"
 _INSIDE = rf"[{_START}\p{{M}}]"
 _ELISIONS = {
     "catalan": "d l m n s t",
@@ -35,77 +28,27 @@ _ELISIONS = {
     "italian": "c d l m s t v un gl all coll dall dell nell sull "
     "agl dagl degl negl sugl quell quest",
 }
-_traits = np.zeros(sys.maxunicode + 1, np.uint16)  # of each character met so far
+_OTHER_SPACES = [0x85, 0x1680, 0x2028, 0x2029]  # NFKC leaves these as they are.
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """Text i gave the words `numbers[offsets[i]:offsets[i + 1]]` of `spellings` and `stems`."""
+    """Text i gave the words `numbers[offsets[i]:offsets[i + 1]]` of `spellings` and `stems`.
+
+    If they were placed, `surfaces` has the normalised texts with `spans.STOP` wherever a phrase
+    must end, and `bounds` (words, 2) has each word's bytes in its surface.
+    """
 
     offsets: Array
     numbers: Array
     spellings: pa.Array
     stems: pa.Array
+    surfaces: pa.Array = None
+    bounds: Array | None = None
 
     @property
     def terms(self) -> pa.Array:
         return self.stems.take(self.numbers)
-
-
-def normalize(text: str, language: str) -> str:
-    if text.isascii() and language != "turkish":
-        return text.lower()
-    text = regex.sub(r"\p{Default_Ignorable_Code_Point}+", "", text)
-    text = _nfkc(text.replace("’", "'").replace("´", "'"))
-    if language == "turkish":
-        text = text.replace("İ", "i").replace("I", "ı")
-    # Folding can undo a composition, as it does for ΐ.
-    return text if (folded := text.casefold()) == text else _nfkc(folded)
-
-
-def _nfkc(text: str) -> str:
-    """Apply NFKC by line, common changes first: Python is far quicker on a line that needs none."""
-    nfkc = partial(unicodedata.normalize, "NFKC")
-    for character in _OFTEN_CHANGED:
-        text = text.replace(character, nfkc(character))
-    return "\n".join(map(nfkc, text.split("\n")))
-
-
-def _traits_of(text: str) -> Array:
-    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    if not (traits := _traits.take(codes)).all():
-        for code in np.flatnonzero(np.bincount(codes[traits == 0])).tolist():
-            _traits[code] = spans.with_width(_classify(chr(code)), chr(code))
-        traits = _traits.take(codes)
-    return traits
-
-
-def _classify(character: str) -> int:
-    if character.isascii():
-        punctuation = {"'": spans.JOINER, "\n": spans.BREAK}
-        return spans.SPACED if character.isalnum() else punctuation.get(character, 0)
-    if _pattern(r"\p{M}").match(character):
-        traits = spans.MARK
-    elif _pattern(_UNSPACED).match(character):
-        traits = spans.UNSPACED
-        if _pattern(r"\p{Han}").match(character):
-            return traits | spans.ALONE
-    else:
-        return spans.SPACED if _pattern(r"[\p{L}\p{Nd}]").match(character) else 0
-    # A character's effect on a grapheme shows beside a known consonant and a known linker.
-    consonant, linker = "\N{DEVANAGARI LETTER KA}", "\N{DEVANAGARI SIGN VIRAMA}"
-    is_grapheme = _pattern(r"\X").fullmatch
-    if not is_grapheme(consonant + character):
-        return traits | spans.CONSONANT * bool(is_grapheme(consonant + linker + character))
-    traits |= spans.LINKER * bool(is_grapheme(consonant + character + consonant))
-    traits |= spans.TRANSPARENT * bool(is_grapheme(consonant + linker + character + consonant))
-    return traits | spans.EXTENDS
-
-
-@cache
-def _pattern(source: str) -> Any:
-    """Compile on first use, since all the patterns would cost a small job a tenth of its time."""
-    return regex.compile(source, regex.V1)
 
 
 @cache
@@ -118,42 +61,48 @@ def stemmer_release() -> str:
     return found[0].stem.partition("-")[2] if len(found) == 1 else Stemmer.version()
 
 
-def built_in_stopwords(language: str) -> list[str] | None:
-    name = {"porter": "english", "dutch_porter": "dutch"}.get(language, language)
-    path = Path(__file__).with_name("stopwords") / f"{name}.txt"
-    return split_word_list(path.read_text("utf-8")) if path.exists() else None
-
-
-def split_word_list(text: str) -> list[str]:
-    """Return a word list's lines without comments, which start with `#` or Snowball's `|`."""
-    lines = (regex.sub(r"(^|\s)[#|].*", "", line).strip() for line in text.splitlines())
-    return [line for line in lines if line]
-
-
 class Analyser:
-    """An analyser splits text into words, drops some and stems the rest. Threads may share one."""
+    """An analyser splits text into tokens, drops some and stems the rest. Threads may share one."""
 
     def __init__(
-        self, language: str, stemmer: str, stopwords: Iterable[str], min_length: int
+        self,
+        language: str,
+        stemmer: str,
+        stopwords: Iterable[str],
+        min_length: int,
+        kinds: Collection[str],
+        suffixes: bool,
+        entities: bool,
     ) -> None:
         self._language = language
         self._min_length = min_length
         self._algorithm = {"none": None, "porter": "porter"}.get(stemmer, language)
+        self._kinds, self._suffixes, self._entities = kinds, suffixes, entities
+        self.is_split = SPACES in kinds
         self._stopwords = string_array(self.split(" ".join(stopwords)))
 
     def byte_table(self) -> Array:
-        """Map each byte (256,) to its lower case for the kernel, or to 0 if no word holds it."""
+        """Map each byte (256,) to its lower case for the kernel, or to 0 if it is never needed."""
         table = np.arange(256, dtype=np.uint8)
-        table[:128] = 0
-        for character in ascii_letters + digits + "'":
+        table[: 33 if self.is_split else 128] = 0
+        needed = "'" + "+#" * self._suffixes + "&#" * self._entities
+        needed += "".join(signs.PUNCTUATION.get(kind, "") for kind in self._kinds)
+        for character in ascii_letters + digits + needed:
             dotless = character == "I" and self._language == "turkish"
             table[ord(character)] = ord(character if dotless else character.lower())
         return table
 
+    def normalize(self, text: str) -> list[str]:
+        """Return normalised text and emoji by turns. Normalising would take an emoji apart."""
+        has_emoji = "emoji" in self._kinds or self.is_split
+        parts = signs.split_at_emoji(text) if has_emoji else [text]
+        parts[::2] = [normalize(part, self._language) for part in parts[::2]]
+        return parts
+
     def split(self, text: str) -> list[str]:
-        """Return the normalised words of a text, before any is dropped."""
-        words, numbers, _ = self._split_lines(text)
-        return list(words.take(numbers).to_pylist())
+        """Return the normalised tokens of a text, before any is dropped."""
+        found = self._find(text)
+        return list(found.words.take(found.numbers).to_pylist())
 
     def stem(self, words: pa.Array) -> pa.Array:
         if self._algorithm is None:
@@ -163,48 +112,113 @@ class Analyser:
         stems = pa.array(encoded, pa.binary()).view(pa.string())
         return pc.if_else(pc.equal(stems, ""), words, stems)
 
-    def analyse(self, texts: pa.Array) -> Analysis:
+    def analyse(self, texts: pa.Array, placed: bool = False) -> Analysis:
+        """Find the terms of texts that hold no blank line, and if `placed` where they stand."""
         # Most of the kernel's pieces are one plain word already.
-        plain = pc.match_substring_regex(texts, "^[a-z0-9]+$").to_numpy(zero_copy_only=False)
+        plain = _matches(texts, "^[a-z0-9]+$")
         words, lengths = texts.filter(plain), np.ones(len(texts), np.int32)
-        numbers = np.arange(len(words), dtype=np.int32)
-        if others := pc.replace_substring(texts.filter(~plain), "\n", " ").to_pylist():
-            found, found_numbers, ends = self._split_lines("\n".join(others))
-            lengths[~plain] = np.diff(ends, prepend=0)
-            places = offsets_of(lengths)[:-1][plain] - numbers
-            numbers = np.insert(found_numbers + len(words), places, numbers)
-            words = pa.concat_arrays([words, found])
-        is_kept = self._is_kept(words)
+        others = pc.replace_substring(texts.filter(~plain), "\n", " ").to_pylist()
+        found = self._find("\n".join(others))
+        lengths[~plain] = np.diff(found.ends, prepend=0)[: len(others)]
+        own = np.arange(len(words), dtype=np.int32)
+        places = offsets_of(lengths)[:-1][plain] - own
+        numbers = np.insert(found.numbers + len(words), places, own)
+        is_sign = np.append(np.zeros(len(words), bool), found.is_sign)
+        words = pa.concat_arrays([words, found.words])
+        is_token, is_kept = self._sift(words, is_sign)
         kept = is_kept.take(numbers)
         offsets = offsets_of(kept)[offsets_of(lengths)]
-        words = words.filter(is_kept)
-        return Analysis(offsets, offsets_of(is_kept).take(numbers[kept]), words, self.stem(words))
+        spellings = words.filter(is_kept)
+        stems = self._terms(spellings, is_sign[is_kept])
+        parts = offsets, offsets_of(is_kept).take(numbers[kept]), spellings, stems
+        if not placed:
+            return Analysis(*parts)
+        surfaces, bounds = _surfaces(words[: len(own)], found, plain)
+        bounds = np.insert(bounds, places, _whole(words[: len(own)]), axis=0)
+        ends_phrase = ~is_token
+        ends_phrase[is_sign] = list(map(signs.is_mark, words.filter(is_sign).to_pylist()))
+        data, starts = buffers(surfaces)
+        data[(np.repeat(starts[:-1], lengths) + bounds[:, 0])[ends_phrase[numbers]]] = spans.STOP
+        return Analysis(*parts, surfaces, bounds[kept])
 
-    def _is_kept(self, words: pa.Array) -> Array:
+    def _terms(self, words: pa.Array, is_sign: Array) -> pa.Array:
+        if not is_sign.any():
+            return self.stem(words)
+        unstemmed = string_array(map(signs.standard_form, words.filter(is_sign).to_pylist()))
+        return pc.replace_with_mask(self.stem(words), pa.array(is_sign), unstemmed)
+
+    def _sift(self, words: pa.Array, is_sign: Array) -> tuple[Array, Array]:
+        """Mask the tokens of the wanted kinds, and those that are neither short nor stopped."""
         lengths = pc.utf8_length(words).to_numpy()
-        kept = (self._min_length <= lengths) & (lengths <= MAX_LENGTH)
+        is_number = _matches(words, r"^[\p{Nd}\p{M}'.,]*$")
+        is_wanted = np.where(is_number, "numbers" in self._kinds, "words" in self._kinds)
+        is_token = (is_wanted | is_sign | self.is_split) & (lengths <= MAX_LENGTH)
+        is_long = (lengths >= self._min_length) | is_sign | is_number
         # A Han character is a word by itself, and a pair of graphemes is never too short.
-        sizes = pc.binary_length(words).to_numpy()
-        wide = np.flatnonzero((lengths < self._min_length) & (sizes > 2))
+        wide = np.flatnonzero(~is_long & (pc.binary_length(words).to_numpy() > 2))
         if len(wide):
-            never_short = _pattern(rf"\p{{Han}}|{_UNSPACED}\p{{M}}*{_UNSPACED}").match
-            kept[wide] = [bool(never_short(word)) for word in words.take(wide).to_pylist()]
-        unwanted = pc.or_(
-            pc.match_substring_regex(words, r"^[\p{Nd}\p{M}']*$"),  # no letter
-            pc.is_in(words, self._stopwords),
-        )
-        return kept & ~unwanted.to_numpy(zero_copy_only=False)
+            never_short = pattern(rf"\p{{Han}}|{UNSPACED}\p{{M}}*{UNSPACED}").match
+            is_long[wide] = [bool(never_short(word)) for word in words.take(wide).to_pylist()]
+        is_stopped = pc.is_in(words, self._stopwords).to_numpy(zero_copy_only=False)
+        return is_token, is_token & is_long & ~is_stopped
 
-    def _split_lines(self, text: str) -> tuple[pa.Array, Array, Array]:
-        """Return the distinct words, each word's number in order, and where each line ends."""
-        text = normalize(text, self._language) + "\n"
-        if "'" in text:
-            text = self._affixes.sub("", text)
-        return spans.find_words(text, _traits_of(text))
+    def _find(self, text: str) -> spans.Found:
+        """Find the tokens of each line."""
+        parts = self.normalize(text + "\n")
+        text = "".join(parts)
+        traits = traits_of(codes := code_points(text))
+        if self.is_split:
+            is_token = (codes > 32) & ~np.isin(codes, _OTHER_SPACES)
+            traits[is_token] = spans.recast(traits[is_token], spans.SPACED)
+            found = spans.find_words(text, traits)
+            found.is_sign[:] = _matches(found.words, r"^[#@]|^[^\pL\pN]+$")
+            return found
+        ends = np.cumsum(list(map(len, parts)))
+        spans.paint(traits, ends[:-1].reshape(-1, 2), spans.SIGN, spans.ALONE)
+        # No other pattern may match inside an emoji.
+        parts[1::2] = ["\ufffc" * len(part) for part in parts[1::2]]
+        masked = "".join(parts)
+        for clues, source, trait, first in self._patterns:
+            if any(clue in masked for clue in clues):
+                matches = [match.span() for match in pattern(source).finditer(masked)]
+                spans.paint(traits, np.array(matches, int).reshape(-1, 2), trait, first)
+        return spans.find_words(text, traits)
 
     @cached_property
-    def _affixes(self) -> Any:
-        pattern = rf"'s(?<={_START}\p{{M}}*'s)(?!{_INSIDE}|'{_START})"
+    def _patterns(self) -> list[tuple[str, str, int, int]]:
+        """List what a match must hold, the pattern, its trait, and its first character's too."""
+        affixes = rf"'s(?<={_START}\p{{M}}*'s)(?!{_INSIDE}|'{_START})"
         if elisions := _ELISIONS.get(self._language, "").replace(" ", "|"):
-            pattern += rf"|(?<!{_START}\p{{M}}*'?)(?:(?:{elisions})'(?={_START}))+"
-        return _pattern(pattern)
+            affixes += rf"|(?<!{_START}\p{{M}}*'?)(?:(?:{elisions})'(?={_START}))+"
+        patterns = [("'", affixes, spans.JOINER, 0)]
+        if self._suffixes:
+            patterns += [("+", signs.PLUSES, spans.SIGN, 0), ("#", signs.SHARP, spans.SIGN, 0)]
+        if self._entities:
+            patterns.append(("&", signs.ENTITY, spans.KNOWN, 0))
+        of_kind = {
+            "numbers": (".,", signs.IN_NUMBER, spans.JOINER, 0),
+            "tags": ("#@", signs.TAG, spans.SIGN, spans.ALONE),
+            "marks": ("?!¿¡؟:;=<", signs.MARK, spans.SIGN, spans.ALONE),
+        }
+        return patterns + [entry for kind, entry in of_kind.items() if kind in self._kinds]
+
+
+def _matches(strings: pa.Array, source: str) -> Array:
+    return pc.match_substring_regex(strings, source).to_numpy(zero_copy_only=False)
+
+
+def _whole(strings: pa.Array) -> Array:
+    lengths = np.diff(buffers(strings)[1])
+    return np.column_stack([np.zeros_like(lengths), lengths])
+
+
+def _surfaces(words: pa.Array, found: spans.Found, plain: Array) -> tuple[pa.Array, Array]:
+    """Return every text's surface, as bytes that may be changed, and the found words' bounds."""
+    data, line_ends = found.surface(), np.flatnonzero(found.data == ord("\n"))
+    lines = from_buffers(np.delete(data, line_ends), offsets_of(np.diff(line_ends, prepend=-1) - 1))
+    order = np.where(plain, offsets_of(plain)[:-1], len(words) + offsets_of(~plain)[:-1])
+    data, offsets = buffers(take_strings(pa.concat_arrays([words, lines]), order))
+    line_starts = np.append(0, line_ends[:-1] + 1).repeat(np.diff(found.ends, prepend=0))
+    return from_buffers(data.copy(), offsets), (found.bounds - line_starts[:, None]).astype(
+        np.int32
+    )

@@ -1,5 +1,7 @@
 """These loops touch every byte and every token of a corpus, and know nothing about language."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pyarrow as pa
 
@@ -12,11 +14,22 @@ from textfss.native.primitives import count_ones, match_mask, signed, trailing_z
 ONE, ALL_BITS = np.uint64(1), np.uint64(2**64 - 1)
 
 
-def cut_pieces(texts: pa.Array, byte_table: Array) -> tuple[pa.Array, Array, Array]:
-    """Cut texts at the bytes that the table maps to 0.
+class Pieces(NamedTuple):
+    distinct: pa.Array
+    numbers: Array  # (pieces,) positions in `distinct`, in the order of the text
+    starts: Array  # (texts + 1,) offsets into those
+    edges: Array  # (pieces, 2) positions in `data`
+    data: Array  # the texts, end to end
 
-    Return the distinct pieces, each piece's number in order, and offsets (texts + 1,) into those.
-    """
+    def only(self, wanted: Array) -> "Pieces":
+        """Keep the uses of the distinct pieces that this mask picks."""
+        kept = np.flatnonzero(wanted.take(self.numbers))
+        starts = np.searchsorted(kept, self.starts).astype(np.int32)
+        return Pieces(self.distinct, self.numbers[kept], starts, self.edges[kept], self.data)
+
+
+def cut_pieces(texts: pa.Array, byte_table: Array) -> Pieces:
+    """Cut texts at the bytes that the table maps to 0."""
     data, offsets = buffers(texts)
     data, offsets = data[offsets[0] : offsets[-1]], offsets - offsets[0]
     folded = np.empty(len(data) + 64, np.uint8)
@@ -26,7 +39,7 @@ def cut_pieces(texts: pa.Array, byte_table: Array) -> tuple[pa.Array, Array, Arr
     found = _find_edges(folded, offsets, edges, starts)
     table = StringTable(expected=found // 24)
     numbers = table.add_spans(folded, edges[:found])
-    return table.view(), numbers, starts
+    return Pieces(table.view(), numbers, starts, edges[:found].reshape(-1, 2), data)
 
 
 def occurrences(numbers: Array, size: int) -> Array:

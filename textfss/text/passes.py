@@ -6,11 +6,12 @@ from typing import Any
 from textfss.data.align import align
 from textfss.data.dataset import Dataset
 from textfss.data.spelling import with_fitted_classes
+from textfss.options.registry import SPACES
 from textfss.options.text import FirstPass, TextOptions, Vocabulary
 from textfss.runtime.errors import DataError, UsageError
 from textfss.text.dedupe import dedupe
 from textfss.text.tfidf import TfidfOptions, tfidf
-from textfss.text.tokenize import Tokenize, Tokenizer, require_corpus, require_text, tokenize
+from textfss.text.tokenize import Tokenize, require_corpus, require_text, tokenize
 
 
 def term_counts(dataset: Dataset, options: TextOptions) -> Dataset:
@@ -21,7 +22,7 @@ def term_counts(dataset: Dataset, options: TextOptions) -> Dataset:
             options.given(FirstPass), f"{dataset.name} is tokenised already; give it to tokenize"
         )
         return dataset
-    return tokenize(dedupe(dataset) if options.dedupe else dataset, _tokenizer(options))
+    return tokenize(dedupe(dataset) if options.dedupe else dataset, first_pass(dataset, options))
 
 
 def weighted_terms(dataset: Dataset, options: TextOptions) -> Dataset:
@@ -46,8 +47,13 @@ def with_columns(dataset: Dataset, options: TextOptions) -> Dataset:
 
 def spelled_out(corpus: Dataset, options: TextOptions) -> Dataset:
     """Return the corpus with each text replaced by its terms, in order."""
-    corpus = dedupe(corpus) if options.dedupe else corpus
-    return corpus.map(Tokenizer(_tokenizer(options)).spell_out)
+    settings, corpus = cleaned(corpus, options)
+    return corpus.map(settings.tokenizer().spell_out)
+
+
+def cleaned(corpus: Dataset, options: TextOptions) -> tuple[Tokenize, Dataset]:
+    """Return the fitted pass 1, and the texts that it would split."""
+    return first_pass(corpus, options).fit(dedupe(corpus) if options.dedupe else corpus)
 
 
 def as_fitted(dataset: Dataset, fitted: Dataset, drop_repeats: bool = False) -> Dataset:
@@ -61,8 +67,9 @@ def as_fitted(dataset: Dataset, fitted: Dataset, drop_repeats: bool = False) -> 
     return align(result, fitted.columns) if fitted.has_columns else result
 
 
-def _tokenizer(options: TextOptions) -> Tokenize:
-    return Tokenize.configure(**replace(options, dedupe=None).given(FirstPass))
+def first_pass(corpus: Dataset, options: TextOptions) -> Tokenize:
+    tokens = options.tokens or ([SPACES] if corpus.recipe.roles.is_split else None)
+    return Tokenize.configure(**replace(options, dedupe=None, tokens=tokens).given(FirstPass))
 
 
 def _refuse(given: dict[str, Any], reason: str) -> None:

@@ -203,9 +203,13 @@ class Census:
     def _among(self, wanted: StringTable) -> Symbols:
         return merge(self._map(partial(Symbols.among, terms=wanted)) if len(wanted) else ())
 
-    def words(self, terms: list[str]) -> list[str]:
-        """Return each term's commonest spelling. An n-gram is spelled word by word."""
-        phrases, parts = pc.split_pattern(string_array(terms), " "), StringTable()
+    def words(self, terms: list[str], has_phrases: bool) -> list[str]:
+        """Return each term's commonest spelling. N-grams that are no phrases go word by word."""
+        splits = 0 if has_phrases else None
+        phrases, parts = (
+            pc.split_pattern(string_array(terms), " ", max_splits=splits),
+            StringTable(),
+        )
         numbers = parts.add(phrases.values)
         found = self._among(parts)
         chosen = np.arange(len(parts))  # a word that was never counted stays as it is

@@ -64,10 +64,9 @@ class Tfidf(Step):
         assert self.columns.terms
         if (settings := tokenizer_of(recipe)) in self._agrees_with:
             return
-        words, terms = (
-            pc.split_pattern(string_array(names), " ").flatten()
-            for names in (self.columns.terms.words, self.columns.names)
-        )
+        fitted = zip(self.columns.terms.words, self.columns.names, strict=True)
+        stemmed = [(word, term) for word, term in fitted if word[:1].isalpha() and " " not in term]
+        words, terms = (string_array([pair[side] for pair in stemmed]) for side in (0, 1))
         stems = settings.analyser().stem(words)
         if not stems.equals(terms):
             pairs = zip(words.to_pylist(), terms.to_pylist(), stems.to_pylist(), strict=False)
@@ -266,7 +265,7 @@ def _columns(
         word_of = dict(zip(counts.columns.names, fitted.words, strict=True))
         words = [word_of[name] for name in names]
     else:
-        words = census.words(names)
+        words = census.words(names, tokenizer_of(counts.recipe).phrases)
     docs, scores = symbols.docs[chosen].tolist(), corpus.tfidf(symbols)[chosen].tolist()
     terms = Terms(words, docs, scores, corpus.documents, options.weight, options.normalize)
     return Columns(names, terms=terms)

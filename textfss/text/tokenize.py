@@ -1,39 +1,44 @@
 """Pass 1 turns text into term counts."""
 
 import pickle
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import Stemmer
 
-from textfss.arrays.strings import buffers, from_buffers, string_array
-from textfss.data.dataset import Batch, Dataset, Recipe, Shards, Step, Vocabulary
+from textfss.arrays.strings import string_array
+from textfss.data.dataset import Batch, Dataset, Recipe, Shards, Step
 from textfss.data.labels import labels_per_row
 from textfss.native import Array
-from textfss.options.registry import MAX_LENGTH, MAX_NGRAMS, STEMMERS, STRIPS
+from textfss.options.registry import (
+    BOILERPLATE,
+    DEFAULT_TOKENS,
+    MAX_LENGTH,
+    MAX_NGRAMS,
+    SPACES,
+    STEMMERS,
+    STRIPS,
+    TOKENS,
+)
 from textfss.runtime import notes
-from textfss.runtime.errors import DataError, UsageError, listed
+from textfss.runtime.errors import DataError, UsageError, counted, listed
 from textfss.runtime.locks import cached_property
-from textfss.runtime.spool import memory
-from textfss.text import kernel
-from textfss.text.analyser import Analyser, built_in_stopwords, stemmer_release
-from textfss.text.lexicon import Lexicon
-from textfss.text.ngrams import add_ngrams
+from textfss.text.advice import with_advice
+from textfss.text.analyser import Analyser, stemmer_release
+from textfss.text.boilerplate import Boilerplate
+from textfss.text.languages import built_in_stopwords
 from textfss.text.strip import STRIPPERS
-from textfss.text.symbols import Symbols, SymbolTable
-
-WINDOW_BYTES = 2 << 20
-_BETWEEN_WORDS = "[ \t\n.,]|。|、|，".encode()
+from textfss.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
 class Tokenize(Step):
+    """The defaults of the fields are what a stored recipe means by leaving them out."""
+
     kind = "tokenize"
 
     language: str
@@ -43,12 +48,18 @@ class Tokenize(Step):
     min_length: int
     ngrams: int
     strip: list[str]
+    tokens: list[str] = field(default_factory=lambda: ["words"])
+    suffixes: bool = False  # whether c++ and c# are words
+    entities: bool = False  # whether &amp; and its like are passed over
+    phrases: bool = False  # whether n-grams end at punctuation
+    boilerplate: Boilerplate | None = None
 
     def __post_init__(self) -> None:
         if not (1 <= self.ngrams <= MAX_NGRAMS and 1 <= self.min_length <= MAX_LENGTH):
             raise ValueError("ngrams or min_length is out of range")
-        if self.stemmer not in STEMMERS or not set(self.strip) <= set(STRIPS):
-            raise ValueError("unknown stemmer or strip")
+        is_known = set(self.strip) <= set(STRIPS) and set(self.tokens) <= set(TOKENS)
+        if self.stemmer not in STEMMERS or not is_known:
+            raise ValueError("unknown stemmer, strip or tokens")
         # Of the releases that we allow, only 3.0.0 calls itself 2.0.1, and stored recipes say so.
         if self.stemmer_version == "2.0.1":
             object.__setattr__(self, "stemmer_version", "3.0.0")
@@ -59,25 +70,45 @@ class Tokenize(Step):
         language: str = "english",
         stemmer: str = "snowball",
         stopwords: Iterable[str] | None = None,
-        min_length: int = 2,
+        min_length: int | None = None,
         ngrams: int = 1,
         strip: Iterable[str] = (),
+        tokens: Iterable[str] = DEFAULT_TOKENS,
     ) -> "Tokenize":
         """Make the step from a user's options. `stopwords` replaces the built-in list."""
         if stemmer == "porter" and language != "english":
             raise UsageError(f"--stemmer porter is for English, not --language {language}")
+        kinds = [name for name in TOKENS if name in set(tokens)]
+        if SPACES in kinds and len(kinds) > 1:
+            raise UsageError("--tokens spaces takes every token as it is, so it stands alone")
         if stopwords is None and (stopwords := built_in_stopwords(language)) is None:
             notes.notice(f"no stop list is built in for {language}; give one with --stopwords FILE")
-        words = Analyser(language, "none", (), 1).split(" ".join(stopwords or ()))
+        words = Analyser(language, "none", (), 1, kinds, True, True).split(
+            " ".join(stopwords or ())
+        )
         strips = [name for name in STRIPS if name in set(strip)]
-        version = stemmer_release()
-        return cls(language, stemmer, version, sorted(set(words)), min_length, ngrams, strips)
+        shortest = min_length or (1 if SPACES in kinds else 2)
+        settings = stemmer_release(), sorted(set(words)), shortest, ngrams, strips, kinds
+        return cls(language, stemmer, *settings, suffixes=True, entities=True, phrases=True)
+
+    def fit(self, corpus: Dataset) -> tuple["Tokenize", Dataset]:
+        """Return the step with the corpus's boilerplate, if that is wanted, and the clean texts."""
+        uses_language = self.stemmer != "none" or self.stopwords
+        corpus = self.cleaned(
+            with_advice(corpus, self.language if uses_language else None, self.strip)
+        )
+        if BOILERPLATE not in self.strip:
+            return self, corpus
+        fitted = replace(self, boilerplate=Boilerplate.fit(corpus := corpus.stored()))
+        return fitted, replace(fitted, strip=[BOILERPLATE]).cleaned(corpus)
 
     def describe(self) -> str:
         stemmer = "no stemmer" if self.stemmer == "none" else f"{self.stemmer} stemmer"
         parts = [self.language, stemmer, f"{len(self.stopwords)} stop words"]
         parts += [f"min length {self.min_length}", f"ngrams {self.ngrams}"]
-        return ", ".join(parts + [f"strip {name}" for name in self.strip])
+        parts += [f"tokens {' '.join(self.tokens)}", *(f"strip {name}" for name in self.strip)]
+        lines = f" ({counted(len(self.boilerplate.lines), 'line')})" if self.boilerplate else ""
+        return ", ".join(parts) + lines
 
     def check(self, recipe: Recipe) -> None:
         if self.language not in Stemmer.algorithms():
@@ -88,12 +119,16 @@ class Tokenize(Step):
                 f"{stemmer_release()} is installed; some words may now have other stems"
             )
 
+    @cached_property
+    def _analyser(self) -> Analyser:
+        sifting = self.stopwords, self.min_length, self.tokens, self.suffixes, self.entities
+        return Analyser(self.language, self.stemmer, *sifting)
+
     def analyser(self) -> Analyser:
         return self._analyser
 
-    @cached_property
-    def _analyser(self) -> Analyser:
-        return Analyser(self.language, self.stemmer, self.stopwords, self.min_length)
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.analyser(), self.ngrams, self.phrases and self.ngrams > 1)
 
     def terms_of(self, lines: list[str]) -> list[list[str]]:
         """Return the terms that each line of a word list names. A short phrase names one n-gram."""
@@ -101,80 +136,41 @@ class Tokenize(Step):
         found = pa.ListArray.from_arrays(analysis.offsets, analysis.terms).to_pylist()
         return [[" ".join(terms)] if 1 < len(terms) <= self.ngrams else terms for terms in found]
 
+    def clean(self, batch: Batch) -> Batch:
+        texts = batch.cells
+        for name in self.strip:
+            if name != BOILERPLATE:
+                texts = STRIPPERS[name](texts)
+        return batch.with_cells(self.boilerplate.strip(texts) if self.boilerplate else texts)
+
+    def cleaned(self, corpus: Dataset) -> Dataset:
+        return corpus.map(self.clean) if self.strip else corpus
+
     def transform(self, dataset: Dataset) -> Dataset:
         require_corpus(dataset)
-        return dataset.map(Tokenizer(self).count, kind="counts")
+        return self.cleaned(dataset).map(_Counter(self), kind="counts")
 
 
-class Tokenizer:
-    """A tokenizer puts the kernel and the analyser to work together. Threads may share one."""
+class _Counter:
+    """This counts the terms of clean texts, in any thread or on any worker."""
 
     def __init__(self, settings: Tokenize) -> None:
-        analyser = settings.analyser()
-        self._settings = settings
-        self._byte_table = analyser.byte_table()
-        self._longest = max(memory() // 256, WINDOW_BYTES)  # bytes of a text analysed whole
-        self.lexicon = Lexicon(analyser)
+        self._settings = replace(settings, boilerplate=None)
+        self._tokenizer = settings.tokenizer()
+
+    def __call__(self, batch: Batch) -> Batch:
+        return self._tokenizer.count(batch)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Send only the settings. A worker builds a tokenizer, and keeps it for later shards."""
-        return _tokenizer, (pickle.dumps(self._settings), stemmer_release())
-
-    def count(self, batch: Batch) -> Batch:
-        vocabulary, tokens, starts = self._tokens(batch.cells)
-        counts = kernel.count_tokens(tokens, starts, len(vocabulary.terms))
-        return Batch(batch.ids, batch.labels, counts, vocabulary)
-
-    def spell_out(self, batch: Batch) -> Batch:
-        """Replace each text by its terms in order. An n-gram's terms are joined by `_`."""
-        vocabulary, tokens, starts = self._tokens(batch.cells)
-        terms = pc.replace_substring(vocabulary.terms, " ", "_").take(tokens)
-        return batch.with_cells(pc.binary_join(pa.ListArray.from_arrays(starts, terms), " "))
-
-    def _tokens(self, texts: pa.Array) -> tuple[Vocabulary, Array, Array]:
-        for name in self._settings.strip:
-            texts = STRIPPERS[name](texts)
-        is_long = np.diff(buffers(texts)[1]).max(initial=0) > self._longest
-        find_words = self._words_in_windows if is_long else self._words
-        vocabulary, tokens, starts = find_words(texts)
-        if (longest := self._settings.ngrams) > 1:
-            terms, tokens, starts = add_ngrams(vocabulary.terms, tokens, starts, longest)
-            vocabulary = replace(vocabulary, terms=terms)
-        return vocabulary, tokens, starts
-
-    def _words(self, texts: pa.Array) -> tuple[Vocabulary, Array, Array]:
-        """Return the vocabulary, each token's term (tokens,) and the offsets (texts + 1,)."""
-        pieces, numbers, starts = kernel.cut_pieces(texts, self._byte_table)
-        words = self.lexicon.analyse(pieces)
-        word_counts = np.repeat(kernel.occurrences(numbers, len(pieces)), np.diff(words.offsets))
-        total = int(word_counts.sum())
-        tokens, starts = kernel.expand(numbers, starts, words.offsets, words.word_terms, total)
-        owners = pa.array(words.word_terms[words.spelled])
-        counts = pa.array(word_counts[words.spelled].astype(np.int64))
-        return Vocabulary(words.terms, words.spellings, owners, counts), tokens, starts
-
-    def _words_in_windows(self, texts: pa.Array) -> tuple[Vocabulary, Array, Array]:
-        """Run `_words` on windows, as text without spaces needs many times its size in memory."""
-        data, offsets = buffers(texts)
-        table, parts, starts = SymbolTable(), [], np.zeros(len(offsets), np.int32)
-        start, last = int(offsets[0]), int(offsets[-1])
-        while start < last:
-            found = re.compile(_BETWEEN_WORDS).search(data.data, start + WINDOW_BYTES, last)
-            end = found.start() if found else last
-            window = from_buffers(data, offsets.clip(start, end))
-            vocabulary, tokens, window_starts = self._words(window)
-            uncounted = np.zeros((len(vocabulary.terms), 2), np.int64)
-            parts.append(table.add(Symbols(vocabulary, uncounted))[tokens])
-            starts += window_starts
-            start = end
-        return table.symbols().vocabulary, np.concatenate(parts), starts
+        return _counter, (pickle.dumps(self._settings), stemmer_release())
 
 
 @lru_cache(maxsize=1)
-def _tokenizer(pickled: bytes, version: str) -> Tokenizer:
+def _counter(pickled: bytes, version: str) -> _Counter:
     if version != stemmer_release():
         raise DataError(f"a worker has PyStemmer {stemmer_release()}; install {version} there too")
-    return Tokenizer(pickle.loads(pickled))
+    return _Counter(pickle.loads(pickled))
 
 
 def require_corpus(dataset: Dataset) -> None:
@@ -194,7 +190,11 @@ def require_text(dataset: Dataset) -> None:
 
 def tokenize(corpus: Dataset, settings: Tokenize) -> Dataset:
     """Run pass 1 on training data, where a corpus without a single term is an error."""
-    counts = settings.apply(corpus)
+    settings, corpus = settings.fit(corpus)
+    recipe = replace(corpus.recipe, steps=(*corpus.recipe.steps, settings))
+    counts = corpus.map(_Counter(settings), kind="counts", recipe=recipe)
+    if settings.boilerplate:
+        notes.tally(boilerplate_lines=len(settings.boilerplate.lines))
 
     def conclude(figures: Array) -> None:
         documents, tokens, unlabelled = figures.tolist()
@@ -209,9 +209,8 @@ def tokenize(corpus: Dataset, settings: Tokenize) -> Dataset:
         conclude(figures)
 
     if isinstance(counts.batches, Shards):
-        shards = counts.batches.stored()
-        conclude(shards.fold(_figures, lambda several: np.sum(several, axis=0)))
-        return replace(counts, batches=shards)
+        conclude((counts := counts.stored()).total(_figures))
+        return counts
     return replace(counts, batches=batches())
 
 
@@ -229,5 +228,5 @@ def require_tokens(name: str, documents: int, tokens: int) -> None:
     if not tokens:
         raise DataError(
             f"{name}: no term is left after dropping stop words, numbers and short words; "
-            "check --text, or try --stopwords none"
+            "check --text, or try --stopwords none or --tokens words,numbers"
         )

@@ -11,7 +11,6 @@ from textfss.options.values import COLUMN
     options.PLOT,
     options.LABELLED_INPUT,
     options.REPORT_OUTPUT,
-    group=Option(COLUMN, "Rows that are equal there share a fold."),
     split=Option(COLUMN, "It says train or test; in place of folds."),
     test=Option(INPUT_FILE, "Test on this; in place of folds."),
     examples="""

@@ -31,7 +31,9 @@ def select(
     from textfss.selection.select import BY_NAME, by_name, keep_ranked
 
     method = job.method
-    if feature and (top or method.by != "infogain" or method.search or method.per_class):
+    if feature and (
+        top or method.by != "infogain" or method.search or method.per_class or method.group
+    ):
         raise UsageError("--feature names the columns, so --top and a method do not apply")
     draw, write_trace = job.output.open_plot(plot), job.open_trace(trace)
     dataset = job.input.read_columns()

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 from textfss.data.dataset import Batch, Dataset, Dialect
@@ -52,7 +53,9 @@ def read(
     dataset = read_one(paths[0], options)
     if len(paths) > 1:
         later = replace(options, first_input=dataset.recipe.roles)
-        dataset = join(dataset, (read_one(path, later) for path in paths[1:]), len(paths))
+        inputs = chain([dataset], (read_one(path, later) for path in paths[1:]))
+        named = map(from_source, inputs, source_names(paths))
+        dataset = join(next(named), named, len(paths))
     dataset = finish(dataset, options)
     if dataset.kind != "corpus" or not sources:
         return dataset
@@ -95,6 +98,23 @@ def id_prefixes(paths: list[str]) -> list[str]:
     """Return what each file's rows are named after: its name, or its path if names repeat."""
     names = ["stdin" if path == STDIN else uncompressed(path).name for path in paths]
     return paths if len(set(names)) < len(names) else names
+
+
+def source_names(paths: list[str]) -> list[str]:
+    """Name several inputs as briefly as keeps them apart: without folders and endings, or whole."""
+    whole = ["stdin" if path == STDIN else path.rstrip("/" + os.sep) for path in paths]
+    names = [PurePath(path).name for path in whole]
+    stems = [
+        n if os.path.isdir(p) else uncompressed(n).stem for n, p in zip(names, whole, strict=True)
+    ]
+    found = next(tried for tried in (stems, names, whole) if len(set(tried)) == len(set(whole)))
+    pairs = zip(found, paths, strict=True)
+    return [(name or path).encode(errors="replace").decode() for name, path in pairs]
+
+
+def from_source(dataset: Dataset, source: str) -> Dataset:
+    marked = (replace(batch, source=source) for batch in dataset.batches)
+    return replace(dataset, batches=list(marked) if isinstance(dataset.batches, list) else marked)
 
 
 def _without_labels(dataset: Dataset) -> Dataset:

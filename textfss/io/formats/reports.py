@@ -1,6 +1,8 @@
-"""Write a report as TSV, CSV or JSON Lines, or aligned for a terminal."""
+"""Write a report as TSV, CSV or JSON Lines, aligned for a terminal, or as HTML."""
 
+import html
 import math
+import re
 import unicodedata
 from typing import Any
 
@@ -13,6 +15,7 @@ from textfss.io.formats.csv.writer import header_line, text_lines
 from textfss.runtime.errors import printable
 
 DIGITS = 6
+HTML_ROWS = 200
 JSON_DIGITS = 12  # Further ones depend on the order of sums, and so on how the work was split.
 
 
@@ -51,20 +54,48 @@ def _text(cell: Cell, digits: int = DIGITS) -> str:
     return "" if cell is None else str(cell)
 
 
-def _screen_width(text: str) -> int:
+def screen_width(text: str) -> int:
     if text.isascii():
         return len(text)
-    combining = sum(unicodedata.category(c) in ("Mn", "Me") for c in text)
-    return len(text) - combining + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    # An emoji takes two cells, however many characters it is made of.
+    text = re.sub("\u200d[\u2190-\U0001faff]\ufe0f?|[\U0001f3fb-\U0001f3ff]", "", text)
+    text = re.sub(".\ufe0f", "  ", text)
+    shown = [c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf")]
+    return len(shown) + sum(unicodedata.east_asian_width(c) in "WF" for c in shown)
+
+
+def html_table(report: Report) -> str:
+    """Write a report for a notebook. Of a long one it shows the first rows, and says how many."""
+    columns = []
+    for name, cells in report.items():
+        side = "right" if _is_flush_right(report, name) else "left"
+        # Notebooks would typeset what stands between two dollar signs.
+        texts = (
+            html.escape(_text(c)).replace("$", "<span>$</span>") for c in (name, *cells[:HTML_ROWS])
+        )
+        tags = ["th"] + ["td"] * len(cells[:HTML_ROWS])
+        pairs = zip(tags, texts, strict=True)
+        columns.append([f'<{tag} style="text-align: {side}">{text}</{tag}>' for tag, text in pairs])
+    header, *rows = [f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True)] or [""]
+    count = len(next(iter(report.values()), ()))
+    more = f"<p>The first {HTML_ROWS} of {count:,} rows</p>" * (count > HTML_ROWS)
+    ignored = "tex2jax_ignore mathjax_ignore"
+    body = f"<thead>{header}</thead><tbody>{''.join(rows)}</tbody>"
+    return f'<table class="{ignored}">{body}</table>{more}'
+
+
+def _is_flush_right(report: Report, name: str) -> bool:
+    """Numbers are, and so is the text before the hits of a concordance."""
+    leads_to_hits = name == "before" and "match" in report
+    return leads_to_hits or not any(isinstance(cell, str) for cell in report[name])
 
 
 def _aligned(report: Report) -> str:
     columns = []
     for name, cells in report.items():
         texts = [printable(_text(cell)) for cell in (name, *cells)]
-        width = max(map(_screen_width, texts))
-        pads = [" " * (width - _screen_width(text)) for text in texts]
-        numeric = not any(isinstance(cell, str) for cell in cells)
-        pairs = zip(pads, texts, strict=True) if numeric else zip(texts, pads, strict=True)
-        columns.append([left + right for left, right in pairs])
+        width = max(map(screen_width, texts))
+        pads = [" " * (width - screen_width(text)) for text in texts]
+        sides = (pads, texts) if _is_flush_right(report, name) else (texts, pads)
+        columns.append([left + right for left, right in zip(*sides, strict=True)])
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))

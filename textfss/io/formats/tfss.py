@@ -40,7 +40,7 @@ _FEATURES = pa.list_(pa.dictionary(pa.int32(), pa.string()))
 class _Header:
     kind: Kind
     columns: Columns
-    roles: Roles
+    roles: Any
     classes: list[str]
     steps: list[tuple[str, Any]]
 
@@ -101,12 +101,13 @@ def read(source: Source, options: ReadOptions) -> Dataset:
         header = msgspec.json.decode(first.schema.metadata[_HEADER_KEY], type=_Header, strict=False)
         if unknown := [kind for kind, _ in header.steps if kind not in STEPS]:
             raise DataError(f"{source.name}: its step {unknown[0]!r} needs a newer textfss")
+        roles = msgspec.convert({"text_separator": "\n", **header.roles}, Roles, strict=False)
         steps = tuple(
             msgspec.convert(fields, STEPS[kind], strict=False) for kind, fields in header.steps
         )
         if not first.schema.equals(header.schema()):
             raise ValueError("its columns are not those of its kind")
-    except (ValueError, msgspec.MsgspecError) as error:
+    except (ValueError, TypeError, msgspec.MsgspecError) as error:
         raise _damaged(source, str(error)) from None
     level_counts = header.columns.level_counts()
 
@@ -119,7 +120,7 @@ def read(source: Source, options: ReadOptions) -> Dataset:
             except (ValueError, pa.ArrowException) as error:
                 raise _damaged(source, str(error)) from None
 
-    recipe = Recipe(header.roles, header.classes, steps)
+    recipe = Recipe(roles, header.classes, steps)
     return adjust(Dataset(source.name, header.kind, batches(), header.columns, recipe), options)
 
 

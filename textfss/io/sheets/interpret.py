@@ -13,7 +13,7 @@ from textfss.data.dataset import Batch, Dataset, Roles
 from textfss.io.files.blocks import BLOCK_BYTES, MAX_ROW_BYTES
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.roles import assign_roles, corpus_roles, fitted_features
-from textfss.io.sheets.rowkeys import cell_text, declared_recipe, row_ids, row_labels
+from textfss.io.sheets.rowkeys import cell_text, declared_recipe, row_groups, row_ids, row_labels
 from textfss.io.sheets.sheet import Sheet
 from textfss.io.sheets.view import View
 from textfss.io.sheets.where import filter_sheet
@@ -33,27 +33,30 @@ def interpret(sheet: Sheet[View], options: ReadOptions) -> Dataset:
 
 
 def read_corpus(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Dataset:
-    roles = corpus_roles(sheet, roles, options)
+    separator = (options.fitted or roles).text_separator
+    roles = replace(corpus_roles(sheet, roles, options), text_separator=separator)
     sheet = filter_sheet(sheet, roles, options)
-    wanted = list(dict.fromkeys(filter(None, (roles.id, *roles.label_columns, *roles.text))))
+    named = roles.id, roles.group, *roles.label_columns, *roles.text
+    wanted = list(dict.fromkeys(filter(None, named)))
 
     def batches() -> Iterator[Batch]:
         empty = 0
         for chunk in sheet.chunks(wanted):
-            parts = [cell_text(sheet, chunk, name) for name in roles.text]
-            texts = pc.binary_join_element_wise(*parts, "\n") if len(parts) > 1 else parts[0]
+            parts = [cell_text(sheet, chunk, name, separator) for name in roles.text]
+            texts = pc.binary_join_element_wise(*parts, separator) if len(parts) > 1 else parts[0]
             lengths = np.diff(buffers(texts)[1])
             if lengths.max(initial=0) > MAX_ROW_BYTES:
                 place = chunk.place(int(lengths.argmax()))
                 raise DataError(f"{place}: this text passes the limit of {MAX_ROW_BYTES >> 20} MB")
             ids, labels = row_ids(sheet, chunk, roles), row_labels(sheet, chunk, roles)
-            yield from even_batches(Batch(ids, labels, texts))
-            empty += int(np.count_nonzero(lengths < len(parts)))
+            groups = row_groups(sheet, chunk, roles)
+            yield from even_batches(Batch(ids, labels, texts, groups=groups))
+            empty += int(np.count_nonzero(lengths <= len(separator) * (len(parts) - 1)))
         if empty:
             notes.notice(f"{sheet.name}: {counted(empty, 'row')} with no text, kept as empty")
 
     used = {column for name in wanted for column in sheet.repeated.get(name, [name])}
-    unused = [name for name in sheet.names if name not in used]
+    unused = [name for name in sheet.names if name not in used or name in roles.unused]
     nominal = [name for name in roles.nominal if name == roles.label]
     recipe = declared_recipe(sheet, replace(roles, numeric=[], nominal=nominal, unused=unused))
     return Dataset(sheet.name, "corpus", batches(), recipe=recipe)

@@ -16,6 +16,7 @@ class ReadOptions(Dialect):
     text: Sequence[str] = ()
     id: str | None = None
     id_option: str = "--id"  # what the user called it
+    group: str | None = None
     ignore: Sequence[str] = ()
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
@@ -30,7 +31,8 @@ class ReadOptions(Dialect):
     def named_columns(self) -> list[str]:
         """List every column that the user or the recipe has named, rather than numbered."""
         fitted = self.fitted or Roles()
-        given = [self.label, self.id, *self.text, *self.ignore, *self.nominal, *self.numeric]
+        given = [self.label, self.id, self.group, *self.text, *self.ignore]
+        given += [*self.nominal, *self.numeric]
         names = [name for entry in given if entry for name in entry.split(",")]
         names += [*fitted.label_columns, *fitted.text, *fitted.numeric, *fitted.nominal]
         return [name for name in [*names, fitted.id] if name and not name.isdigit()]

@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.arrays.offsets import offsets_of
-from textfss.arrays.sparse import Sparse
+from textfss.arrays.sparse import Sparse, as_dense, take_columns
 from textfss.arrays.strings import SLACK, buffers, copy_bytes, from_buffers, string_array
 from textfss.data.columns import DateKind
+from textfss.data.dataset import Batch, Dataset
 from textfss.io.files.blocks import find_any
 from textfss.native import Array, kernel
 
@@ -236,3 +237,15 @@ def _sparse(
             cursor, at = _put_cell(value, first, text, cursor, words, word_bounds, out, at)
         at = _put_string(after, after_bounds, row, out, at)
     return at
+
+
+def column_strings(dataset: Dataset, batch: Batch, name: str) -> pa.Array:
+    """Spell one column of a batch. A missing value is null."""
+    columns = dataset.columns
+    values = as_dense(take_columns(dataset.values(batch), [columns.names.index(name)]))[:, 0]
+    is_missing = np.isnan(values)
+    if name in columns.levels:
+        codes = pa.array(np.where(is_missing, 0, values).astype(int), mask=is_missing)
+        return string_array(columns.levels[name]).take(codes)
+    strings = value_strings(values.astype(float), columns.dates.get(name))
+    return pc.if_else(is_missing, None, strings)

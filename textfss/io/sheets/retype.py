@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from textfss.arrays.strings import string_array
 from textfss.data.align import looked_up, recode, rewrite
 from textfss.data.columns import Columns, DateKind, name_key, positions
-from textfss.data.dataset import Dataset, DateOrder, Roles
+from textfss.data.dataset import Batch, Dataset, DateOrder, Roles
 from textfss.data.spelling import commonest, label_key, look_alikes, report_merges, with_classes
 from textfss.io.sheets.cells import may_hold_dates
 from textfss.io.sheets.numbers import WORD, parse_numbers
 from textfss.io.sheets.options import ReadOptions
-from textfss.io.sheets.render import value_strings
+from textfss.io.sheets.render import column_strings, value_strings
 from textfss.io.sheets.roles import (
     date_orders,
     find_columns,
@@ -38,6 +39,13 @@ def typed_roles(roles: Roles, columns: Columns) -> Roles:
 
 def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
     """Apply the column options to a format whose ids and labels are not among its columns."""
+    if options.group:
+        if not (grouped := grouped_by(dataset, options.group)):
+            raise UsageError(
+                f"--group: {dataset.name} has no column {options.group!r}; pass the original "
+                f"file, or give --id {options.group!r} to the command that reads it"
+            )
+        dataset = grouped
     roles, names = dataset.recipe.roles, dataset.columns.names
     label = roles.label or LABEL
     for option, given, fixed in (
@@ -70,6 +78,21 @@ def adjust(dataset: Dataset, options: ReadOptions) -> Dataset:
     numeric = find_columns(dataset.name, names, options.numeric, "--numeric")
     kept = [position for position, name in enumerate(names) if name not in ignored]
     return retype(dataset.take(kept) if ignored else dataset, nominal, numeric)
+
+
+def grouped_by(dataset: Dataset, name: str) -> Dataset | None:
+    """Take the groups from the ids, or from a table's column, which is then no feature."""
+    if name_key(name) in map(name_key, (dataset.recipe.roles.id or ID, ID)):
+        return dataset.map(lambda batch: replace(batch, groups=batch.ids))
+    columns = dataset.columns
+    if dataset.is_text or (at := positions(columns.names, [name])[0]) is None:
+        return None
+
+    def grouped(batch: Batch) -> Batch:
+        cells = column_strings(dataset, batch, columns.names[at])
+        return replace(batch, groups=pc.coalesce(cells, batch.ids))
+
+    return dataset.map(grouped).take([other for other in range(len(columns)) if other != at])
 
 
 def with_fitted_dates(dataset: Dataset, fitted: Roles) -> Dataset:

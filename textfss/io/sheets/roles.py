@@ -92,6 +92,8 @@ def assign_roles(sheet: Sheet[View], options: ReadOptions) -> Roles:
     taken = {*_used(sheet, roles), *roles.nominal, *roles.numeric}
     free = [name for name in free if name not in taken]
     ids = _likely_ids(sheet, free)
+    if roles.group and roles.group not in (roles.id, *ids[:1]):
+        roles = replace(roles, unused=[*roles.unused, roles.group])
     identifier = roles.id or next(iter(_as_fitted(free, [fitted.id]) + ids), None)
     if identifier in sheet.repeated:
         raise DataError(
@@ -99,12 +101,24 @@ def assign_roles(sheet: Sheet[View], options: ReadOptions) -> Roles:
         )
     spare = [*ids, *sheet.spare, *[LABEL] * is_our_export(sheet.names)]
     spare = [name for name in spare if name in free and name != identifier]
-    free = [name for name in free if name != identifier and name not in spare]
+    free = [name for name in free if name not in (identifier, roles.group, *spare)]
     text = roles.text or _find_text(sheet, free, fitted, bool(roles.nominal or roles.numeric))
     roles = replace(roles, id=identifier, text=text)
+    if options.group:
+        refuse_second_role("--group", str(roles.group), roles.label_columns, text or ["text"])
     used = {identifier, *text, *roles.label_columns}
     spare += [name for name in _used(sheet, roles) if name not in used]
     return replace(roles, unused=list(dict.fromkeys(roles.unused + spare)))
+
+
+def refuse_second_role(
+    option: str, column: str, labels: Sequence[str], text: Sequence[str]
+) -> None:
+    if column.lower() in {name.lower() for name in (*labels, *text)}:
+        raise UsageError(
+            f"{option} {column!r} is the label or the text; name another column, "
+            "or move that role with --label or --text"
+        )
 
 
 def corpus_roles(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Roles:
@@ -177,7 +191,8 @@ def _given_roles(sheet: Sheet[View], options: ReadOptions) -> Roles:
         raise UsageError("--label-separator splits one column, and --label names several")
     separator = options.label_separator or (options.fitted or Roles()).label_separator
     roles = Roles(identifier, None, text, numeric, nominal, unused, dialect=options.dialect)
-    return _with_label(replace(roles, label_separator=separator), labels)
+    group = options.group and find_column(source, names, options.group, "--group")
+    return _with_label(replace(roles, label_separator=separator, group=group), labels)
 
 
 def _with_label(roles: Roles, columns: list[str]) -> Roles:

@@ -18,8 +18,13 @@ from textfss.io.sheets.view import View, numbered_ids
 from textfss.runtime.errors import DataError, shown
 
 
-def cell_text(sheet: Sheet[View], chunk: View, name: str) -> pa.Array:
-    column = single_strings(chunk.cells(name))
+def cell_text(sheet: Sheet[View], chunk: View, name: str, separator: str = "\n") -> pa.Array:
+    """Return a column's cells as text. The separator joins repeated columns, or listed texts."""
+    column = single_strings(cells := chunk.cells(name))
+    if pa.types.is_list(cells.type):
+        # Items without a space are the tokens of one text.
+        are_texts = name in sheet.repeated or pc.match_substring(column, " ")
+        column = pc.if_else(are_texts, single_strings(cells, separator), column)
     column = column.fill_null("") if column.null_count else column
     return unguard(column) if sheet.guarded else column
 
@@ -30,6 +35,11 @@ def row_ids(sheet: Sheet[View], chunk: View, roles: Roles) -> pa.Array:
         return given
     made_up = numbered_ids(chunk.id_prefix, chunk.row_numbers())
     return pc.if_else(pc.equal(given, ""), made_up, given) if roles.id else made_up
+
+
+def row_groups(sheet: Sheet[View], chunk: View, roles: Roles) -> pa.Array:
+    """Return each row's group, if there is a column for that. A row without one is its own."""
+    return row_ids(sheet, chunk, Roles(id=roles.group)) if roles.group else None
 
 
 def declared_recipe(sheet: Sheet[View], roles: Roles) -> Recipe:

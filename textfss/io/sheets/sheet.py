@@ -98,9 +98,9 @@ def restartable(chunks: Iterator[AnyChunk]) -> Callable[[list[str]], Iterator[An
     return lambda wanted: chain(first(), chunks)
 
 
-def single_strings(column: pa.Array) -> pa.Array:
+def single_strings(column: pa.Array, separator: str = "\n") -> pa.Array:
     """Make each cell one string, by putting a list's items on separate lines."""
     if pa.types.is_list(column.type):
         items = column.values.fill_null("")
-        return pc.binary_join(pa.ListArray.from_arrays(column.offsets, items), "\n")
+        return pc.binary_join(pa.ListArray.from_arrays(column.offsets, items), separator)
     return column

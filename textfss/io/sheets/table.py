@@ -30,7 +30,7 @@ from textfss.io.sheets.roles import (
     is_prose,
     report_unseen,
 )
-from textfss.io.sheets.rowkeys import declared_recipe, row_ids, row_labels
+from textfss.io.sheets.rowkeys import declared_recipe, row_groups, row_ids, row_labels
 from textfss.io.sheets.sheet import Sheet, is_our_export, single_strings
 from textfss.io.sheets.view import View
 from textfss.native import Array
@@ -171,7 +171,8 @@ def assemble(
 
     def batch_of(pair: tuple[View, Matrix]) -> Batch:
         chunk, values = pair
-        return Batch(row_ids(sheet, chunk, roles), row_labels(sheet, chunk, roles), values)
+        ids, labels = row_ids(sheet, chunk, roles), row_labels(sheet, chunk, roles)
+        return Batch(ids, labels, values, groups=row_groups(sheet, chunk, roles))
 
     batches = map_all(batch_of, list(zip(chunks, cells, strict=True)))
     declared = declared_recipe(sheet, roles)
@@ -201,7 +202,7 @@ class _Table:
             result = chunk.numbers(parsed)
             return chunk, result, result.tally()
 
-        wanted = [name for name in sheet.names if name not in roles.unused]
+        wanted = [name for name in sheet.names if name not in roles.unused or name == roles.group]
         results = map_all(parse, sheet.chunks(wanted))
         self.chunks = [chunk for chunk, _, _ in results]
         self._numbers = [result for _, result, _ in results]

@@ -11,10 +11,8 @@ from typing import Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from textfss.arrays.offsets import offsets_of
-from textfss.arrays.sparse import as_dense, take_columns
 from textfss.arrays.strings import string_array
 from textfss.data.columns import name_key, positions
 from textfss.data.dataset import Batch, Dataset, DateOrder, Roles
@@ -29,7 +27,7 @@ from textfss.io.sheets.cells import (
     unguard,
 )
 from textfss.io.sheets.options import ReadOptions
-from textfss.io.sheets.render import value_strings
+from textfss.io.sheets.render import column_strings
 from textfss.io.sheets.roles import date_orders, find_column
 from textfss.io.sheets.rowkeys import row_labels
 from textfss.io.sheets.sheet import ID, LABEL, TEXT, Sheet
@@ -247,13 +245,7 @@ def filter_dataset(dataset: Dataset, options: ReadOptions) -> Dataset:
     def cells_of(batch: Batch, name: str) -> pa.Array:
         if name not in columns.names:
             return {roles.id: batch.ids, roles.label: batch.labels}.get(name, batch.cells)
-        values = as_dense(take_columns(dataset.values(batch), [columns.names.index(name)]))[:, 0]
-        is_missing = np.isnan(values)
-        if name in columns.levels:
-            codes = pa.array(np.where(is_missing, 0, values).astype(int), mask=is_missing)
-            return string_array(columns.levels[name]).take(codes)
-        strings = value_strings(values.astype(float), columns.dates.get(name))
-        return pc.if_else(is_missing, None, strings)
+        return column_strings(dataset, batch, name)
 
     passing = _Filter(dataset.name, dataset.batches, [*columns.levels], cells_of, options.fitted)
     return replace(dataset, batches=(batch.take(rows) for batch, rows in passing.rows(conditions)))

@@ -148,11 +148,14 @@ class Selector(SelectorMixin, OnColumns):
         self.presence = presence
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Choose among the columns of `X` (rows, columns), by the classes or numbers in `y`."""
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Choose among the columns of `X` (rows, columns), by the classes or numbers in `y`.
+
+        With `groups` (rows,), it prefers the columns that hold in every group.
+        """
         with as_scikit_learn():
             data = self._read(X, y, fitting=True)
-            settings = settings_for("select", self._options("select"))
+            settings = settings_for("select", self._options("select"), group=groups)
             if not SELECTORS.entry(settings["by"]).needs_labels:
                 raise ValueError(f"by={self.by!r} needs the texts; use Vectorizer(top)")
             with self._in_users_names():

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import sys
 import termios
@@ -10,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 from tests.cli.support import finish, start, wait_until
-from tests.support import BUGS
+from tests.support import BUGS, corpus
 from textfss.io.files.blocks import BLOCK_BYTES
 
 
@@ -90,3 +91,15 @@ kernel(same)(1), kernel(same)(1.0)
     monkeypatch.setenv("TEXTFSS_CACHE", "cache")
     for _ in range(2):
         assert screen.run(program=[sys.executable, "-c", script]).count("compiling") == 1
+
+
+def test_hits_stand_under_one_another_and_fit(screen, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    for name in "NO_COLOR", "COLUMNS":
+        monkeypatch.delenv(name, raising=False)
+    path = corpus(["A crash\x1b[2J", "long " * 40 + "Crashes" + " on" * 40], ["a", "longer"])
+    lines = screen.run("concordance", "crash", path, "--quiet").splitlines()
+    assert len({line.index("\x1b[1;31m") for line in lines}) == 1
+    plain = [re.sub("\x1b\\[[0-9;]*m", "", line) for line in lines]
+    assert plain[0].endswith("A crash [2J")
+    assert len(plain[1]) == 100

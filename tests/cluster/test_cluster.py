@@ -14,7 +14,7 @@ import pytest
 
 from tests.cluster import servers
 from tests.cluster.support import documents, shard_files
-from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, run
+from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, run, table
 from textfss.arrays.sparse import as_dense
 from textfss.cluster import inputs, shards, tasks
 from textfss.io.formats.reading import read
@@ -299,3 +299,18 @@ def test_parts_of_a_file_hold_each_record_once(size, indent, monkeypatch):
             texts += batch.cells.to_pylist()
     assert texts == [record["text"] for record in records]
     assert ids == [record["id"] or f"corpus.jsonl:{n}" for n, record in enumerate(records, 1)]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--strip", "boilerplate"), ("--by", "salience"), ("--group", "team"), ("--no-label",)],
+)
+def test_what_needs_the_whole_corpus_equals_a_local_run(cluster, options):
+    texts, labels = documents(60, unique_words=1)
+    for shard in range(3):  # The form is in too few documents of any one shard.
+        forms = ["the kindly form\n" * (at < 4) + texts[20 * shard + at] for at in range(20)]
+        table(f"{shard}.csv", text=forms, label=labels[:20], team="xxyy" * 5)
+    job = "reduce", "0.csv", "1.csv", "2.csv", *options, "--top", 500
+    local = run(*job)
+    assert run(*job, *cluster.on).out == local.out
+    assert ("kindly" in local.out) == ("--strip" not in options)

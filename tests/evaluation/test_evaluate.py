@@ -20,7 +20,7 @@ from textfss.options.method import Method
 from textfss.options.registry import CRITERIA, LEARNERS, ORDERINGS, PROJECTIONS
 from textfss.options.text import TextOptions
 from textfss.text.passes import term_counts
-from textfss.text.tokenize import Tokenizer
+from textfss.text.tokenizer import Tokenizer
 
 
 def accuracies(*arguments):
@@ -61,10 +61,10 @@ def test_identical_documents_and_groups_share_a_fold():
         text=[*words, *words[:2], *["ibis", "jay", "kiwi", "lark", "mole", "newt"]],
         label="ab" * 8,
     )
-    counts = in_memory(term_counts(read([path], ReadOptions()), TextOptions()))
+    counts = in_memory(term_counts(read([path], ReadOptions(group="id")), TextOptions()))
     folds = [
         set(ids_of(split.test))
-        for split in by_folds(counts, 4, 1, Method(textbook=True), grouped=True)
+        for split in by_folds(counts, 4, 1, Method(textbook=True, group="id"))
     ]
     assert Counter(key for fold in folds for key in fold) == Counter("ABCDEFGH")
     assert any({"A", "E"} <= fold for fold in folds)

@@ -17,7 +17,7 @@ from textfss.sklearn import FastMap, RuleClassifier, Selector, Vectorizer
 COMMANDS = {c.name: c for group in commands_by_heading().values() for c in group}
 # In Python, these are the work of the result's `save`, `plot`, `trace` and `data`, or of logging.
 OUTPUTS = {"output", "to", "plot", "trace", "matrix", "save", "quiet", "scheduler"}
-ONLY_THE_COMMAND = {"select": {"feature"}, "evaluate": {"group", "split"}}  # take(), ids=
+ONLY_THE_COMMAND = {"select": {"feature"}, "evaluate": {"split"}}  # take(), ids=
 ONLY_THE_METHOD = {"evaluate": {"ids"}, "explore": {"path"}}
 
 
@@ -48,7 +48,7 @@ def test_a_method_has_the_defaults_of_its_command(name):
     ("estimator", "commands", "lacks"),
     [
         (Vectorizer, ["tokenize", "tfidf"], {"dedupe"}),  # A transformer may not drop rows.
-        (Selector, ["select"], set()),
+        (Selector, ["select"], {"group"}),  # As usual there, the groups go to `fit`.
         (FastMap, ["fastmap"], set()),
         (RuleClassifier, ["rules"], set()),
     ],

@@ -19,8 +19,8 @@ from textfss.runtime import notes, parallel
 from textfss.runtime.errors import DataError
 from textfss.runtime.locks import cached_property
 from textfss.runtime.spool import Spool
-from textfss.text.analyser import Analyser
 from textfss.text.lexicon import Lexicon
+from textfss.text.tokenize import Tokenize
 
 PATIENCE = 120  # seconds; only a hang takes so long
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork")
@@ -140,7 +140,7 @@ def test_a_fork_waits_for_the_processs_locks(lock):
 
 @needs_fork
 def test_a_child_needs_no_lock_of_the_lexicon():
-    lexicon, pieces = Lexicon(Analyser("english", "snowball", (), 2)), string_array(["cats"])
+    lexicon, pieces = Lexicon(Tokenize.configure().analyser(), placed=False), string_array(["cats"])
     lexicon.analyse(pieces)
     with lexicon._cache.lock:
         assert hold_in_children(lambda: lexicon.analyse(pieces).terms.to_pylist() == ["cat"])

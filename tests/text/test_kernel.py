@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -14,13 +15,15 @@ from textfss.arrays.strings import string_array
 from textfss.data.dataset import Batch
 from textfss.data.labels import no_labels
 from textfss.text.lexicon import Lexicon
-from textfss.text.tokenize import Tokenize, Tokenizer
+from textfss.text.tokenize import Tokenize
 
 AWKWARD = [
     *" \n\r\t\0-_.<='’´＇",
     *"aIİıSsJßΣςΐŉﬁ½²①K9٣ａＡ猫我〇々のカﾞーกำ한ᄀ",
     *"\u0301\u0307\u030c\u0338\u0345\u093f\u0e31\u1161\u200d\u200b\xad\ufe0f\xa0\u2028",
     *["'s", "'S", "l'", "L'", "qu'", "the", "dogs", "Dog", "running", "2024", "é", "❤"],
+    *"+#&;*@/,:?!()3\u20e3",
+    *["c", "++", "&amp", "2.5", ":-)", "👍", "🏽", "🇫", "👩\u200d", "‼", "©", "?a=", "#a"],
     *["x" * 23, "y" * 31, "z" * 64],
 ]
 TEXTS = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3), max_size=30).map("".join)
@@ -48,6 +51,11 @@ def ngrams(terms, longest):
         ({"min_length": 1, "stemmer": "none", "stopwords": []}, 3),
         ({"language": "turkish"}, 10**6),
         ({"language": "french", "min_length": 1}, 10**6),
+        ({"tokens": ["words", "numbers"]}, 10**6),
+        ({"tokens": ["words", "tags"]}, 10**6),
+        ({"tokens": ["emoji", "marks"]}, 10**6),
+        ({"tokens": ["words", "emoji", "numbers", "tags", "marks"]}, 3),
+        ({"tokens": ["spaces"]}, 10**6),
         ({"ngrams": 2}, 10**6),
         ({"ngrams": 3, "stemmer": "porter"}, 0),
     ],
@@ -56,9 +64,9 @@ def ngrams(terms, longest):
 @given(batches=BATCHES)
 @example(batches=[["", " "], ["a" * 63 + " " + "b" * 64, "c" * 128, "dog"], ["I\u0307s L'eau"]])
 def test_kernel_and_lexicon_equal_the_analyser_alone(options, max_pieces, batches):
-    step = Tokenize.configure(**options)
-    analyser, tokenizer = step.analyser(), Tokenizer(step)
-    tokenizer.lexicon = Lexicon(step.analyser(), max_pieces)
+    step = replace(Tokenize.configure(**options), phrases=False)  # Phrases have their own oracle.
+    analyser, tokenizer = step.analyser(), step.tokenizer()
+    tokenizer.lexicon = Lexicon(step.analyser(), False, max_pieces)
     for texts in batches:
         batch = batch_of(texts)
         counted, lines = tokenizer.count(batch), tokenizer.spell_out(batch).cells.to_pylist()
@@ -84,7 +92,7 @@ def test_kernel_and_lexicon_equal_the_analyser_alone(options, max_pieces, batche
 def test_ascii_words_match_a_plain_regex(text):
     words = [w.removesuffix("'s") for w in re.findall(r"\w+(?:'\w+)*", text.lower())]
     expected = [word for word in words if 2 <= len(word) <= 64 and re.search("[a-z]", word)]
-    tokenizer = Tokenizer(Tokenize.configure(stemmer="none", stopwords=[]))
+    tokenizer = Tokenize.configure(stemmer="none", stopwords=[]).tokenizer()
     assert tokenizer.spell_out(batch_of([text])).cells[0].as_py().split() == expected
 
 
@@ -99,12 +107,12 @@ def test_pairs_follow_unicode_graphemes(rest):
 
 def test_ngrams_of_a_text_longer_than_the_scratch_space():
     words = [f"word{number * number % 5003}" for number in range(60_000)]
-    counted = Tokenizer(Tokenize.configure(ngrams=3)).count(batch_of([" ".join(words)]))
+    counted = Tokenize.configure(ngrams=3).tokenizer().count(batch_of([" ".join(words)]))
     found = zip(counted.vocabulary.terms.to_pylist(), counted.cells.dense()[0], strict=True)
     assert dict(found) == Counter(ngrams(words, 3))
 
 
 def test_sentences_without_spaces_are_not_cached():
-    tokenizer = Tokenizer(Tokenize.configure())
+    tokenizer = Tokenize.configure().tokenizer()
     tokenizer.count(batch_of(["我喜欢猫" * length for length in range(10, 50)]))
     assert len(tokenizer.lexicon._cache.pieces) == 0

@@ -12,7 +12,7 @@ from tests.text.support import AS_WRITTEN, report
 from textfss.data import presence
 from textfss.learning import problem
 from textfss.runtime.spool import Spool
-from textfss.text import symbols, tokenize
+from textfss.text import symbols, tokenizer
 
 TIGHT = ("--memory", "0.1M")
 
@@ -77,9 +77,9 @@ def test_long_documents_are_analysed_in_windows(window, monkeypatch):
         "The dog's 内存泄漏。running DOGS、ภาษาไทย don't，e\u0301te\u0301.dogs,日本のテスト\n" * 20
     )
     file = corpus(["", "cats", long, "", "x" * 900 + " cat", long[9:]], list("ababab"))
-    jobs = [["tokenize", "--to", "tokens"], ["tfidf"]]
+    jobs = [["tokenize", "--to", "tokens"], ["tfidf"], ["concordance", "running dog"]]
     whole = [run(*job, file, "--ngrams", 3) for job in jobs]
-    monkeypatch.setattr(tokenize, "WINDOW_BYTES", window)
+    monkeypatch.setattr(tokenizer, "WINDOW_BYTES", window)
     assert [run(*job, file, "--ngrams", 3, *TIGHT) for job in jobs] == whole
 
 

@@ -19,7 +19,7 @@ from tests.text.support import AS_WRITTEN, report, tokens
         ("猫，Ａ１！の", "猫 a1"),
         ("한국어 단어", "한국어 단어"),
         ("caf\xe9s cafe\u0301s", "cafés cafés"),
-        ("❤️love", "love"),
+        ("❤️love", "❤️ love"),
         ("soft\xadware ﬁle ＡＢＣ Straße", "software file abc strasse"),
         ("'quoted' don´t rock'n'roll users'", "quoted don't rock'n'roll users"),
         ("snake_case well-known a.out", "snake case well known out"),
@@ -79,7 +79,7 @@ def test_a_users_stop_list_replaces_ours_and_applies_before_stemming():
 
 
 def test_a_language_without_a_list_says_so():
-    assert "--stopwords FILE" in run("tokenize", corpus(["talo"]), "--language", "finnish").err
+    assert "--stopwords FILE" in run("tokenize", corpus(["etxe"]), "--language", "basque").err
 
 
 WORDS = (

@@ -197,7 +197,7 @@ class Data:
     def concordance(
         self,
         term: str,
-        width: int = registry.DEFAULT_WIDTH,
+        width: int | None = None,
         top: int | None = None,
         **options: Unpack[FirstPass],
     ) -> Report:

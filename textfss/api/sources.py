@@ -131,20 +131,16 @@ def _is_matrix(values: Any) -> bool:
 
 def _are_tokens(values: Any) -> bool:
     """Tell lists of tokens from the rows of a matrix, whose numbers may be strings too."""
-    lists = list, tuple, np.ndarray
-    if getattr(values, "ndim", 1) != 1:
-        return False
-    rows = (row.as_py() if isinstance(row, pa.Scalar) else row for row in values)
-    for row in (row.to_list() if hasattr(row, "to_list") else row for row in rows):
-        if isinstance(row, str):
+    for item in values if getattr(values, "ndim", 1) == 1 else ():
+        row = item.as_py() if isinstance(item, pa.Scalar) else item
+        row = row.to_list() if hasattr(row, "to_list") else row
+        is_list = isinstance(row, list | tuple) or getattr(row, "ndim", 0) == 1
+        if isinstance(row, str) or (is_list and not all(isinstance(one, str) for one in row)):
             return False
-        if isinstance(row, lists) and not all(isinstance(item, str) for item in row):
-            return False
-        if isinstance(row, lists):
-            try:
-                np.array(row, float)
-            except ValueError:
-                return True
+        try:
+            np.array(row if is_list else (), float)
+        except ValueError:
+            return True
     return False
 
 

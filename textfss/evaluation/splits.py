@@ -46,6 +46,10 @@ def by_folds(dataset: Dataset, count: int, repeats: int, method: Method) -> Iter
     if grouped:
         keys.append(whole.groups.dictionary_encode().indices.to_numpy()[labelled])
     groups = _joined(keys, len(y))
+    if (
+        grouped and groups.max(initial=0) + 1 < count
+    ):  # Stock rows have chained the groups together.
+        groups = _joined(keys[1:], len(y))
     if (most := int(groups.max(initial=0)) + 1) < count:
         what = "groups" if grouped else "distinct labelled rows"
         if most < 2:

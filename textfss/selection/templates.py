@@ -12,7 +12,9 @@ from textfss.text.boilerplate import MANY
 from textfss.text.characters import UNSPACED, pattern
 from textfss.text.tfidf import tokenizer_of
 
-OVERLAP = 0.8  # of the documents that hold either of two terms
+# These are shares of the documents that hold either of two terms. Words of one topic reach the
+# lower, so it counts only beside a template that the higher has shown.
+_SAME, _LIKE = 0.85, 0.65
 SEVERAL = 3
 _BLOCK_ROWS = 10_000
 
@@ -23,14 +25,17 @@ def point_out_templates(ranking: Ranking) -> None:
         return
     if BOILERPLATE in tokenizer_of(data.dataset.recipe).strip:
         return
-    top = ranking.chosen[:DEFAULT_TOP]
+    top = shown = ranking.chosen[:DEFAULT_TOP]
+    if ranking.all_scores is not None:  # A short list may have just a few of a template's words.
+        runners_up = np.argsort(-ranking.all_scores, kind="stable")[:DEFAULT_TOP]
+        top = np.append(shown, runners_up[~np.isin(runners_up, shown)])
     shared = np.zeros((len(top), len(top)))
     for rows in data.sample.parts:
         narrowed = rows.take_columns(top)
         for part in slices(len(narrowed), _BLOCK_ROWS):
             present = (narrowed[part].dense() > 0).astype(np.float32)
             shared += present.T @ present
-    found = _largest(shared, [data.columns.names[at] for at in top.tolist()])
+    found = _first_template(shared, [data.columns.names[at] for at in top.tolist()], len(shown))
     if words := [terms.words[top[at]] for at in found]:
         notes.notice(
             f"{data.dataset.name}: {len(words)} of the top terms come from nearly the same "
@@ -40,12 +45,15 @@ def point_out_templates(ranking: Ranking) -> None:
         )
 
 
-def _largest(shared: Array, names: list[str]) -> list[int]:
-    """Return the most terms that are like one, given the documents that each two share."""
+def _first_template(shared: Array, names: list[str], shown: int) -> list[int]:
+    """Return a template's terms among the first `shown`, given the documents that two share."""
     docs = shared.diagonal()
-    alike = shared >= np.maximum(OVERLAP * (docs[:, None] + docs - shared), MANY)
-    groups = (np.flatnonzero(row).tolist() for row in alike[alike.sum(axis=1) >= SEVERAL])
-    return max((g for g in groups if _are_several([names[at] for at in g])), key=len, default=[])
+    overlap = shared * (shared >= MANY) / np.maximum(docs[:, None] + docs - shared, 1)
+    for row in overlap[np.count_nonzero(overlap >= _SAME, axis=1) >= SEVERAL]:
+        same, like = (np.flatnonzero(m).tolist() for m in (row >= _SAME, row[:shown] >= _LIKE))
+        if len(like) >= SEVERAL and _are_several([names[at] for at in same]):
+            return like
+    return []
 
 
 def _are_several(names: list[str]) -> bool:

@@ -1,10 +1,12 @@
 """The analyser holds all that we know about language: tokens, stop words, stems and phrases."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from string import ascii_letters, digits
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -178,29 +180,35 @@ class Analyser:
         # No other pattern may match inside an emoji.
         parts[1::2] = ["\ufffc" * len(part) for part in parts[1::2]]
         masked = "".join(parts)
-        for clues, source, trait, first in self._patterns:
+        for clues, find, trait, first in self._patterns:
             if any(clue in masked for clue in clues):
-                matches = [match.span() for match in pattern(source).finditer(masked)]
+                matches = [match.span() for match in find(masked)]
                 spans.paint(traits, np.array(matches, int).reshape(-1, 2), trait, first)
         return spans.find_words(text, traits)
 
     @cached_property
-    def _patterns(self) -> list[tuple[str, str, int, int]]:
-        """List what a match must hold, the pattern, its trait, and its first character's too."""
+    def _patterns(self) -> list[tuple[str, Callable[[str], Any], int, int]]:
+        """List what a match must hold, its finder, its trait, and its first character's too."""
+
+        def quick(source: str) -> Callable[[str], Any]:  # for what Python's own engine can do
+            return lambda text: re.finditer(source, text)
+
+        def full(source: str) -> Callable[[str], Any]:
+            return lambda text: pattern(source).finditer(text)
+
         affixes = rf"'s(?<={_START}\p{{M}}*'s)(?!{_INSIDE}|'{_START})"
         if elisions := _ELISIONS.get(self._language, "").replace(" ", "|"):
             affixes += rf"|(?<!{_START}\p{{M}}*'?)(?:(?:{elisions})'(?={_START}))+"
-        patterns = [("'", affixes, spans.JOINER, 0)]
-        if self._suffixes:
-            patterns += [("+", signs.PLUSES, spans.SIGN, 0), ("#", signs.SHARP, spans.SIGN, 0)]
-        if self._entities:
-            patterns.append(("&", signs.ENTITY, spans.KNOWN, 0))
-        of_kind = {
-            "numbers": (".,", signs.IN_NUMBER, spans.JOINER, 0),
-            "tags": ("#@", signs.TAG, spans.SIGN, spans.ALONE),
-            "marks": ("?!¿¡؟:;=<", signs.MARK, spans.SIGN, spans.ALONE),
-        }
-        return patterns + [entry for kind, entry in of_kind.items() if kind in self._kinds]
+        every = [
+            (True, "'", full(affixes), spans.JOINER, 0),
+            (self._suffixes, "+", quick(signs.PLUSES), spans.SIGN, 0),
+            (self._suffixes, "#", quick(signs.SHARP), spans.SIGN, 0),
+            (self._entities, "&", quick(signs.ENTITY), spans.KNOWN, 0),
+            ("numbers" in self._kinds, ".,", full(signs.IN_NUMBER), spans.JOINER, 0),
+            ("tags" in self._kinds, "#@", full(signs.TAG), spans.SIGN, spans.ALONE),
+            ("marks" in self._kinds, "?!¿¡؟:;=<", quick(signs.MARK), spans.SIGN, spans.ALONE),
+        ]
+        return [entry[1:] for entry in every if entry[0]]
 
 
 def _matches(strings: pa.Array, source: str) -> Array:

@@ -69,7 +69,7 @@ def _parts(
 ) -> Iterator[tuple[Array, Report]]:
     """Yield hits, each part with a mask of those that are the first in their document.
 
-    What was typed may be a stem, as `univers` is, which stemming again would change. So until the
+    What was typed may be a stem, as `agre` is, which stemming again would change. So until the
     text shows it to be a word, hits of both readings wait.
     """
     as_word, as_stem = _query(term, settings), _query(term, replace(settings, stemmer="none"))

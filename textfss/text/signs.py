@@ -5,11 +5,11 @@ import re
 from textfss.text.characters import pattern
 
 # These are the ASCII characters, beside letters and digits, that each kind's patterns look at.
-PUNCTUATION = {"emoji": "#*", "numbers": ".,", "tags": "#@_&/", "marks": "?!:;=()[<|/-_.,"}
+PUNCTUATION = {"emoji": "#", "numbers": ".,", "tags": "#@_&/", "marks": "?!:;=()[<|/-_.,"}
 
 # The signs that end c++, cd4+ and c#. Between two words they are operators, as in ctrl+c.
-PLUSES = r"\+(?<=[a-z][0-9]*\+)(?:\+(?![+a-z])|(?![+a-z0-9]))"
-SHARP = r"#(?<=(?<![a-z0-9'])[a-z]#)(?![#a-z0-9])"
+PLUSES = r"\+(?:(?<=[a-z]\+)|(?<=[a-z][0-9]\+)|(?<=[a-z][0-9]{2}\+))(?:\+(?![+a-z])|(?![+a-z0-9]))"
+SHARP = r"#(?<=[a-z]#)(?<![a-z0-9'][a-z]#)(?![#a-z0-9])"
 # Feeds and exports leave HTML's escapes in plain text.
 ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#x[0-9a-f]+)(?![a-z0-9])"
 # A comma joins thousands or decimals, but not the items of 1,2,3.
@@ -31,7 +31,7 @@ _PICTURE = (
 )
 _DETAILS = rf"{_AS_EMOJI}?\p{{Emoji_Modifier}}?[\U000e0020-\U000e007f]*"
 EMOJI = (
-    rf"(\p{{Regional_Indicator}}{{2}}|[#*0-9]{_AS_EMOJI}?\u20e3"
+    rf"(\p{{Regional_Indicator}}{{2}}|[#*0-9]?{_AS_EMOJI}?\u20e3"
     rf"|{_PICTURE}{_DETAILS}(?:\u200d\p{{Extended_Pictographic}}{_DETAILS})*)"
 )
 _MAY_BE_EMOJI = "[\u20e3\u231a-\u23ff\u25fd-\u27ff\u2b1b-\u2b55\ufe0f\U0001f000-\U0001faff]"
@@ -41,7 +41,10 @@ def split_at_emoji(text: str) -> list[str]:
     """Return plain text and emoji by turns, with plain text at both ends."""
     if text.isascii() or not re.search(_MAY_BE_EMOJI, text):
         return [text]
-    return pattern(EMOJI).split(text)
+    parts = pattern(EMOJI).split(text)
+    # The kernel cuts at an asterisk, which is far too common to keep for the sake of its keycap.
+    parts[1::2] = ["*" * (part[0] in "\ufe0f\u20e3") + part for part in parts[1::2]]
+    return parts
 
 
 def standard_form(sign: str) -> str:

@@ -6,6 +6,8 @@ from pathlib import Path
 from bench import inputs
 from bench.timing import PEER, PYTHON, TEXTFSS, Process
 
+from textfss.options.registry import STRIPS
+
 BUGS = Path(__file__).parents[3] / "fixtures/bugs.csv"
 
 
@@ -53,4 +55,11 @@ def run(bench):
         vectorizer = {"`CountVectorizer`": f"{PEER} ngrams {once} {longest}"}
         ours = reduce(once, f"--ngrams {longest}")
         bench.compare(f"`--ngrams {longest}`, 20 Newsgroups once", ours, vectorizer)
+    for path, size in (once, "once"), (large, "x 10"):
+        plain = {"plain `reduce`": reduce(path)}
+        for strip in STRIPS:
+            bench.compare(f"`--strip {strip}`, {size}", reduce(path, f"--strip {strip}"), plain)
+        for term in "hockey", "not", "'loss of data'":
+            hits = f"{TEXTFSS} concordance {term} {path}"
+            bench.compare(f"`concordance {term}`, {size}", hits, plain)
     bench.compare("200 documents, first run (compiles kernels)", first_run)

@@ -27,7 +27,7 @@ RECORDS = [
 )
 def test_corpora_from_pandas_with_joined_text(path, save):
     save(pd.DataFrame(RECORDS), path)
-    expected = Plain(["a", "b"], [["01"], []], ['One\nsay "café",\nthen go', "Two\n"])
+    expected = Plain(["a", "b"], [["01"], []], ['One\n\nsay "café",\nthen go', "Two\n\n"])
     assert load(path, text=["title", "body"]) == expected
 
 

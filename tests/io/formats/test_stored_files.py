@@ -62,3 +62,14 @@ def test_a_header_with_a_number_for_a_flag():
     textfss.Data(replace(terms, columns=replace(terms.columns, terms=figures))).save("in.tfss")
     assert b'"normalize":0' in Path("in.tfss").read_bytes()
     assert run("convert", "in.tfss", "--to", "tsv").column("crash", int) == [1, 0, 1, 0]
+
+
+def test_a_stored_recipe_splits_text_as_it_did():
+    stored = textfss.read(FOLDER / "counts.tfss").dataset
+    [step] = stored.recipe.steps
+    pairs = replace(step, ngrams=2, strip=["headers"])
+    fitted = textfss.Data(replace(stored, recipe=replace(stored.recipe, steps=(pairs,))))
+    new = table(one=["Why g++ ❤️ crashes. &amp; Loss", "Re: it"], two=["of 5 data", "From: me"])
+    counts = fitted.apply(new, text=["one", "two"])
+    words = ["crashes", "amp", "loss", "data", "crashes amp", "amp loss", "loss data"]
+    assert sorted(counts.rank(by="tfidf")["word"]) == sorted(words)

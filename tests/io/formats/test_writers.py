@@ -93,7 +93,7 @@ def test_labels_that_are_objects(path, label):
     pq.write_table(pa.Table.from_pylist(ISSUES), "in.parquet")
     found = load(path, text=["title", "comments.body"], label=label)
     assert found.labels == [["bug"], [], ["idea", "ui"]]
-    assert found.rows == ["Crash\n", "Slow\nMe too\nSame", "Theme\n"]
+    assert found.rows == ["Crash\n\n", "Slow\n\nMe too\n\nSame", "Theme\n\n"]
 
 
 def test_label_objects_may_come_late_or_alone(block_size):
@@ -153,7 +153,7 @@ def test_jira_repeats_a_column_for_each_value():
     header = "Summary,Labels,Labels,Comment,Comment\n"
     path = file("in.csv", header + "Login,auth,api,Seen,Expired\nExport,,ui,,Soon\n")
     found = load(path, text=["Summary,Comment"])
-    assert found.rows == ["Login\nSeen\nExpired", "Export\nSoon"]
+    assert found.rows == ["Login\n\nSeen\n\nExpired", "Export\n\nSoon"]
     assert found.labels == [["auth", "api"], ["ui"]]
     found = load(path, text=["4"], label="2")
     assert (found.rows, found.labels) == (["Seen", ""], [["auth"], []])

@@ -159,7 +159,7 @@ def test_plain_lines_stay_lines_after_a_fit_without_a_header():
 
 
 def test_a_list_of_columns_that_spells_the_whole_header():
-    assert load(table(title=["one"], body=["two"]), text=["title,body"]).rows == ["one\ntwo"]
+    assert load(table(title=["one"], body=["two"]), text=["title,body"]).rows == ["one\n\ntwo"]
 
 
 def test_a_slip_does_not_make_text_of_such_a_column():

@@ -10,7 +10,7 @@ from textfss.options.registry import DEFAULT_WIDTH
     options.REPORT_OUTPUT,
     examples="""
     textfss concordance crash bugs.csv
-    textfss concordance 'memory usage' bugs.csv --width 30 --top 5
+    textfss concordance 'config file' bugs.csv --width 30 --top 5
     """,
 )
 def concordance(job: Job, term: str, width: int | None, top: int | None) -> None:

@@ -56,6 +56,11 @@ def checked(other: Dataset, first: Dataset) -> Dataset:
         if step.kind == usual.kind == "tokenize" and step != usual:
             settings = step.__getstate__()
             names = [name for name, value in settings.items() if value != getattr(usual, name)]
+            if names == ["boilerplate"]:
+                raise DataError(
+                    f"{other.name}: it cannot join {first.name}: --strip boilerplate must see all "
+                    "the texts at once; tokenize them in one job, or apply one's recipe to the rest"
+                )
             raise DataError(
                 f"{other.name}: it cannot join {first.name}: they were tokenised with different "
                 f"settings ({', '.join(names).replace('_', ' ')}); tokenize both alike"

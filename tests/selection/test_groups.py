@@ -1,6 +1,8 @@
 """--group prefers what holds in every group, and inputs without labels are classes."""
 
 import math
+import os
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +12,7 @@ from pytest import approx
 from sklearn.metrics import mutual_info_score
 
 import textfss
-from tests.support import BUGS, PRECISE, corpus, fails, run, table
+from tests.support import BUGS, BUILDS, PRECISE, corpus, fails, run, table
 from textfss.sklearn import Selector
 
 
@@ -86,7 +88,29 @@ def test_every_door_gives_the_same(sites):
 
 def test_dates_are_grouped_by_year(sites):
     day = [f"{2020 + ord(site) - 97}-03-{at % 28 + 1:02}" for at, site in enumerate(sites.site)]
+    sites.loc[[0, 599], "site"], day[0], day[-1] = None, "", "?"
+    by_day, by_site = (
+        textfss.read(sites.assign(day=day)).evaluate(top=1, group=name) for name in ("day", "site")
+    )
+    assert by_day["accuracy"] == by_site["accuracy"]
+    sites.assign(day=day).to_csv("days.csv", index=False)
+    assert "groups 4" in run("reduce", "days.csv", "--group", "day").err
+    assert "groups 113" in run("reduce", "days.csv", "--group", "day", "--nominal", "day").err
     assert textfss.reduce(sites.assign(day=day), group="day") == textfss.reduce(sites, group="site")
+
+
+def test_groups_are_those_of_the_rows_that_were_read(sites):
+    data, expected = textfss.read(sites), textfss.reduce(sites, group="site")
+    sites["site"] = sites.site.to_numpy()[::-1]
+    assert data.reduce(group="site") == expected
+    assert pickle.loads(pickle.dumps(textfss.read(BUILDS).rank()))["rank"][0] == 1
+    sites.drop(columns="text").to_csv("sites.csv", index=False)
+    data = textfss.read("sites.csv", ignore="site")
+    os.utime("sites.csv", (0, 0))
+    with pytest.raises(textfss.DataError, match="has changed"):
+        data.rank(group="site")
+    with pytest.raises(textfss.UsageError, match="another order"):
+        textfss.reduce(sites.text[::-1], sites.label[::-1], group=sites.site)
 
 
 def test_per_class_and_resampling(sites):
@@ -98,10 +122,13 @@ def test_per_class_and_resampling(sites):
 def test_groups_that_cannot_serve():
     path = table(text=["cat", "dog"] * 3, label="ab" * 3, same="x" * 6, twin="pq" * 3)
     assert "gives 1 group" in fails("reduce", path, "--group", "same")
-    assert "tell classes apart" in fails("reduce", path, "--group", "twin")
+    assert "rows of several classes" in fails("reduce", path, "--group", "twin")
     assert "no column 'other'" in fails("reduce", path, "--group", "other")
     assert "is the label" in fails("reduce", path, "--group", "label", status=2)
     assert "uses labels" in fails("reduce", path, "--group", "same", "--by", "tfidf", status=2)
+    lopsided = table("few.csv", text=["cat", "dog"] * 50, label="ab" * 50, site="x" * 96 + "yyyy")
+    assert "enough rows" in fails("reduce", lopsided, "--group", "site")
+    assert "no columns" in fails("reduce", path, "--from", "lines", "--group", "same", status=2)
     run("tokenize", path, "-o", "counts.tfss")
     assert "--id 'same'" in fails("reduce", "counts.tfss", "--group", "same", status=2)
 
@@ -122,6 +149,7 @@ def test_each_input_is_a_class(folders):
         ("slow", "old"),
     ]
     assert "each input is a class" in result.err
+    assert run("reduce", "--top", 2, stdin=run("tokenize", *folders).data).out == result.out
     assert textfss.reduce(list(map(Path, folders)), top=2)["class"] == ["new", "old"]
     assert run("evaluate", *folders, "--top", 2).column("accuracy", float)[1] == 1
 

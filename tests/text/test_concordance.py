@@ -1,5 +1,6 @@
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -24,6 +25,7 @@ def hits(term, texts, *options):
         ("the end", "an end, The End", ["an end, [The End]"]),
         ("error 404", "error 500, error 404", ["error 500, [error 404]"]),
         ("node.js", "Node.js node, no js", ["[Node.js] node, no js"]),
+        ("plan B failed", "plan A failed; plan B fails", ["plan A failed; [plan B fails]"]),
         ("c++", "c or C++", ["c or [C++]"]),
         ("#fun", "fun #Fun", ["fun [#Fun]"]),
         ("❤", "so❤️good", ["so[❤️]good"]),
@@ -42,6 +44,15 @@ def test_a_stem_is_understood_unless_the_text_has_it_as_a_word():
         "[governs]",
         "[government]",
     ]
+
+
+def test_a_stem_that_is_far_commoner_than_the_word_is_meant():
+    path = corpus(["no response"] * 30 + ["no respons"])
+    result = run("concordance", "no respons", path)
+    assert result.column("match") == ["no response"] * 30
+    assert "could also mean 'no respons'" in result.err
+    Path("drop.txt").write_text("respons")
+    assert set(run("rank", path, "--by", "tfidf", "--drop", "drop.txt").scores) == {"no", "respon"}
 
 
 def test_context_is_cut_at_words():

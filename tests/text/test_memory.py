@@ -74,7 +74,8 @@ def test_text_without_spaces_is_analysed_a_little_at_a_time():
 @pytest.mark.parametrize("window", [1, 13, 100])
 def test_long_documents_are_analysed_in_windows(window, monkeypatch):
     long = (
-        "The dog's 内存泄漏。running DOGS、ภาษาไทย don't，e\u0301te\u0301.dogs,日本のテスト\n" * 20
+        "The dog's 内存泄漏。running DOGS、ภาษาไทย don't，e\u0301te\u0301.dogs,日本のテスト\n"
+        "red-fox NET \nShr hen\n\nowl\n" * 20
     )
     file = corpus(["", "cats", long, "", "x" * 900 + " cat", long[9:]], list("ababab"))
     jobs = [["tokenize", "--to", "tokens"], ["tfidf"], ["concordance", "running dog"]]

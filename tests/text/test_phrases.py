@@ -79,6 +79,8 @@ def test_the_word_has_its_stop_words_and_no_phrase_crosses_punctuation():
         ("red\n\xa0\nfox", (), ""),
         ("red\n    Fox", (), ""),
         ("RED\nFox", (), ""),
+        ("red\u2011fox", (), "red_fox"),
+        ("\u200b" * 30, (), ""),
         ("red 500 fox", (), ""),
         ("red 500 fox", ("--tokens", "words,numbers"), "red_500 500_fox"),
         ("red? fox! :) hen", ("--tokens", "words,marks"), ""),
@@ -94,12 +96,20 @@ def test_where_a_phrase_ends(text, options, expected):
     assert [term for term in found if "_" in term] == expected.split()
 
 
+def test_a_phrase_does_not_depend_on_the_rows_around_it():
+    texts, options = (
+        ["the USA", "X\nRays", "vitamin\n  C", "and"],
+        ("--ngrams", 2, "--min-length", 1),
+    )
+    assert tokens(texts, *options) == [tokens([text], *options)[0] for text in texts]
+
+
 def test_no_phrase_crosses_from_one_column_to_the_next():
     job = "tokenize", table(title=["red fox"], body=["blue hen"]), "--text", "title,body"
     assert "fox_blue" not in run(*job, "--ngrams", 2, "--to", "tokens").out
-    lists = {"text": [["red fox", "blue hen"], ["red", "fox"]]}
+    lists = {"text": [["red fox", "blue hen"], ["red", "fox den"]]}
     found = textfss.read(lists).tokens(ngrams=2)
-    assert [[t for t in row if "_" in t] for row in found] == [["red_fox", "blue_hen"], ["red_fox"]]
+    assert [[t for t in row if "_" in t] for row in found] == [["red_fox", "blue_hen"], ["fox_den"]]
 
 
 @pytest.mark.parametrize("name", ["reuters-r8", "github-issues", "trec"])

@@ -34,14 +34,20 @@ def reports(count=60):
         ("code", "aa\n```\nnever closed", "aa"),
         ("code", "aa <DETAILS open><summary>xx</summary>\nyy</details> bb <pre>zz</pre>", "aa bb"),
         ("code", "aa\n\n    xx = 1\n\n    yy\nbb\n    cc\n\n    - dd", "aa bb cc dd"),
+        ("code", "aa\n```\nxx\n```.\nbb\n```\nyy```\ncc", "aa bb cc"),
+        ("code", "aa\n~~~~~\nbb\n  ~~~~^~~\nit`s not don`t", "aa bb it not don"),
+        ("code", "1. aa\n\n    bb\n<pre-commit> cc <pre>xx</pre>", "aa bb pre commit cc"),
+        ("code", "<pre> `x` " * 50_000, "pre " * 50_000),
+        ("quotes", "aa\n--\nbb\r> xx\rSent from my server", "aa bb sent from my server"),
         ("quotes", "aa\n> xx\n>> yy\n|> zz\nJM> ww\nbb > cc", "aa bb cc"),
         ("quotes", "aa\r\nOn Monday, Ann wrote:\r\n\r\n> xx\r\nbb", "aa bb"),
         ("quotes", "She wrote:\nher own words", "she wrote her own words"),
         ("quotes", "aa\n-- \nAnn Lee\nthe firm\n", "aa"),
-        ("quotes", "aa\n--\n" + "bb\n" * 20, "aa" + " bb" * 20),
+        ("quotes", "aa\n-- \n" + "bb\n" * 20, "aa" + " bb" * 20),
         ("quotes", "aa\nSent from my phone\n-----Original Message-----\nxx\n\nyy", "aa"),
         ("code,quotes", "```\n>>> xx\n```\naa\n> yy", "aa"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_code_and_quotes(strip, text, expected):
     assert tokens([text, "plain"], "--strip", strip, *AS_WRITTEN) == [expected.split(), ["plain"]]

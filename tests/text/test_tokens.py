@@ -73,14 +73,17 @@ def test_a_word_list_can_name_a_tag():
 LISTS = [["New York", "喜欢", "猫", ",", "c++"], [], ["404"]]
 
 
-@pytest.mark.parametrize("container", [list, iter, pd.Series, pl.Series, pa.array])
+@pytest.mark.parametrize(
+    "container", [list, iter, pd.Series, pl.Series, pa.array, lambda t: pd.DataFrame({"text": t})]
+)
 def test_lists_of_tokens(container):
     assert textfss.read(container(LISTS)).tokens() == [["new_york", *LISTS[0][1:]], [], ["404"]]
 
 
 def test_a_recipe_fitted_on_lists_takes_lists():
     fitted = Vectorizer(weight="count", normalize=False).fit(LISTS)
-    row = fitted.transform([["喜欢", "New York", "喜欢"]]).toarray()[0]
+    assert fitted.transform([[]]).nnz == 0
+    row = fitted.transform([["喜欢", "New York", None, "喜欢"]]).toarray()[0]
     counts = dict(zip(fitted.get_feature_names_out(), row, strict=True))
     assert {term: count for term, count in counts.items() if count} == {"喜欢": 2, "new_york": 1}
 

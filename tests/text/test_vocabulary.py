@@ -105,3 +105,11 @@ def test_options_of_a_finished_pass_are_refused(animals):
     assert "--ngrams does not apply" in fails("tfidf", "--ngrams", 2, stdin=counts, status=2)
     assert "--vocab does not apply" in fails("select", "--vocab", 2, stdin=weighted, status=2)
     assert "tokenised already" in fails("tokenize", stdin=counts)
+
+
+def test_where_means_the_label_even_if_a_term_is_spelled_like_it():
+    terms = run("tfidf", corpus(["wrong label", "slow", "crash"], "001")).data
+    assert run("convert", "--where", "label=0", "--to", "tsv", stdin=terms).column("_label") == [
+        "0",
+        "0",
+    ]

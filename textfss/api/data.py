@@ -416,7 +416,7 @@ class Data:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the rows themselves, since files and lazy steps cannot travel."""
-        return Data, (replace(self.dataset, batches=list(self.dataset.batches), reread=None),)
+        return Data, (replace(self.dataset, batches=list(self.dataset.batches)),)
 
     def __repr__(self) -> str:
         dataset = self.dataset

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from textfss.api.containers import as_column, as_table, is_frame, with_index
 from textfss.api.labels import with_labels
@@ -19,7 +18,7 @@ from textfss.data.labels import no_labels
 from textfss.io.files.blocks import BLOCK_BYTES
 from textfss.io.files.source import open_source
 from textfss.io.formats.reading import finish, read
-from textfss.io.sheets.arrow import is_list_type, one_array, typed_sheet, with_items
+from textfss.io.sheets.arrow import typed_sheet
 from textfss.io.sheets.interpret import interpret
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.retype import adjust, typed_roles
@@ -51,11 +50,7 @@ def dataset_of(
     source: Source, labels: Any, given: Mapping[str, Any], fitted: Roles | None = None
 ) -> Dataset:
     """Read any source. `given` has the parsed options for reading."""
-
-    def reread(group: str) -> Dataset:
-        return dataset_of(source, labels, {**original, "group": group}, fitted)
-
-    original, given = given, dict(given)
+    given = dict(given)
     columns = given.pop("columns", None)
     asked = ReadOptions(**given, fitted=fitted)
     source = source.collect() if type(source).__name__ == "LazyFrame" else source
@@ -63,14 +58,12 @@ def dataset_of(
     if paths := _paths(source):
         _refuse({"columns": columns}, "files")
         dataset = _from_paths(paths, options)
-        dataset = replace(dataset, reread=reread if all(map(_can_reread, paths)) else None)
     elif hasattr(source, "tocsr"):
         _check_array(source)
         dataset = _from_numbers(Sparse.from_scipy(source.tocsr(copy=True)), columns, options)
     elif is_frame(source):
         _refuse({"columns": columns}, "a frame")
         dataset = _from_table(as_table(source), "the frame", options)
-        dataset = replace(dataset, reread=reread if dataset.recipe.roles.unused else None)
     elif not (is_split := _are_tokens(values := _listed(source))) and _is_matrix(values):
         dataset = _from_numbers(_floats(values), columns, options)
     else:
@@ -78,7 +71,7 @@ def dataset_of(
         _refuse(
             given | unspent | {"columns": columns}, "a list of texts; for files, pass pathlib.Paths"
         )
-        dataset = _from_tokens(values) if is_split else _from_texts(values, values)
+        dataset = _from_texts(values, is_split)
     return finished(dataset if labels is None else with_labels(dataset, labels, asked))
 
 
@@ -131,30 +124,19 @@ def _is_matrix(values: Any) -> bool:
 
 def _are_tokens(values: Any) -> bool:
     """Tell lists of tokens from the rows of a matrix, whose numbers may be strings too."""
-    for item in values if getattr(values, "ndim", 1) == 1 else ():
+    are_empty = False
+    for at, item in enumerate(values if getattr(values, "ndim", 1) == 1 else ()):
         row = item.as_py() if isinstance(item, pa.Scalar) else item
         row = row.to_list() if hasattr(row, "to_list") else row
         is_list = isinstance(row, list | tuple) or getattr(row, "ndim", 0) == 1
-        if isinstance(row, str) or (is_list and not all(isinstance(one, str) for one in row)):
+        if isinstance(row, str) or (is_list and not all(isinstance(t, str | None) for t in row)):
             return False
+        are_empty = is_list and not len(row) and (are_empty or not at)
         try:
             np.array(row if is_list else (), float)
         except ValueError:
             return True
-    return False
-
-
-def _from_tokens(lists: Any) -> Dataset:
-    """Join each list by spaces. A space inside a token becomes `_`, as in an n-gram's name."""
-    column = one_array(as_column(lists))
-    if not is_list_type(column.type):
-        raise DataError("the texts must all be strings, or all be lists of tokens")
-    tokens = column.flatten().cast(pa.large_string()).fill_null("")
-    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(tokens))
-    joined = pc.binary_join(words, pa.scalar("_", pa.large_string()))
-    tokens = pc.if_else(pc.equal(joined, ""), tokens, joined)  # A blank line still ends a phrase.
-    texts = pc.binary_join(with_items(column, tokens), pa.scalar(" ", pa.large_string()))
-    return replace(_from_texts(texts, lists), recipe=Recipe(Roles(is_split=True)))
+    return are_empty
 
 
 def finished(dataset: Dataset) -> Dataset:
@@ -180,24 +162,33 @@ def _from_paths(paths: list[str], options: ReadOptions) -> Dataset:
             return file
 
         dataset = read(paths, options, opened)
-        if dataset.kind == "corpus" and all(map(_can_reread, paths)):
-            return replace(dataset, batches=Files(paths, lambda: read(paths, options)))
-        return finished(dataset)
+        if not all(map(_can_reread, paths)):
+            return finished(dataset)
+        stamps = list(map(os.path.getmtime, paths))
+
+        def reread(group: str) -> Dataset:
+            if not all(map(os.path.exists, paths)) or stamps != list(map(os.path.getmtime, paths)):
+                raise DataError(f"{paths[0]}: it has changed or moved; read it again for group=")
+            return read(paths, replace(options, group=group))
+
+        if dataset.kind == "corpus":
+            dataset = replace(dataset, batches=Files(paths, lambda: read(paths, options)))
+        return finished(replace(dataset, reread=reread))
 
 
 def _can_reread(path: str) -> bool:
     return os.path.isfile(path) or os.path.isdir(path)
 
 
-def _from_texts(texts: Any, indexed: Any) -> Dataset:
+def _from_texts(texts: Any, is_split: bool) -> Dataset:
     column = as_column(texts)
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     layout = str(kind).removeprefix("large_").removesuffix("_view")
-    if layout not in ("string", "binary") and column.null_count < len(column):
+    if not is_split and layout not in ("string", "binary") and column.null_count < len(column):
         raise DataError(f"the texts must be strings, or the rows of a 2-D array, not {kind}")
-    options = ReadOptions(text=["text"], fitted=Roles(text=["text"]))
-    dataset = _from_table(with_index(pa.table({"text": column}), indexed), "the texts", options)
-    return replace(dataset, recipe=Recipe())
+    options = ReadOptions(text=["text"], fitted=Roles(text=["text"], is_split=is_split))
+    dataset = _from_table(with_index(pa.table({"text": column}), texts), "the texts", options)
+    return replace(dataset, recipe=Recipe(Roles(is_split=is_split)))
 
 
 def _from_table(table: pa.Table, name: str, options: ReadOptions) -> Dataset:
@@ -211,7 +202,12 @@ def _from_table(table: pa.Table, name: str, options: ReadOptions) -> Dataset:
 
     sheet = typed_sheet(name, "row", table.schema, len(table), parts, options)
     dataset = interpret(viewed(sheet, options), options)
-    return finish(replace(dataset, batches=list(dataset.batches)), options)
+
+    def reread(group: str) -> Dataset:
+        return _from_table(table, name, replace(options, group=group))
+
+    again = reread if dataset.recipe.roles.unused else None
+    return finish(replace(dataset, batches=list(dataset.batches), reread=again), options)
 
 
 def _check_array(values: Any) -> None:

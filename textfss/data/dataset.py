@@ -48,8 +48,7 @@ class Batch:
     labels: pa.Array  # a list of strings for each row
     cells: Any  # by kind: Arrow strings (rows,), or a `Sparse` or an array (rows, columns)
     vocabulary: Vocabulary | None = None
-    # No file stores these.
-    groups: pa.Array = None  # strings, from the column of --group
+    groups: pa.Array = None  # strings, from the column of --group; no file stores them
     source: str = ""  # which of several inputs the rows are from
 
     @classmethod
@@ -191,6 +190,7 @@ class Roles:
     durations: list[str] = field(default_factory=list)  # so are these, which are read as seconds
     text_separator: str = "\n\n"  # between the texts of one row; no phrase crosses a blank line
     group: str | None = None  # it is in `unused` too, unless it is the id
+    group_match: Literal["exact", "text"] = "text"
     is_split: bool = False  # the texts were lists of tokens, and have spaces between those
 
     @property
@@ -233,6 +233,9 @@ class Dataset:
     recipe: Recipe = field(default_factory=Recipe)
     # In Python, this reads the source again with one of its columns as the groups.
     reread: "Callable[[str], Dataset] | None" = field(default=None, compare=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"reread": None}
 
     @property
     def is_text(self) -> bool:

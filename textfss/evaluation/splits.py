@@ -14,6 +14,7 @@ from textfss.data.labels import Classes, labels_per_row
 from textfss.data.order import content_hashes, row_order
 from textfss.learning.copies import copies_in
 from textfss.learning.folds import grouped_folds
+from textfss.learning.groups import group_numbers
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.runtime import notes
@@ -44,11 +45,11 @@ def by_folds(dataset: Dataset, count: int, repeats: int, method: Method) -> Iter
     if repeated := np.count_nonzero(keys[0] != np.arange(len(y))):
         notes.tally(copies_kept_in_one_fold=int(repeated))
     if grouped:
-        keys.append(whole.groups.dictionary_encode().indices.to_numpy()[labelled])
+        numbers = group_numbers(whole.groups, dataset)[labelled]
+        keys.append(np.where(numbers < 0, -1 - np.arange(len(y)), numbers))
     groups = _joined(keys, len(y))
-    if (
-        grouped and groups.max(initial=0) + 1 < count
-    ):  # Stock rows have chained the groups together.
+    # A stock message that comes in every group would chain them all into one.
+    if grouped and groups.max(initial=0) + 1 < count:
         groups = _joined(keys[1:], len(y))
     if (most := int(groups.max(initial=0)) + 1) < count:
         what = "groups" if grouped else "distinct labelled rows"

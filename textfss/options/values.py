@@ -36,7 +36,7 @@ class Value(NamedTuple):
         raise BadValue(f"{given!r} is not {self.expected or 'one of ' + ', '.join(self.choices())}")
 
 
-class Groups(str):
+class GivenGroups(str):
     """Stands among columns' names for the groups that a caller passes apart from the rows."""
 
     entries: Any
@@ -153,7 +153,7 @@ def _facts(given: Any) -> list[str]:
 def _groups(given: Any) -> str | None:
     if isinstance(given, str | Integral):
         return str(given)
-    name = Groups("the groups")
+    name = GivenGroups("the groups")
     name.entries = given
     return name if isinstance(given, Iterable) else None
 

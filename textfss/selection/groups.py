@@ -1,20 +1,16 @@
 """Prefer the features that hold in every group, such as each repository, author or year."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from textfss.arrays.interning import StringTable
 from textfss.arrays.sparse import split_like
-from textfss.arrays.strings import string_array
 from textfss.data.dataset import Batch
 from textfss.data.labels import first_labels
-from textfss.data.spelling import text_key
-from textfss.io.sheets.retype import as_dates
 from textfss.learning.folds import grouped_folds
+from textfss.learning.groups import group_numbers, ranks
 from textfss.learning.labelled import Labelled
 from textfss.learning.problem import Problem
 from textfss.learning.quantity import as_classes
@@ -28,38 +24,42 @@ _FEWEST_OTHERS = 3  # of their rows, outside the commonest class
 _POOLS = 5
 
 
-class Groups:
+class Parts:
     """Holds the rows in two or more parts. Each is one group, or several small ones."""
 
     def __init__(self, data: Labelled) -> None:
-        dataset, self._column = data.dataset, data.method.group
+        dataset = data.dataset
         keys = [(batch.groups, batch.labels) for batch in dataset.batches]
         groups, labels = (pa.concat_arrays(column) for column in zip(*keys, strict=True))
-        labels = first_labels(labels)
+        labels, numbers = first_labels(labels), group_numbers(groups, dataset)
         is_labelled = labels.is_valid().to_numpy(zero_copy_only=False)
-        y, numbers = _ranks(labels.drop_null()), self._numbers(groups.filter(is_labelled))
-        parts = np.full(len(labels), -1)
-        parts[is_labelled] = _parts(y, numbers)
+        self._without = int(np.count_nonzero(is_labelled & (numbers < 0)))
+        rows, parts = np.flatnonzero(is_labelled & (numbers >= 0)), np.full(len(labels), -1)
+        distinct, numbers = np.unique(numbers[rows], return_inverse=True)
+        if len(rows):
+            parts[rows] = _parts(ranks(labels.take(rows)), numbers)
         spools: list[Spool[Batch]] = [Spool() for _ in range(parts.max() + 1)]
         for batch, own in zip(
             dataset.batches, split_like(parts, [k[0] for k in keys]), strict=True
         ):
             for part in np.unique(own[own >= 0]).tolist():
                 spools[part].append(batch.take(np.flatnonzero(own == part)))
-        self.count = int(numbers.max()) + 1
+        self._count = len(distinct)
         with notes.muted():
-            self.parts = [
+            self._parts = [
                 Labelled(as_classes(replace(dataset, batches=spool)), data.method)
                 for spool in spools
             ]
 
     def require_several(self, source: str) -> None:
-        if len(self.parts) < 2:
+        if len(self._parts) < 2:
             raise DataError(
-                f"{source}: --group {self._column!r} gives {counted(self.count, 'group')}, and "
-                "needs two or more in which to tell classes apart"
+                f"{source}: --group gives {counted(self._count, 'group')}, and needs two or more "
+                "with enough rows of several classes"
             )
-        notes.tally(groups=self.count)
+        if self._without:
+            notes.notice(f"{source}: {counted(self._without, 'row')} without a group count in none")
+        notes.tally(groups=self._count)
 
     def holding(self, problem: Problem, score: Callable[[Problem], Array], whole: Array) -> Array:
         """Return the score that a feature reaches in more than half of the parts.
@@ -68,29 +68,13 @@ class Groups:
         """
         scores = []
         with notes.muted():
-            for part in self.parts:
+            for part in self._parts:
                 if not problem.has_target:
                     scores.append(score(part.single()))
                 elif (name := problem.classes[1]) in part.classes:
                     scores.append(score(part.against_rest(part.classes.index(name))))
         median = np.sort(scores or [whole], axis=0)[max(len(scores) - 1, 0) // 2]
         return np.minimum(median, whole)
-
-    def _numbers(self, groups: pa.Array) -> Array:
-        """Number the groups by name. Spellings of one name are one group, as are a year's dates."""
-        codes = (table := StringTable()).add(groups, repeating=True)
-        with suppress(DataError):
-            if dates := as_dates(table.view(), ""):
-                years = dates[0].astype("M8[s]").astype("M8[Y]")
-                if len((distinct := np.unique(years, return_inverse=True))[0]) > 1:
-                    notes.notice(f"--group {self._column!r} holds dates, so each year is a group")
-                    return distinct[1][codes]
-        return _ranks(string_array(map(text_key, table.view().to_pylist())))[codes]
-
-
-def _ranks(names: pa.Array) -> Array:
-    encoded = names.dictionary_encode()
-    return np.argsort(np.argsort(encoded.dictionary.to_pylist()))[encoded.indices.to_numpy()]
 
 
 def _parts(y: Array, groups: Array) -> Array:
@@ -106,7 +90,9 @@ def _parts(y: Array, groups: Array) -> Array:
     wanted = round(len(rest) / sizes[is_alone].mean()) if alone else _POOLS
     for count in range(min(max(wanted, alone == 1), _POOLS, len(np.unique(pooled))), 0, -1):
         pools = np.unique(grouped_folds(y[rest], pooled, count), return_inverse=True)[1]
-        if _others(y[rest], pools).all():
+        # A handful of rows must not outvote a large group.
+        is_large = np.bincount(pools).min() >= min(_FEWEST_ROWS, sizes.max() / 4)
+        if is_large and _others(y[rest], pools).all():
             parts[rest] = alone + pools
             break
     return parts

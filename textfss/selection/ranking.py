@@ -22,7 +22,7 @@ from textfss.options.registry import CRITERIA, DEFAULT_TOP, ORDERINGS, SCORES, S
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted, listed
 from textfss.selection.certainty import certainty, point_out, point_out_chance
-from textfss.selection.groups import Groups
+from textfss.selection.groups import Parts
 from textfss.text.tfidf import Tfidf, find_terms
 
 _FEW_CLASSES = 10
@@ -129,7 +129,7 @@ def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Arra
     if dataset.columns.terms and dataset.recipe.reads_text:
         table = StringTable.of(string_array(names))
         earlier = [t for step in dataset.recipe.steps if isinstance(step, Tfidf) for t in step.keep]
-        named = find_terms(dataset, table, keep, "--keep")
+        named = find_terms(dataset, table, np.array(dataset.columns.terms.docs), keep, "--keep")
         kept = np.setdiff1d(np.append(named, table.find(string_array(earlier))), [-1])
     else:
         found = positions(names, keep)
@@ -157,7 +157,7 @@ def _rankings(
         data.require_classes(otherwise="--by salience" if dataset.columns.terms else "")
     elif method.group and tested:
         raise UsageError(f"--group needs a method that uses labels, not --by {method.by}")
-    groups = Groups(data) if method.group and traits.needs_labels else None
+    groups = Parts(data) if method.group and traits.needs_labels else None
     if groups and tested:  # A fold that is left with one group just ranks in that.
         groups.require_several(dataset.name)
     repeats = len(data.class_numbers(method.target)) if data.multilabel or method.per_class else 1
@@ -211,20 +211,22 @@ def _ranked(
     top: int | None,
     kept: Array,
     in_order: bool,
-    groups: Groups | None,
+    groups: Parts | None,
     barred: Array | None = None,
 ) -> Ranking:
     """Run a method that uses labels. Only `kept` can bring in a column that is `barred`."""
     is_open = np.ones(len(data.columns), bool) if barred is None else ~barred
     if groups and method.by not in SCORES:
         held, whole = _scores(problems, replace(method, by="infogain"), groups)
-        is_open &= held >= _HELD_SHARE * whole
+        is_open &= (held >= _HELD_SHARE * whole) | (not held.any())
     is_open[kept] = True
     if method.by in SCORES:
         scores, whole = _scores(problems, method, groups)
         if len(scores) > 1 and not whole.any() and not method.per_class:
             order = "name" if data.columns.terms or method.textbook else "their best cut, or name"
             notes.notice(f"{data.dataset.name}: every column scores 0, so they go by {order}")
+        elif whole.any() and not (scores > 0).any() and not method.per_class:
+            notes.notice(f"{data.dataset.name}: nothing holds in most groups, so all rows decide")
         allowed = np.where(is_open, scores, -np.inf)
         if groups:
             chosen = best_first(
@@ -247,7 +249,7 @@ def _ranked(
     return Ranking(data, columns[found.chosen], found.merits, trace=found.trace)
 
 
-def _scores(problems: list[Problem], method: Method, groups: Groups | None) -> tuple[Array, Array]:
+def _scores(problems: list[Problem], method: Method, groups: Parts | None) -> tuple[Array, Array]:
     """Return the problems' mean scores as they hold across any groups, and on all the rows."""
 
     def score(problem: Problem) -> Array:

@@ -23,8 +23,6 @@ def point_out_templates(ranking: Ranking) -> None:
     data, terms = ranking.data, ranking.data.columns.terms
     if not (terms and data.dataset.recipe.reads_text):
         return
-    if BOILERPLATE in tokenizer_of(data.dataset.recipe).strip:
-        return
     top = shown = ranking.chosen[:DEFAULT_TOP]
     if ranking.all_scores is not None:  # A short list may have just a few of a template's words.
         runners_up = np.argsort(-ranking.all_scores, kind="stable")[:DEFAULT_TOP]
@@ -37,11 +35,12 @@ def point_out_templates(ranking: Ranking) -> None:
             shared += present.T @ present
     found = _first_template(shared, [data.columns.names[at] for at in top.tolist()], len(shown))
     if words := [terms.words[top[at]] for at in found]:
+        is_stripped = BOILERPLATE in tokenizer_of(data.dataset.recipe).strip
+        cures = "--strip boilerplate takes out lines that many repeat, and " * (not is_stripped)
         notes.notice(
             f"{data.dataset.name}: {len(words)} of the top terms come from nearly the same "
             f"documents, as a template's words do: {listed(words, 5)}; "
-            "--strip boilerplate takes out the lines that many documents repeat, "
-            "and --drop FILE any terms"
+            f"{cures}--drop FILE leaves out terms"
         )
 
 

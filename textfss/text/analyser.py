@@ -115,7 +115,7 @@ class Analyser:
         return pc.if_else(pc.equal(stems, ""), words, stems)
 
     def analyse(self, texts: pa.Array, placed: bool = False) -> Analysis:
-        """Find the terms of texts that hold no blank line, and if `placed` where they stand."""
+        """Find the texts' terms, and if `placed` where they stand. A line break is a space."""
         # Most of the kernel's pieces are one plain word already.
         plain = _matches(texts, "^[a-z0-9]+$")
         words, lengths = texts.filter(plain), np.ones(len(texts), np.int32)
@@ -135,13 +135,12 @@ class Analyser:
         parts = offsets, offsets_of(is_kept).take(numbers[kept]), spellings, stems
         if not placed:
             return Analysis(*parts)
-        surfaces, bounds = _surfaces(words[: len(own)], found, plain)
+        data, starts, bounds = _surfaces(words[: len(own)], found, plain)
         bounds = np.insert(bounds, places, _whole(words[: len(own)]), axis=0)
         ends_phrase = ~is_token
         ends_phrase[is_sign] = list(map(signs.is_mark, words.filter(is_sign).to_pylist()))
-        data, starts = buffers(surfaces)
         data[(np.repeat(starts[:-1], lengths) + bounds[:, 0])[ends_phrase[numbers]]] = spans.STOP
-        return Analysis(*parts, surfaces, bounds[kept])
+        return Analysis(*parts, from_buffers(data, starts), bounds[kept])
 
     def _terms(self, words: pa.Array, is_sign: Array) -> pa.Array:
         if not is_sign.any():
@@ -172,7 +171,7 @@ class Analyser:
         if self.is_split:
             is_token = (codes > 32) & ~np.isin(codes, _OTHER_SPACES)
             traits[is_token] = spans.recast(traits[is_token], spans.SPACED)
-            found = spans.find_words(text, traits)
+            found = spans.find_words(text, codes, traits)
             found.is_sign[:] = _matches(found.words, r"^[#@]|^[^\pL\pN]+$")
             return found
         ends = np.cumsum(list(map(len, parts)))
@@ -184,7 +183,7 @@ class Analyser:
             if any(clue in masked for clue in clues):
                 matches = [match.span() for match in find(masked)]
                 spans.paint(traits, np.array(matches, int).reshape(-1, 2), trait, first)
-        return spans.find_words(text, traits)
+        return spans.find_words(text, codes, traits)
 
     @cached_property
     def _patterns(self) -> list[tuple[str, Callable[[str], Any], int, int]]:
@@ -220,13 +219,11 @@ def _whole(strings: pa.Array) -> Array:
     return np.column_stack([np.zeros_like(lengths), lengths])
 
 
-def _surfaces(words: pa.Array, found: spans.Found, plain: Array) -> tuple[pa.Array, Array]:
-    """Return every text's surface, as bytes that may be changed, and the found words' bounds."""
+def _surfaces(words: pa.Array, found: spans.Found, plain: Array) -> tuple[Array, Array, Array]:
+    """Return every text's surface, as bytes and offsets, and the found words' bounds."""
     data, line_ends = found.surface(), np.flatnonzero(found.data == ord("\n"))
     lines = from_buffers(np.delete(data, line_ends), offsets_of(np.diff(line_ends, prepend=-1) - 1))
     order = np.where(plain, offsets_of(plain)[:-1], len(words) + offsets_of(~plain)[:-1])
     data, offsets = buffers(take_strings(pa.concat_arrays([words, lines]), order))
     line_starts = np.append(0, line_ends[:-1] + 1).repeat(np.diff(found.ends, prepend=0))
-    return from_buffers(data.copy(), offsets), (found.bounds - line_starts[:, None]).astype(
-        np.int32
-    )
+    return data.copy(), offsets, (found.bounds - line_starts[:, None]).astype(np.int32)

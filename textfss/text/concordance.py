@@ -18,11 +18,12 @@ from textfss.runtime.parallel import ordered_map, slices
 from textfss.runtime.spool import Spool
 from textfss.text import passes
 from textfss.text.hits import Query, Searched
-from textfss.text.tokenize import Tokenize, require_corpus
+from textfss.text.tokenize import FAR_MORE, Tokenize, require_corpus
 from textfss.text.tokenizer import Tokenizer
 
 COLUMNS = "id", "label", "before", "match", "after"
 _PART_CHARACTERS = 1 << 24
+Part = tuple[Array, Report]  # a mask of the hits that are the first in their document, and all
 
 
 def concordance(
@@ -47,11 +48,16 @@ def concordance(
 def _able_to_find(term: str, settings: Tokenize) -> Tokenize:
     """Widen the settings as far as it takes to look for all that was typed."""
     if SPACES not in settings.tokens:
-        every = replace(settings, tokens=list(TOKENS[:-1]), stopwords=[], min_length=1)
+        every = replace(
+            settings, tokens=[kind for kind in TOKENS if kind != SPACES], stopwords=[], min_length=1
+        )
         for kind in set(every.tokens) - set(settings.tokens):
             fewer = replace(every, tokens=[other for other in every.tokens if other != kind])
             if _query(term, fewer) != _query(term, every):
                 settings = replace(settings, tokens=[*settings.tokens, kind])
+    settings = min(
+        settings, replace(settings, min_length=1), key=lambda s: -len(_query(term, s).terms)
+    )
     literal = replace(settings, stopwords=[], min_length=1)
     typed, kept = _query(term, literal).terms, _query(term, settings).terms
     if not typed:
@@ -64,44 +70,42 @@ def _query(term: str, settings: Tokenize) -> Query:
     return Searched(texts, Tokenizer(settings.analyser(), phrases=True)).as_query()
 
 
-def _parts(
-    corpus: Dataset, term: str, settings: Tokenize, width: int
-) -> Iterator[tuple[Array, Report]]:
-    """Yield hits, each part with a mask of those that are the first in their document.
+def _parts(corpus: Dataset, term: str, settings: Tokenize, width: int) -> Iterator[Part]:
+    """Yield the hits.
 
-    What was typed may be a stem, as `agre` is, which stemming again would change. So until the
-    text shows it to be a word, hits of both readings wait.
+    What was typed may be a stem, as `agre` is, which stemming again would change. So hits of both
+    readings wait until the text has shown which is meant.
     """
     as_word, as_stem = _query(term, settings), _query(term, replace(settings, stemmer="none"))
-    unseen = set(as_stem.terms) - set(as_word.terms)
+    doubtful = sorted(unseen := set(as_stem.terms) - set(as_word.terms))
     focus = () if as_word.apart else {*as_word.terms, *as_stem.terms}
     tokenizer = Tokenizer(settings.analyser(), phrases=len(as_word.terms) > 1, focus=focus)
 
-    def search(batch: Batch) -> tuple[list[str], list[list[tuple[Array, Report]]]]:
-        searched, doubts = Searched(batch.cells, tokenizer), string_array(list(unseen))
+    def search(batch: Batch) -> tuple[list[str], list[list[Part]]]:
+        searched, doubts = Searched(batch.cells, tokenizer), string_array(doubtful)
         seen = doubts.filter(pc.is_in(doubts, searched.vocabulary.spellings)).to_pylist()
-        queries = [as_word, as_stem] if len(seen) < len(doubts) else [as_word]
+        queries = [as_word, as_stem] if doubtful else [as_word]
         return seen, [list(_quoted(batch, searched, query, width)) for query in queries]
 
-    words, stems, has_stems = Spool[tuple[Array, Report]](), Spool[tuple[Array, Report]](), False
-    results = ordered_map(search, corpus.batches)
-    for seen, (of_word, *of_stem) in results:
+    waiting, counts = (Spool[Part](), Spool[Part]()), [0, 0]
+    results, is_stem = ordered_map(search, corpus.batches), False
+    for seen, readings in results:
         unseen.difference_update(seen)
-        for part in of_word:
-            words.append(part)
-        if not unseen:
+        for reading, parts in enumerate(readings):
+            for part in parts:
+                waiting[reading].append(part)
+                counts[reading] += len(part[0])
+        is_stem = counts[1] > (0 if unseen else FAR_MORE * counts[0])
+        if counts[1] > FAR_MORE * max(counts[0], FAR_MORE) or not (unseen or is_stem):
             break
-        for part in of_stem[0]:
-            stems.append(part)
-            has_stems = True
-    yield from stems if unseen and has_stems else words
-    for _, (of_word, *_) in results:
-        yield from of_word
+    if counts[not is_stem] and (other := next(iter(waiting[not is_stem]))[1]["match"][0]):
+        notes.notice(f"{term!r} could also mean {str(other)!r}; type that for its hits")
+    yield from waiting[is_stem]
+    for _, readings in results:
+        yield from readings[is_stem]
 
 
-def _quoted(
-    batch: Batch, searched: Searched, query: Query, width: int
-) -> Iterator[tuple[Array, Report]]:
+def _quoted(batch: Batch, searched: Searched, query: Query, width: int) -> Iterator[Part]:
     rows, hits = searched.find(query)
     is_first = np.diff(rows, prepend=-1) > 0
     for part in slices(len(rows), _PART_CHARACTERS // width):

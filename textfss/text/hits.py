@@ -87,7 +87,8 @@ class Searched:
         if len(moved := np.flatnonzero(~is_whole & (np.diff(places) != np.diff(edges))[:, 0])):
             found[moved] = self._through_graphemes(pieces[moved], inside[moved], side)
         for _ in range(3):  # Changes of length may cancel out, and no character may be cut.
-            found += (found < edges[:, 1]) & (self._data.take(found, mode="clip") >> 6 == 2)
+            is_inner = (found < edges[:, 1]) & (self._data.take(found, mode="clip") >> 6 == 2)
+            found += is_inner * (1 if side else -1)
         return found
 
     def _through_graphemes(self, pieces: Array, inside: Array, side: int) -> Array:
@@ -136,7 +137,7 @@ def _excerpt(
         at, first, characters, space, is_after_space = starts[hit] + 0, made, 0, -1, False
         while at != limits[hit]:
             byte = source[at]
-            is_inner = (byte if step > 0 else source[at + 1]) >> 6 == 2
+            is_inner = at != starts[hit] and source[at + (step < 0)] >> 6 == 2
             if byte <= _SPACE:
                 is_after_space = True
             else:

@@ -73,12 +73,20 @@ def _lines_in_gap(source: Array, start: int, end: int, lines: int) -> int:
             lines += 1
         elif source[at] != _SPACE and source[at] != _TAB:
             return 2
-    if lines == 1 and 1 < start < end < len(source) - 1 and _is_capital(source[end]):
-        # A line that is wrapped goes on, but not into a paragraph's indent, or from a headline.
-        is_indented = source[end - 1] == _TAB or source[end - 1] == source[end - 2] == _SPACE
-        is_headline = _is_capital(source[start - 1]) and _is_capital(source[start - 2])
-        lines += is_indented or (is_headline and source[end + 1] > _Z)
     return lines
+
+
+def _starts_afresh(source: Array, edges: Array, index: int) -> bool:
+    """Tell whether a line's first piece opens an indented paragraph, or follows a headline."""
+    start, end = edges[index, 0], edges[index, 1]
+    if start < 2 or not _is_capital(source[start]):
+        return False
+    if source[start - 1] == _TAB or source[start - 1] == source[start - 2] == _SPACE:
+        return True
+    if index == 0 or end - start < 2 or source[start + 1] <= _Z:
+        return False
+    start, end = edges[index - 1, 0], edges[index - 1, 1]
+    return end - start > 1 and _is_capital(source[end - 1]) and _is_capital(source[end - 2])
 
 
 @kernel
@@ -104,6 +112,7 @@ def _lay_out(
                 text[at] = source[read]
             else:
                 lines = _lines_in_gap(source, read, start, lines)
+                lines += lines == 1 and _starts_afresh(source, edges, index)
                 text[np.uint64(at)] = STOP if lines > 1 else _SPACE
         read, at = signed(edges[index, 1]), at + 1
         first, count = known[piece, _FIRST_WORD], known[piece, _WORDS]

@@ -11,7 +11,9 @@ PUNCTUATION = {"emoji": "#", "numbers": ".,", "tags": "#@_&/", "marks": "?!:;=()
 PLUSES = r"\+(?:(?<=[a-z]\+)|(?<=[a-z][0-9]\+)|(?<=[a-z][0-9]{2}\+))(?:\+(?![+a-z])|(?![+a-z0-9]))"
 SHARP = r"#(?<=[a-z]#)(?<![a-z0-9'][a-z]#)(?![#a-z0-9])"
 # Feeds and exports leave HTML's escapes in plain text.
-ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#x[0-9a-f]+)(?![a-z0-9])"
+ENTITY = (
+    r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#x[0-9a-f]+|#[0-9]+)(?![a-z0-9])"
+)
 # A comma joins thousands or decimals, but not the items of 1,2,3.
 IN_NUMBER = r"\.(?<=\d\.)(?=\d)|,(?<=\d,)(?=\d{3}(?!\d))|,(?<=(?<![\d,])\d+,)(?=\d++(?!,\d))"
 # An @ inside an address is no tag, nor is a # in an entity or a URL. Tags may follow one another.

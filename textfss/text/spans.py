@@ -36,15 +36,20 @@ class Found:
     bounds: Array  # (tokens, 2) positions in `data`
     ends: Array  # (lines,) positions among the tokens
     data: Array
+    codes: Array  # (characters,)
     traits: Array  # (characters,)
 
     def surface(self) -> Array:
         """Return `data` with a STOP for all but tokens, apostrophes, links and spaces."""
         widths = self.traits >> _WIDTH
         starts = np.cumsum(widths, dtype=np.int32) - widths
-        first, in_token = self.data[starts], self.traits & _IN_TOKEN != 0
-        is_link = np.isin(first, LINKS) & np.roll(in_token, 1) & np.roll(in_token, -1)
-        is_space = np.isin(first, list(b" \t\r"))
+        in_token = self.traits & _IN_TOKEN != 0
+        is_link = (
+            np.isin(self.codes, [*LINKS, ord("\N{HYPHEN}")])
+            & np.roll(in_token, 1)
+            & np.roll(in_token, -1)
+        )
+        is_space = np.isin(self.codes, list(b" \t\r"))
         surface = self.data.copy()
         surface[starts[is_space]] = ord(" ")
         surface[starts[~(in_token | is_link | is_space | (self.traits & JOINER != 0))]] = STOP
@@ -67,7 +72,7 @@ def paint(traits: Array, bounds: Array, trait: int, first: int) -> None:
     traits[bounds[:, 0]] |= first
 
 
-def find_words(text: str, traits: Array) -> Found:
+def find_words(text: str, codes: Array, traits: Array) -> Found:
     bounds, signs = np.empty(4 * len(traits), np.int32), np.zeros(2 * len(traits), bool)
     ends = np.empty(np.count_nonzero(traits & BREAK), np.int32)
     found = _find(traits, bounds, signs, ends)
@@ -75,7 +80,8 @@ def find_words(text: str, traits: Array) -> Found:
     numbers = table.add_spans(data, bounds[:found])
     is_sign = np.zeros(len(table), bool)
     is_sign[numbers[signs[: len(numbers)]]] = True
-    return Found(table.view(), is_sign, numbers, bounds[:found].reshape(-1, 2), ends, data, traits)
+    pairs = bounds[:found].reshape(-1, 2)
+    return Found(table.view(), is_sign, numbers, pairs, ends, data, codes, traits)
 
 
 def _note(bounds: Array, found: int, start: int, end: int) -> int:

@@ -32,30 +32,50 @@ _URL = (
 _LETTERS = r"0-9A-Za-z\x{c0}-\x{52f}"
 _EMAIL = rf"(?:mailto:)?[{_LETTERS}._%+=!$-]+@[{_LETTERS}_-]+(?:\.[{_LETTERS}_-]+)+"
 
-_REST, _BREAK = r"[^\r\n]*", r"(?:\r\n?|\n)"
-# A fence may be indented in a list or a quote. As in Markdown, an unclosed one runs to the end.
-_FENCES = "|".join(
-    rf"^[ \t>]*{fence}[^`\r\n]*{_BREAK}(?s:.*?)(?:{fence}[ \t]*\r?$|\z)"
-    for fence in ("````+", "```", "~~~")
+_REST, _BREAK, _LINE = r"[^\r\n]*", r"(?:\r\n?|\n)", r"(?:^|\r)"
+# A fence may be indented in a list or a quote. As in Markdown, one of backticks that is never
+# closed runs to the end. Tildes also underline headings and compilers' complaints.
+_FENCES = "(?m)" + "|".join(
+    rf"{_LINE}[ \t>]*{fence}[^`\r\n]*{_BREAK}(?s:.*?)"
+    rf"(?:{_LINE}[ \t>]*{fence}|{fence}[ \t]*\r?$|\z)"
+    for fence in ("````+", "```")
 )
-_ELEMENTS = "|".join(rf"<{tag}\b[^<>]*>.*?</{tag}\s*>" for tag in ("details", "pre", "code"))
+_TILDES = rf"(?m){_LINE}[ \t]*~~~[ \w]*{_BREAK}(?s:.*?){_LINE}[ \t]*~~~"
+_ELEMENTS = [rf"(?is)<{tag}(?:\s[^<>]*)?>.*?</{tag}\s*>" for tag in ("details", "pre", "code")]
 _INDENT = r"(?: {4}|\t)[ \t]*"
-# An indented line that starts like an item belongs to a list.
-_INDENTED = rf"\n[ \t\r]*\n{_INDENT}[^-*+\d\s]{_REST}(?:(?:\r?\n)+{_INDENT}{_REST})*"
-_CODE = rf"(?m){_FENCES}|(?is:{_ELEMENTS})|{_INDENTED}|```(?s:.*?)```|``[^\r\n]+?``|`[^`\r\n]+`"
+# Lists are indented too, so the first line must have one of the signs that prose seldom has.
+_INDENTED = (
+    rf"\n[ \t\r]*\n{_INDENT}(?:[^-*+\d\s]{_REST})?(?:[=;{{}}$_<>\\]|\w\(){_REST}"
+    rf"(?:(?:\r?\n)+{_INDENT}{_REST})*"
+)
+# A backtick inside a word is an apostrophe.
+_INLINE_CODE = r"```[^`]+```|``(?:[^`\r\n]|`[^`\r\n])+``|\B`[^`\r\n]+`"
 
 _QUOTED = rf"[ \t]*(?:[|:] ?|[A-Z]{{1,3}})?>{_REST}"
 _WRITES = rf"{_REST}(?:writes|wrote|schrieb|a écrit|escribió|escreveu|ha scritto){_REST}:[ \t]*"
 _ATTRIBUTION = rf"(?:(?:In article|On) {_REST}{_BREAK})?{_WRITES}(?:{_BREAK}[ \t]*)+"
 _EARLIER_MAIL = r"(?:[ \t]*-{3,} ?Original Message ?-{3,}|From: .*\nSent: )(?s:.*)"
-_SIGNATURE = rf"-- ?(?:{_BREAK}{_REST}){{1,12}}\s*\z|Sent from my [\w ]{{1,30}}\r?$"
+# Two dashes alone, straight under a line, make that a heading.
+_SIGNATURE = rf"(?:-- |\r?\n--)(?:{_BREAK}{_REST}){{1,12}}\s*\z"
+_DEVICE = r"Sent from my (?:iP|Android|Samsung|Galaxy|BlackBerry|phone|mobile)[\w ]{0,30}\r?$"
 _QUOTES = (
-    rf"(?m)^(?:(?:{_ATTRIBUTION})?{_QUOTED}(?:{_BREAK}{_QUOTED})*|{_EARLIER_MAIL}|{_SIGNATURE})"
+    rf"(?m){_LINE}(?:(?:{_ATTRIBUTION})?{_QUOTED}(?:{_BREAK}{_QUOTED})*"
+    rf"|{_EARLIER_MAIL}|{_SIGNATURE}|{_DEVICE})"
 )
 
 
 def _remove(pattern: str, replacement: str = _GAP) -> Callable[[pa.Array], pa.Array]:
     return lambda texts: pc.replace_substring_regex(texts, pattern, replacement)
+
+
+def _strip_code(texts: pa.Array) -> pa.Array:
+    def remove(found: pa.Array) -> pa.Array:
+        for pattern in _FENCES, _TILDES, *_ELEMENTS:
+            found = _remove(pattern)(found)
+        return found
+
+    texts = _where("```|~~~|(?i:<(?:details|pre|code)[\\s>])", remove, texts)
+    return _remove(f"{_INDENTED}|{_INLINE_CODE}")(texts)
 
 
 def _strip_html(texts: pa.Array) -> pa.Array:
@@ -87,7 +107,7 @@ def have_headers(texts: pa.Array) -> bool:
 
 STRIPPERS = {
     "headers": _remove(_HEADERS),
-    "code": _remove(_CODE),
+    "code": _strip_code,
     "quotes": _remove(_QUOTES),
     "html": _strip_html,
     "urls": _remove(_URL),

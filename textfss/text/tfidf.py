@@ -25,7 +25,7 @@ from textfss.runtime.errors import DataError, counted, listed
 from textfss.runtime.locks import cached_property
 from textfss.text.analyser import stemmer_release
 from textfss.text.symbols import Census, Symbols, name_order
-from textfss.text.tokenize import Tokenize, require_text, require_tokens
+from textfss.text.tokenize import FAR_MORE, Tokenize, require_text, require_tokens
 
 DocumentLimit = int | Fraction  # a count of documents, or a share of them
 
@@ -128,16 +128,27 @@ def tokenizer_of(recipe: Recipe) -> Tokenize:
     raise DataError("the recipe has terms but no tokeniser")
 
 
-def find_terms(dataset: Dataset, terms: StringTable, words: Sequence[str], option: str) -> Array:
-    """Return the numbers in `terms` of a word list's entries, matched after stemming."""
+def find_terms(
+    dataset: Dataset, terms: StringTable, docs: Array, words: Sequence[str], option: str
+) -> Array:
+    """Return the numbers in `terms` of a word list's entries, which may be words or stems."""
     if not words:
         return np.zeros(0, np.int32)
-    named = tokenizer_of(dataset.recipe).terms_of(list(words))
-    numbers = [terms.find(string_array(entry)) for entry in named]
+    docs, numbers = np.append(docs, 0), []
+    for entry in _readings(dataset, words):
+        as_words, as_stems = (terms.find(string_array(reading)) for reading in entry)
+        numbers.append(np.where(docs[as_stems] > FAR_MORE * docs[as_words], as_stems, as_words))
     found = zip(words, numbers, strict=True)
     if absent := [word for word, codes in found if not len(codes) or (codes < 0).any()]:
         notes.notice(f"{option}: stopped, or not among the terms: {listed(absent)}")
     return np.setdiff1d(np.concatenate(numbers), [-1])
+
+
+def _readings(dataset: Dataset, words: Sequence[str]) -> list[tuple[list[str], list[str]]]:
+    """Return each entry's terms if it is stemmed, and if it is taken to be stemmed already."""
+    settings = tokenizer_of(dataset.recipe)
+    both = (one.terms_of(list(words)) for one in (settings, replace(settings, stemmer="none")))
+    return list(zip(*both, strict=True))
 
 
 @dataclass(frozen=True)
@@ -247,9 +258,10 @@ def _named(counts: Dataset, census: Census, words: Sequence[str], option: str) -
     """Return the corpus's terms that a word list names."""
     if not words:
         return []
-    named = tokenizer_of(counts.recipe).terms_of(list(words))
-    terms = census.among(term for entry in named for term in entry).terms
-    return sorted(terms.take(find_terms(counts, StringTable.of(terms), words, option)).to_pylist())
+    entries = _readings(counts, words)
+    found = census.among(term for entry in entries for reading in entry for term in reading)
+    numbers = find_terms(counts, StringTable.of(found.terms), found.docs, words, option)
+    return sorted(found.terms.take(numbers).to_pylist())
 
 
 def _columns(

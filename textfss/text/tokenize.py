@@ -34,6 +34,9 @@ from textfss.text.languages import built_in_stopwords
 from textfss.text.strip import STRIPPERS
 from textfss.text.tokenizer import Tokenizer
 
+# What a user types is a word, unless the corpus has it this many times as often as a stem.
+FAR_MORE = 10
+
 
 @dataclass(frozen=True)
 class Tokenize(Step):
@@ -194,7 +197,7 @@ def tokenize(corpus: Dataset, settings: Tokenize) -> Dataset:
     recipe = replace(corpus.recipe, steps=(*corpus.recipe.steps, settings))
     counts = corpus.map(_Counter(settings), kind="counts", recipe=recipe)
     if settings.boilerplate:
-        notes.tally(boilerplate_lines=len(settings.boilerplate.lines))
+        notes.tally(repeated_lines_stripped=len(settings.boilerplate.lines))
 
     def conclude(figures: Array) -> None:
         documents, tokens, unlabelled = figures.tolist()
@@ -228,5 +231,5 @@ def require_tokens(name: str, documents: int, tokens: int) -> None:
     if not tokens:
         raise DataError(
             f"{name}: no term is left after dropping stop words, numbers and short words; "
-            "check --text, or try --stopwords none or --tokens words,numbers"
+            "check --text and --tokens, or try --stopwords none"
         )

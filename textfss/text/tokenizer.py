@@ -18,6 +18,7 @@ from textfss.text.analyser import Analyser
 from textfss.text.layout import Layout
 from textfss.text.lexicon import Lexicon
 from textfss.text.phrases import add_ngrams
+from textfss.text.spans import LINKS
 from textfss.text.symbols import Symbols, SymbolTable
 
 WINDOW_BYTES = 2 << 20
@@ -49,8 +50,10 @@ class Tokenizer:
         self._byte_table = analyser.byte_table()
         self._longest = max(memory() // 256, WINDOW_BYTES)  # bytes of a text analysed whole
         # A window ends just after a piece, or before the punctuation of a text without spaces.
-        cuts = re.escape(np.flatnonzero(self._byte_table == 0).astype(np.uint8).tobytes())
-        self._window_end = b"(?<![%s])[%s]" % (cuts, cuts)
+        # A capital or a link there would have a say in a phrase that goes on.
+        cuts = np.flatnonzero(self._byte_table == 0).astype(np.uint8).tobytes()
+        plain = cuts.translate(None, bytes(LINKS))
+        self._window_end = b"(?<![%sA-Z])[%s]" % (re.escape(cuts), re.escape(plain))
         self._window_end += b"" if analyser.is_split else "|。|、|，(?![0-9])".encode()
         self.lexicon = Lexicon(analyser, placed=phrases or bool(focus))
 

@@ -26,7 +26,7 @@ from textfss.runtime.errors import DataError, UsageError
 
 
 def read_lines(source: Source, options: ReadOptions) -> Dataset:
-    if options.label or options.text or options.id or options.label_separator:
+    if options.label or options.text or options.id or options.group or options.label_separator:
         raise UsageError(f"{source.name} is read as plain text, which has no columns; see --from")
 
     def batches() -> Iterator[Batch]:

@@ -5,7 +5,7 @@ docs/tfss-format.md is its specification.
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -30,6 +30,7 @@ from textfss.runtime.errors import DataError
 VERSION = 1
 _VERSION_KEY, _HEADER_KEY = b"textfss.version", b"textfss.header"
 _CHECKSUM_KEY, _CLOSING_KEY = b"textfss.checksum", b"textfss.rows"
+_SOURCE_KEY = b"textfss.source"
 _MARKER = b"\xff" * 4  # starts each Arrow message
 _END_OF_STREAM = _MARKER + bytes(4)
 _SPELLING = pa.struct([("word", pa.string()), ("term", pa.int32()), ("count", pa.int64())])
@@ -75,10 +76,10 @@ def write(dataset: Dataset, target: Target) -> None:
     stream = pa.ipc.new_stream(record, schema, options=pa.ipc.IpcWriteOptions(use_threads=False))
     checksum = xxhash.xxh3_128_hexdigest(metadata[_HEADER_KEY]).encode()
 
-    def send(arrays: list[pa.Array], closing: dict[bytes, str]) -> None:
+    def send(arrays: list[pa.Array], notes: dict[bytes, str]) -> None:
         nonlocal checksum
         batch = pa.RecordBatch.from_arrays(arrays, schema=schema)
-        stream.write_batch(batch, custom_metadata={_CHECKSUM_KEY: checksum, **closing})
+        stream.write_batch(batch, custom_metadata={_CHECKSUM_KEY: checksum, **notes})
         previous, checksum = checksum, record.digest()
         record.swap(previous, checksum)
         for part in record.drain():
@@ -87,7 +88,8 @@ def write(dataset: Dataset, target: Target) -> None:
     rows = 0
     for batch in dataset.batches:
         if len(batch):
-            send(_to_arrays(batch, names), {})
+            may_be_class = batch.source and not (recipe.roles.label or len(batch.labels.flatten()))
+            send(_to_arrays(batch, names), {_SOURCE_KEY: batch.source} if may_be_class else {})
             rows += len(batch)
     send([pa.array([], field.type) for field in schema], {_CLOSING_KEY: str(rows)})
     target.write(_END_OF_STREAM)
@@ -95,7 +97,7 @@ def write(dataset: Dataset, target: Target) -> None:
 
 def read(source: Source, options: ReadOptions) -> Dataset:
     records = _records(source)
-    first = next(records)
+    first, first_source = next(records)
     try:
         # Stored files have 0 and 1 for false and true too, which only the lax mode takes.
         header = msgspec.json.decode(first.schema.metadata[_HEADER_KEY], type=_Header, strict=False)
@@ -112,11 +114,11 @@ def read(source: Source, options: ReadOptions) -> Dataset:
     level_counts = header.columns.level_counts()
 
     def batches() -> Iterator[Batch]:
-        for record in chain([first], records):
+        for record, name in chain([(first, first_source)], records):
             try:
                 record.validate(full=True)
                 if len(record):
-                    yield _to_batch(record, header, level_counts)
+                    yield replace(_to_batch(record, header, level_counts), source=name)
             except (ValueError, pa.ArrowException) as error:
                 raise _damaged(source, str(error)) from None
 
@@ -171,8 +173,8 @@ class _Record(io.RawIOBase):
         return parts
 
 
-def _records(source: Source) -> Iterator[pa.RecordBatch]:
-    """Yield each record, including the closing one, once its checksum holds."""
+def _records(source: Source) -> Iterator[tuple[pa.RecordBatch, str]]:
+    """Yield each record, the closing one too, and its input's name, once its checksum holds."""
     record = _Record(source)
     if not _MARKER.startswith(source.peek(4)):
         raise DataError(f"{source.name}: not a .tfss file")
@@ -196,7 +198,7 @@ def _records(source: Source) -> Iterator[pa.RecordBatch]:
                 record.ran_dry = len(ending) < len(_END_OF_STREAM)
                 if ending != _END_OF_STREAM:
                     raise ValueError("other bytes follow it; pass several files by name, not cat")
-            yield batch
+            yield batch, record_metadata.get(_SOURCE_KEY, b"").decode()
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError, StopIteration) as error:
         if record.ran_dry or isinstance(error, StopIteration):
             raise DataError(

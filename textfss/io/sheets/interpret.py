@@ -13,12 +13,19 @@ from textfss.data.dataset import Batch, Dataset, Roles
 from textfss.io.files.blocks import BLOCK_BYTES, MAX_ROW_BYTES
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.roles import assign_roles, corpus_roles, fitted_features
-from textfss.io.sheets.rowkeys import cell_text, declared_recipe, row_groups, row_ids, row_labels
+from textfss.io.sheets.rowkeys import (
+    declared_recipe,
+    holds_tokens,
+    row_groups,
+    row_ids,
+    row_labels,
+    row_text,
+)
 from textfss.io.sheets.sheet import Sheet
 from textfss.io.sheets.view import View
 from textfss.io.sheets.where import filter_sheet
 from textfss.runtime import notes
-from textfss.runtime.errors import DataError, counted
+from textfss.runtime.errors import DataError, counted, listed
 
 
 def interpret(sheet: Sheet[View], options: ReadOptions) -> Dataset:
@@ -33,8 +40,13 @@ def interpret(sheet: Sheet[View], options: ReadOptions) -> Dataset:
 
 
 def read_corpus(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Dataset:
-    separator = (options.fitted or roles).text_separator
-    roles = replace(corpus_roles(sheet, roles, options), text_separator=separator)
+    roles = corpus_roles(sheet, roles, options)
+    if earlier := options.fitted or options.first_input:
+        roles = replace(roles, text_separator=earlier.text_separator, is_split=earlier.is_split)
+    elif _is_split(sheet, roles.text):
+        notes.notice(f"{sheet.name}: {listed(roles.text)} holds lists of tokens, which stay whole")
+        roles = replace(roles, is_split=True)
+    separator = roles.text_separator
     sheet = filter_sheet(sheet, roles, options)
     named = roles.id, roles.group, *roles.label_columns, *roles.text
     wanted = list(dict.fromkeys(filter(None, named)))
@@ -42,7 +54,7 @@ def read_corpus(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Datas
     def batches() -> Iterator[Batch]:
         empty = 0
         for chunk in sheet.chunks(wanted):
-            parts = [cell_text(sheet, chunk, name, separator) for name in roles.text]
+            parts = [row_text(sheet, chunk, name, roles) for name in roles.text]
             texts = pc.binary_join_element_wise(*parts, separator) if len(parts) > 1 else parts[0]
             lengths = np.diff(buffers(texts)[1])
             if lengths.max(initial=0) > MAX_ROW_BYTES:
@@ -60,6 +72,13 @@ def read_corpus(sheet: Sheet[View], roles: Roles, options: ReadOptions) -> Datas
     nominal = [name for name in roles.nominal if name == roles.label]
     recipe = declared_recipe(sheet, replace(roles, numeric=[], nominal=nominal, unused=unused))
     return Dataset(sheet.name, "corpus", batches(), recipe=recipe)
+
+
+def _is_split(sheet: Sheet[View], text: list[str]) -> bool:
+    if len(text) > 1 or text[0] in sheet.repeated:
+        return False
+    chunk = next(sheet.chunks(text), None)
+    return chunk is not None and holds_tokens(chunk.cells(text[0]))
 
 
 def even_batches(batch: Batch) -> Iterator[Batch]:

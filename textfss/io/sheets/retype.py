@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from textfss.arrays.strings import string_array
 from textfss.data.align import looked_up, recode, rewrite
@@ -89,8 +88,7 @@ def grouped_by(dataset: Dataset, name: str) -> Dataset | None:
         return None
 
     def grouped(batch: Batch) -> Batch:
-        cells = column_strings(dataset, batch, columns.names[at])
-        return replace(batch, groups=pc.coalesce(cells, batch.ids))
+        return replace(batch, groups=column_strings(dataset, batch, columns.names[at]))
 
     return dataset.map(grouped).take([other for other in range(len(columns)) if other != at])
 

@@ -192,6 +192,8 @@ def _given_roles(sheet: Sheet[View], options: ReadOptions) -> Roles:
     separator = options.label_separator or (options.fitted or Roles()).label_separator
     roles = Roles(identifier, None, text, numeric, nominal, unused, dialect=options.dialect)
     group = options.group and find_column(source, names, options.group, "--group")
+    if group in nominal:
+        roles = replace(roles, nominal=[n for n in nominal if n != group], group_match="exact")
     return _with_label(replace(roles, label_separator=separator, group=group), labels)
 
 

@@ -17,16 +17,35 @@ from textfss.io.sheets.sheet import Sheet, is_our_export, single_strings
 from textfss.io.sheets.view import View, numbered_ids
 from textfss.runtime.errors import DataError, shown
 
+_TOKEN_SPACES, _TOKEN_BYTES = 0.4, 16  # A list of tokens has fewer in its mean item.
+
 
 def cell_text(sheet: Sheet[View], chunk: View, name: str, separator: str = "\n") -> pa.Array:
-    """Return a column's cells as text. The separator joins repeated columns, or listed texts."""
-    column = single_strings(cells := chunk.cells(name))
-    if pa.types.is_list(cells.type):
-        # Items without a space are the tokens of one text.
-        are_texts = name in sheet.repeated or pc.match_substring(column, " ")
-        column = pc.if_else(are_texts, single_strings(cells, separator), column)
+    """Return a column's cells as text. The separator joins repeated columns, or a list's items."""
+    column = single_strings(chunk.cells(name), separator)
     column = column.fill_null("") if column.null_count else column
     return unguard(column) if sheet.guarded else column
+
+
+def holds_tokens(cells: pa.Array) -> bool:
+    """Tell lists of tokens from lists of texts, such as comments, by the size of their items."""
+    if not pa.types.is_list(cells.type) or not len(items := cells.flatten().drop_null()):
+        return False
+    spaces, size = (
+        pc.mean(sizes).as_py()
+        for sizes in (pc.count_substring(items, " "), pc.binary_length(items))
+    )
+    return bool(spaces < _TOKEN_SPACES and size < _TOKEN_BYTES)
+
+
+def row_text(sheet: Sheet[View], chunk: View, name: str, roles: Roles) -> pa.Array:
+    """Return a text column. A space inside a listed token becomes `_`, as in an n-gram's name."""
+    if not (roles.is_split and pa.types.is_list((cells := chunk.cells(name)).type)):
+        return cell_text(sheet, chunk, name, roles.text_separator)
+    tokens = cells.values.fill_null("")
+    joined = pc.binary_join(pc.utf8_split_whitespace(pc.utf8_trim_whitespace(tokens)), "_")
+    tokens = pc.if_else(pc.equal(joined, ""), tokens, joined)  # A blank line ends a phrase.
+    return single_strings(pa.ListArray.from_arrays(cells.offsets, tokens), " ")
 
 
 def row_ids(sheet: Sheet[View], chunk: View, roles: Roles) -> pa.Array:
@@ -38,8 +57,8 @@ def row_ids(sheet: Sheet[View], chunk: View, roles: Roles) -> pa.Array:
 
 
 def row_groups(sheet: Sheet[View], chunk: View, roles: Roles) -> pa.Array:
-    """Return each row's group, if there is a column for that. A row without one is its own."""
-    return row_ids(sheet, chunk, Roles(id=roles.group)) if roles.group else None
+    """Return each row's group, if there is a column for that."""
+    return pc.utf8_trim_whitespace(cell_text(sheet, chunk, roles.group)) if roles.group else None
 
 
 def declared_recipe(sheet: Sheet[View], roles: Roles) -> Recipe:

@@ -239,11 +239,14 @@ def filter_dataset(dataset: Dataset, options: ReadOptions) -> Dataset:
     columns, roles = dataset.columns, dataset.recipe.roles
     text = [TEXT] * (dataset.kind == "corpus")
     roles = Roles(roles.id or ID, roles.label or LABEL, text, nominal=list(columns.levels))
-    names = [*filter(None, [roles.id, roles.label]), *roles.text, *columns.names]
+    keys = [*filter(None, [roles.id, roles.label]), *roles.text]
+    # A term may be spelled like the label's column.
+    features = [name for name in columns.names if not (columns.terms and name in keys)]
+    names = [*(key for key in keys if key not in features), *features]
     conditions = _conditions(dataset.name, names, roles, replace(options, decimal="."), None)
 
     def cells_of(batch: Batch, name: str) -> pa.Array:
-        if name not in columns.names:
+        if name not in features:
             return {roles.id: batch.ids, roles.label: batch.labels}.get(name, batch.cells)
         return column_strings(dataset, batch, name)
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from textfss.api.arguments import READING, ReadingArrays, door, parsed, settings_for
 from textfss.api.groups import with_groups
 from textfss.api.report import FilePath, Report, plotted, save_bytes
-from textfss.api.sources import Files, Source, dataset_of, finished
+from textfss.api.sources import Source, dataset_of, finished
 from textfss.arrays.sparse import Sparse, as_sparse, stack
 from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import (
@@ -27,6 +27,7 @@ from textfss.data.report import stacked
 from textfss.data.spelling import class_spellings
 from textfss.evaluation.choose import choose, rank
 from textfss.io.files.target import Outputs
+from textfss.io.formats.reading import Files
 from textfss.io.formats.writing import dataset_format, write
 from textfss.io.sheets.retype import with_fitted_dates
 from textfss.io.sheets.sheet import ID

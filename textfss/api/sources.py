@@ -1,9 +1,9 @@
 """Turns paths, lists, arrays and data frames into datasets that can be read many times."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from textfss.data.dataset import Batch, Dataset, Kind, Recipe, Roles
 from textfss.data.labels import no_labels
 from textfss.io.files.blocks import BLOCK_BYTES
 from textfss.io.files.source import open_source
-from textfss.io.formats.reading import finish, read
+from textfss.io.formats.reading import Files, finish, read
 from textfss.io.sheets.arrow import typed_sheet
 from textfss.io.sheets.interpret import interpret
 from textfss.io.sheets.options import ReadOptions
@@ -32,18 +32,6 @@ from textfss.runtime.parallel import slices
 
 Source = Any
 _FRAME_ROWS = 1 << 15
-
-
-@dataclass(frozen=True)
-class Files:
-    """Reads a corpus on disk again for each pass, which is cheaper than keeping a copy."""
-
-    paths: list[str]
-    open: Callable[[], Dataset]
-
-    def __iter__(self) -> Iterator[Batch]:
-        with notes.muted():  # What was guessed has been said.
-            return iter(self.open().batches)
 
 
 def dataset_of(

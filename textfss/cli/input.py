@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from textfss.cli.parameters import STANDARD
 from textfss.options.method import Method
 from textfss.options.option import Settings
+from textfss.options.registry import BOILERPLATE
 from textfss.options.text import TextOptions
 from textfss.runtime.errors import UsageError
 
@@ -33,7 +36,8 @@ class Input:
         paths: Sequence[str] = (),
         adjust: Callable[[Any], Any] = lambda options: options,
     ) -> "Dataset":
-        from textfss.io.formats.reading import read
+        from textfss.io.files.endings import uncompressed
+        from textfss.io.formats.reading import Files, read
         from textfss.io.sheets.options import ReadOptions
 
         options = adjust(Settings(self._settings, fitted=fitted).make(ReadOptions))
@@ -41,7 +45,14 @@ class Input:
             from textfss.cluster import shards
 
             return shards.read(self.cluster, paths or self._paths, options)
-        return read(paths or self._paths, options)
+        dataset = read(paths := list(paths or self._paths), options)
+        # Boilerplate needs two passes, and reading a plain file again costs less than a copy.
+        are_plain = all(
+            p != STANDARD and os.path.isfile(p) and uncompressed(p) == PurePath(p) for p in paths
+        )
+        if dataset.kind == "corpus" and are_plain and self._settings.get("strip") == [BOILERPLATE]:
+            return replace(dataset, batches=Files(paths, lambda: read(paths, options)))
+        return dataset
 
     def read_columns(self) -> "Dataset":
         """Read the input as a matrix: after the missing text passes, and with `--best` applied."""

@@ -1,5 +1,6 @@
 """Finds the command and runs it, and turns whatever happens into a message and a status."""
 
+import gc
 import io
 import os
 import signal
@@ -117,6 +118,7 @@ def run() -> NoReturn:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     # Arrow's own allocator holds on to a quarter more memory, and is no faster for us.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    gc.set_threshold(100_000)  # Our data is in arrays, and the collector would stop every thread.
     sys.meta_path.insert(0, _WithoutPandas())
     for number in _SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:

@@ -125,7 +125,9 @@ def _parted(several: Iterable[Array], depth: int = 0) -> Iterator[Array]:
     """Sort pairs into parts that share no line, and are small enough to count in memory."""
     spools: list[Spool[Array]] = [Spool() for _ in range(_PARTITIONS)]
     sizes = np.zeros(_PARTITIONS, int)
-    for parts in ordered_map(lambda pairs: _split(_merged([pairs]), _PARTITIONS, depth), several):
+    # A part that was too large may be one line's, which only thinning makes smaller.
+    thinned = (_merged([pairs]) for pairs in several) if depth else several
+    for parts in ordered_map(partial(_split, partitions=_PARTITIONS, depth=depth), thinned):
         sizes += [part.nbytes for part in parts]
         for spool, part in zip(spools, parts, strict=True):
             spool.append(part)
@@ -146,14 +148,14 @@ def _slot(slots: Array, key: np.uint64) -> int:
 
 
 def _line_end(data: Array, at: int, end: int) -> int:
-    while at + 64 <= end:
+    while at < end and at + 64 <= len(data):
         breaks = match_mask(data, at, _LINE_FEED) | match_mask(data, at, _RETURN)
         if breaks != 0:
-            return at + trailing_zeros(breaks)
+            return min(at + trailing_zeros(breaks), end)
         at += 64
     while at < end and data[at] != _LINE_FEED and data[at] != _RETURN:
         at += 1
-    return at
+    return min(at, end)
 
 
 def _hash(data: Array, start: int, end: int) -> np.uint64:

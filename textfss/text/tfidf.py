@@ -23,6 +23,7 @@ from textfss.options.registry import DEFAULT_VOCAB
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, counted, listed
 from textfss.runtime.locks import cached_property
+from textfss.runtime.parallel import ordered_map
 from textfss.text.analyser import stemmer_release
 from textfss.text.symbols import Census, Symbols, name_order
 from textfss.text.tokenize import FAR_MORE, Tokenize, require_text, require_tokens
@@ -236,11 +237,13 @@ def _tabulate(counts: Dataset) -> tuple[Dataset, _Corpus, Census]:
     require_text(counts)
     counts = counts.stored()
     classes, fixed = Classes(counts.recipe.classes), string_array(counts.columns.names)
+    spells_later = _spells_later(counts)
 
     def symbols() -> Iterator[Symbols]:
         for batch in counts.batches:
             classes.add(batch.labels)
-            yield Symbols.of(batch, fixed)
+            found = Symbols.of(batch, fixed)
+            yield found.unspelled() if spells_later else found
 
     if isinstance(counts.batches, Shards):
         classes.absorb(Presence.of(counts, width=0).classes)
@@ -252,6 +255,12 @@ def _tabulate(counts: Dataset) -> tuple[Dataset, _Corpus, Census]:
         documents=classes.rows, tokens=census.tokens, rows_without_a_label=classes.unlabelled
     )
     return with_classes(counts, classes), corpus, census
+
+
+def _spells_later(counts: Dataset) -> bool:
+    """Phrases have so many spellings that another pass, for the kept terms alone, costs less."""
+    is_local = counts.kind == "counts" and not isinstance(counts.batches, Shards)
+    return is_local and (settings := tokenizer_of(counts.recipe)).phrases and settings.ngrams > 1
 
 
 def _named(counts: Dataset, census: Census, words: Sequence[str], option: str) -> list[str]:
@@ -277,7 +286,12 @@ def _columns(
         word_of = dict(zip(counts.columns.names, fitted.words, strict=True))
         words = [word_of[name] for name in names]
     else:
+        if _spells_later(counts):
+            kept = StringTable.of(terms := string_array(names))
+            census = Census.of(
+                ordered_map(lambda b: Symbols.of(b, terms).among(kept), counts.batches)
+            )
         words = census.words(names, tokenizer_of(counts.recipe).phrases)
     docs, scores = symbols.docs[chosen].tolist(), corpus.tfidf(symbols)[chosen].tolist()
-    terms = Terms(words, docs, scores, corpus.documents, options.weight, options.normalize)
-    return Columns(names, terms=terms)
+    figures = Terms(words, docs, scores, corpus.documents, options.weight, options.normalize)
+    return Columns(names, terms=figures)

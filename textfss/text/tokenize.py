@@ -27,6 +27,7 @@ from textfss.options.registry import (
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted, listed
 from textfss.runtime.locks import cached_property
+from textfss.runtime.spool import Spool
 from textfss.text.advice import with_advice
 from textfss.text.analyser import Analyser, stemmer_release
 from textfss.text.boilerplate import Boilerplate
@@ -96,14 +97,14 @@ class Tokenize(Step):
 
     def fit(self, corpus: Dataset) -> tuple["Tokenize", Dataset]:
         """Return the step with the corpus's boilerplate, if that is wanted, and the clean texts."""
+        fitted, clean = self, self.cleaned(corpus)
+        if BOILERPLATE in self.strip:
+            if len(self.strip) > 1 and not isinstance(clean.batches, Shards):
+                clean = replace(clean, batches=Spool(clean.batches))  # The others run just once.
+            fitted = replace(self, boilerplate=Boilerplate.fit(clean := clean.stored()))
+            clean = replace(fitted, strip=[BOILERPLATE]).cleaned(clean)
         uses_language = self.stemmer != "none" or self.stopwords
-        corpus = self.cleaned(
-            with_advice(corpus, self.language if uses_language else None, self.strip)
-        )
-        if BOILERPLATE not in self.strip:
-            return self, corpus
-        fitted = replace(self, boilerplate=Boilerplate.fit(corpus := corpus.stored()))
-        return fitted, replace(fitted, strip=[BOILERPLATE]).cleaned(corpus)
+        return fitted, with_advice(clean, self.language if uses_language else None, self.strip)
 
     def describe(self) -> str:
         stemmer = "no stemmer" if self.stemmer == "none" else f"{self.stemmer} stemmer"

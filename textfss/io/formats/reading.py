@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import PurePath
 from typing import Any, TypeVar
@@ -29,6 +29,18 @@ from textfss.runtime.errors import DataError
 Item = TypeVar("Item")
 
 _HEADER = rb"""(?i)(?:[^\r\n]*[,;\t|])?\s*"?_?(?:text|labels?|class|id)"?[ ]*[,;\t|\r\n]"""
+
+
+@dataclass(frozen=True)
+class Files:
+    """Reads a corpus on disk again for each pass, which is cheaper than keeping a copy."""
+
+    paths: list[str]
+    open: Callable[[], Dataset]
+
+    def __iter__(self) -> Iterator[Batch]:
+        with notes.muted():  # What was guessed has been said.
+            return iter(self.open().batches)
 
 
 def read(

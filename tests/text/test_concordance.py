@@ -114,7 +114,7 @@ def test_no_hit_and_bad_input():
 
 
 def test_top_stops_reading_an_endless_stream():
-    command = [*PROGRAM, "concordance", "hit", "--from", "lines", "--top", "2"]
+    command = [*PROGRAM, "concordance", "hits", "--from", "lines", "--top", "2"]
     with subprocess.Popen(["yes", "one hit here"], stdout=subprocess.PIPE) as endless:
         done = subprocess.run(command, stdin=endless.stdout, capture_output=True, timeout=100)
         endless.kill()

@@ -48,16 +48,14 @@ def concordance(
 def _able_to_find(term: str, settings: Tokenize) -> Tokenize:
     """Widen the settings as far as it takes to look for all that was typed."""
     if SPACES not in settings.tokens:
-        every = replace(
-            settings, tokens=[kind for kind in TOKENS if kind != SPACES], stopwords=[], min_length=1
-        )
+        kinds = [kind for kind in TOKENS if kind != SPACES]
+        every = replace(settings, tokens=kinds, stopwords=[], min_length=1)
         for kind in set(every.tokens) - set(settings.tokens):
             fewer = replace(every, tokens=[other for other in every.tokens if other != kind])
             if _query(term, fewer) != _query(term, every):
                 settings = replace(settings, tokens=[*settings.tokens, kind])
-    settings = min(
-        settings, replace(settings, min_length=1), key=lambda s: -len(_query(term, s).terms)
-    )
+    if _query(term, with_short := replace(settings, min_length=1)) != _query(term, settings):
+        settings = with_short
     literal = replace(settings, stopwords=[], min_length=1)
     typed, kept = _query(term, literal).terms, _query(term, settings).terms
     if not typed:
@@ -95,8 +93,9 @@ def _parts(corpus: Dataset, term: str, settings: Tokenize, width: int) -> Iterat
             for part in parts:
                 waiting[reading].append(part)
                 counts[reading] += len(part[0])
-        is_stem = counts[1] > (0 if unseen else FAR_MORE * counts[0])
-        if counts[1] > FAR_MORE * max(counts[0], FAR_MORE) or not (unseen or is_stem):
+        is_plain = max(counts) > FAR_MORE * max(min(counts), FAR_MORE)
+        is_stem = counts[1] > (0 if unseen and not is_plain else FAR_MORE * counts[0])
+        if is_plain or not (unseen or is_stem):
             break
     if counts[not is_stem] and (other := next(iter(waiting[not is_stem]))[1]["match"][0]):
         notes.notice(f"{term!r} could also mean {str(other)!r}; type that for its hits")

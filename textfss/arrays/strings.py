@@ -22,6 +22,12 @@ def buffers(strings: pa.Array) -> tuple[Array, Array]:
     return np.frombuffer(data or b"", np.uint8), bounds
 
 
+def own_buffers(strings: pa.Array) -> tuple[Array, Array]:
+    """Do as `buffers` does, but leave out the bytes around a slice, so that offsets start at 0."""
+    data, offsets = buffers(strings)
+    return data[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
 def from_buffers(data: Array, offsets: Array) -> pa.Array:
     used = pa.py_buffer(data[: offsets[-1]])
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), used)
@@ -75,11 +81,11 @@ class StringList:
         return from_buffers(self._data, self._offsets[: self._count + 1])
 
     def extend(self, strings: pa.Array) -> None:
-        data, offsets = buffers(strings)
-        start, size = self.nbytes, int(offsets[-1] - offsets[0])
+        data, offsets = own_buffers(strings)
+        start, size = self.nbytes, len(data)
         self._reserve(len(strings), size)
-        self._data[start : start + size] = data[offsets[0] : offsets[-1]]
-        self._offsets[self._count : self._count + len(offsets)] = offsets - offsets[0] + start
+        self._data[start : start + size] = data
+        self._offsets[self._count : self._count + len(offsets)] = offsets + start
         self._count += len(strings)
 
     def truncate(self, count: int) -> None:

@@ -23,7 +23,7 @@ from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted, listed
 from textfss.selection.certainty import certainty, point_out, point_out_chance
 from textfss.selection.groups import Parts
-from textfss.text.tfidf import Tfidf, find_terms
+from textfss.text.tfidf import Tfidf, entries_of, find_terms
 
 _FEW_CLASSES = 10
 _HELD_SHARE = 0.25  # of its InfoGain that must hold across groups, for a search to try a column
@@ -129,7 +129,8 @@ def kept_columns(dataset: Dataset, keep: Sequence[str], top: int | None) -> Arra
     if dataset.columns.terms and dataset.recipe.reads_text:
         table = StringTable.of(string_array(names))
         earlier = [t for step in dataset.recipe.steps if isinstance(step, Tfidf) for t in step.keep]
-        named = find_terms(dataset, table, np.array(dataset.columns.terms.docs), keep, "--keep")
+        docs = np.array(dataset.columns.terms.docs)
+        named = find_terms(entries_of(dataset, keep), table, docs, "--keep")
         kept = np.setdiff1d(np.append(named, table.find(string_array(earlier))), [-1])
     else:
         found = positions(names, keep)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from textfss.arrays.strings import buffers, from_buffers, read_word
+from textfss.arrays.strings import from_buffers, own_buffers, read_word
 from textfss.data.dataset import Batch, Dataset, Shards
 from textfss.native import Array, kernel
 from textfss.native.primitives import match_mask, trailing_zeros
@@ -56,12 +56,12 @@ class Boilerplate:
 
     def strip(self, texts: pa.Array) -> pa.Array:
         """Take the lines out, except from a short message that has no others."""
-        data, offsets = buffers(texts)
-        hashes, bounds, starts = _lines(texts)
-        found, left = np.empty(len(hashes), bool), data[offsets[0] : offsets[-1]].copy()
+        data, offsets = own_buffers(texts)
+        hashes, bounds, starts = _lines(data, offsets)
+        found, left = np.empty(len(hashes), bool), data.copy()
         _look_up(hashes, self._slots, found)
-        _blank(found, bounds, starts, offsets - offsets[0], left)
-        return from_buffers(left, offsets - offsets[0])
+        _blank(found, bounds, starts, offsets, left)
+        return from_buffers(left, offsets)
 
     @cached_property
     def _slots(self) -> Array:
@@ -75,19 +75,17 @@ def _least(figures: Array) -> int:
     return min(max(int(figures[0]) // 3, FEWEST), MANY)
 
 
-def _lines(texts: pa.Array) -> tuple[Array, Array, Array]:
+def _lines(data: Array, offsets: Array) -> tuple[Array, Array, Array]:
     """Return the hash and the bounds of each line that is not blank, and each text's first."""
-    data, offsets = buffers(texts)
-    data, starts = data[offsets[0] : offsets[-1]], np.zeros_like(offsets)
-    most = len(data) // 2 + len(texts)
+    starts, most = np.zeros_like(offsets), len(data) // 2 + len(offsets)
     hashes, bounds = np.empty(most, np.uint64), np.empty((most, 2), np.int32)
-    count = _hash_lines(data, offsets - offsets[0], hashes, bounds, starts)
+    count = _hash_lines(data, offsets, hashes, bounds, starts)
     return hashes[:count], bounds[:count], starts
 
 
 def _uses(batch: Batch) -> tuple[Array, Array]:
     """Return a pair of hashes (lines, 2) for each line and its text; the texts; and their sum."""
-    hashes, _, starts = _lines(batch.cells)
+    hashes, _, starts = _lines(*own_buffers(batch.cells))
     sums = np.append(np.uint64(0), np.cumsum(hashes))
     texts = np.diff(sums[starts])
     pairs = np.column_stack([hashes, texts.repeat(np.diff(starts))])

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.arrays.offsets import offsets_of, ranges
-from textfss.arrays.strings import buffers, from_buffers, string_array
+from textfss.arrays.strings import buffers, from_buffers, own_buffers, string_array
 from textfss.native import Array, kernel
 from textfss.runtime.locks import cached_property
 from textfss.text.characters import pattern
@@ -34,8 +34,7 @@ class Searched:
         self._analyser, self._tokens = tokenizer.analyser, tokenizer.tokens(texts)
         assert self._tokens.layout
         self._layout, self.vocabulary = self._tokens.layout, self._tokens.vocabulary
-        data, offsets = buffers(texts)
-        self._data, self._offsets = data[offsets[0] : offsets[-1]], offsets - offsets[0]
+        self._data, self._offsets = own_buffers(texts)
 
     def as_query(self) -> Query:
         """Return the query that finds the first text. Pairs stand for the characters in them."""

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from textfss.arrays.interning import StringTable
 from textfss.arrays.sparse import Sparse
-from textfss.arrays.strings import buffers
+from textfss.arrays.strings import own_buffers
 from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, match_mask, signed, trailing_zeros
 
@@ -30,8 +30,7 @@ class Pieces(NamedTuple):
 
 def cut_pieces(texts: pa.Array, byte_table: Array) -> Pieces:
     """Cut texts at the bytes that the table maps to 0."""
-    data, offsets = buffers(texts)
-    data, offsets = data[offsets[0] : offsets[-1]], offsets - offsets[0]
+    data, offsets = own_buffers(texts)
     folded = np.empty(len(data) + 64, np.uint8)
     _fold(data, byte_table, folded)
     edges = np.empty(len(data) + len(texts) + 64, np.int32)

@@ -28,7 +28,10 @@ def split_word_list(text: str) -> list[str]:
 def other_language(sample: pa.Array, language: str) -> str | None:
     """Name the language that some texts are plainly in, unless it is this one."""
     words = Counter(w.strip('.,;:!?"()«»“”') for w in " ".join(sample.to_pylist()).lower().split())
-    found = {path.stem: _listed(path) & words.keys() for path in sorted(_LISTS.glob("*.txt"))}
+    names = sorted(path.stem for path in _LISTS.glob("*.txt"))
+    found = {
+        name: words.keys() & " ".join(built_in_stopwords(name) or ()).split() for name in names
+    }
 
     def uses(listed: set[str]) -> int:
         return sum(words[word] for word in listed)
@@ -39,9 +42,3 @@ def other_language(sample: pa.Array, language: str) -> str | None:
     telling = {word for word in found[best] - own if len(word) > 1}
     is_plain = uses(found[best]) >= _SHARE * words.total() and len(telling) >= _DISTINCT
     return best if is_plain and uses(telling) > _LEAD * uses(own - found[best]) else None
-
-
-def _listed(path: Path) -> set[str]:
-    return {
-        w for line in path.read_text("utf-8").splitlines() if line[0] != "#" for w in line.split()
-    }

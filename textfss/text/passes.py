@@ -22,7 +22,7 @@ def term_counts(dataset: Dataset, options: TextOptions) -> Dataset:
             options.given(FirstPass), f"{dataset.name} is tokenised already; give it to tokenize"
         )
         return dataset
-    return tokenize(dedupe(dataset) if options.dedupe else dataset, first_pass(dataset, options))
+    return tokenize(*cleaned(dataset, options))
 
 
 def weighted_terms(dataset: Dataset, options: TextOptions) -> Dataset:
@@ -53,7 +53,7 @@ def spelled_out(corpus: Dataset, options: TextOptions) -> Dataset:
 
 def cleaned(corpus: Dataset, options: TextOptions) -> tuple[Tokenize, Dataset]:
     """Return the fitted pass 1, and the texts that it would split."""
-    return first_pass(corpus, options).fit(dedupe(corpus) if options.dedupe else corpus)
+    return _first_pass(corpus, options).fit(dedupe(corpus) if options.dedupe else corpus)
 
 
 def as_fitted(dataset: Dataset, fitted: Dataset, drop_repeats: bool = False) -> Dataset:
@@ -67,7 +67,7 @@ def as_fitted(dataset: Dataset, fitted: Dataset, drop_repeats: bool = False) -> 
     return align(result, fitted.columns) if fitted.has_columns else result
 
 
-def first_pass(corpus: Dataset, options: TextOptions) -> Tokenize:
+def _first_pass(corpus: Dataset, options: TextOptions) -> Tokenize:
     tokens = options.tokens or ([SPACES] if corpus.recipe.roles.is_split else None)
     return Tokenize.configure(**replace(options, dedupe=None, tokens=tokens).given(FirstPass))
 

@@ -29,6 +29,8 @@ from textfss.text.symbols import Census, Symbols, name_order
 from textfss.text.tokenize import FAR_MORE, Tokenize, require_text, require_tokens
 
 DocumentLimit = int | Fraction  # a count of documents, or a share of them
+# Each line of a word list, its terms if it is stemmed, and those if it is stemmed already.
+Entries = list[tuple[str, list[str], list[str]]]
 
 
 @dataclass(frozen=True)
@@ -129,27 +131,27 @@ def tokenizer_of(recipe: Recipe) -> Tokenize:
     raise DataError("the recipe has terms but no tokeniser")
 
 
-def find_terms(
-    dataset: Dataset, terms: StringTable, docs: Array, words: Sequence[str], option: str
-) -> Array:
+def find_terms(entries: Entries, terms: StringTable, docs: Array, option: str) -> Array:
     """Return the numbers in `terms` of a word list's entries, which may be words or stems."""
-    if not words:
-        return np.zeros(0, np.int32)
-    docs, numbers = np.append(docs, 0), []
-    for entry in _readings(dataset, words):
-        as_words, as_stems = (terms.find(string_array(reading)) for reading in entry)
-        numbers.append(np.where(docs[as_stems] > FAR_MORE * docs[as_words], as_stems, as_words))
-    found = zip(words, numbers, strict=True)
-    if absent := [word for word, codes in found if not len(codes) or (codes < 0).any()]:
+    docs, numbers = np.append(docs, 0), [np.zeros(0, np.int32)]
+    absent = []
+    for word, *readings in entries:
+        as_words, as_stems = (terms.find(string_array(reading)) for reading in readings)
+        codes = np.where(docs[as_stems] > FAR_MORE * docs[as_words], as_stems, as_words)
+        numbers.append(codes)
+        if not len(codes) or (codes < 0).any():
+            absent.append(word)
+    if absent:
         notes.notice(f"{option}: stopped, or not among the terms: {listed(absent)}")
     return np.setdiff1d(np.concatenate(numbers), [-1])
 
 
-def _readings(dataset: Dataset, words: Sequence[str]) -> list[tuple[list[str], list[str]]]:
-    """Return each entry's terms if it is stemmed, and if it is taken to be stemmed already."""
+def entries_of(dataset: Dataset, words: Sequence[str]) -> Entries:
+    if not words:
+        return []
     settings = tokenizer_of(dataset.recipe)
     both = (one.terms_of(list(words)) for one in (settings, replace(settings, stemmer="none")))
-    return list(zip(*both, strict=True))
+    return list(zip(words, *both, strict=True))
 
 
 @dataclass(frozen=True)
@@ -267,9 +269,9 @@ def _named(counts: Dataset, census: Census, words: Sequence[str], option: str) -
     """Return the corpus's terms that a word list names."""
     if not words:
         return []
-    entries = _readings(counts, words)
-    found = census.among(term for entry in entries for reading in entry for term in reading)
-    numbers = find_terms(counts, StringTable.of(found.terms), found.docs, words, option)
+    entries = entries_of(counts, words)
+    found = census.among(term for _, as_words, as_stems in entries for term in as_words + as_stems)
+    numbers = find_terms(entries, StringTable.of(found.terms), found.docs, option)
     return sorted(found.terms.take(numbers).to_pylist())
 
 

@@ -192,9 +192,8 @@ def require_text(dataset: Dataset) -> None:
         )
 
 
-def tokenize(corpus: Dataset, settings: Tokenize) -> Dataset:
-    """Run pass 1 on training data, where a corpus without a single term is an error."""
-    settings, corpus = settings.fit(corpus)
+def tokenize(settings: Tokenize, corpus: Dataset) -> Dataset:
+    """Count the terms of what `fit` gave. A corpus without a single term is an error."""
     recipe = replace(corpus.recipe, steps=(*corpus.recipe.steps, settings))
     counts = corpus.map(_Counter(settings), kind="counts", recipe=recipe)
     if settings.boilerplate:

@@ -99,7 +99,7 @@ def restartable(chunks: Iterator[AnyChunk]) -> Callable[[list[str]], Iterator[An
 
 
 def single_strings(column: pa.Array, separator: str = "\n") -> pa.Array:
-    """Make each cell one string, by putting a list's items on separate lines."""
+    """Make each cell one string, by joining a list's items."""
     if pa.types.is_list(column.type):
         items = column.values.fill_null("")
         return pc.binary_join(pa.ListArray.from_arrays(column.offsets, items), separator)

@@ -165,3 +165,12 @@ def test_issue_forms():
     counts = [present[[repo == one for repo in repos]].sum(axis=0) for one in set(repos)]
     assert sum(max(term) >= 0.75 * sum(term) for term in zip(*counts, strict=True)) <= 2
     assert run("evaluate", path, *options).column("accuracy", float)[1] >= 0.55
+
+
+def test_long_logs_do_not_carry_salience():
+    job, logs = (
+        ("reduce", public("text/github-issues.jsonl.gz"), "--no-label"),
+        {"cmakefiles", "decl"},
+    )
+    assert logs <= set(run(*job, "--by", "tfidf").column("word"))
+    assert not logs & set(run(*job, "--by", "salience").column("word"))

@@ -67,9 +67,15 @@ class Tfidf(Step):
         assert self.columns.terms
         if (settings := tokenizer_of(recipe)) in self._agrees_with:
             return
-        fitted = zip(self.columns.terms.words, self.columns.names, strict=True)
-        stemmed = [(word, term) for word, term in fitted if word[:1].isalpha() and " " not in term]
-        words, terms = (string_array([pair[side] for pair in stemmed]) for side in (0, 1))
+        fitted = list(zip(self.columns.terms.words, self.columns.names, strict=True))
+        if settings.phrases:  # Those are not spelled word by word, and signs are not stemmed.
+            fitted = [
+                (word, term) for word, term in fitted if word[:1].isalpha() and " " not in term
+            ]
+        words, terms = (
+            pc.split_pattern(string_array([pair[side] for pair in fitted]), " ").flatten()
+            for side in (0, 1)
+        )
         stems = settings.analyser().stem(words)
         if not stems.equals(terms):
             pairs = zip(words.to_pylist(), terms.to_pylist(), stems.to_pylist(), strict=False)

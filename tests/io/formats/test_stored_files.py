@@ -73,3 +73,16 @@ def test_a_stored_recipe_splits_text_as_it_did():
     counts = fitted.apply(new, text=["one", "two"])
     words = ["crashes", "amp", "loss", "data", "crashes amp", "amp loss", "loss data"]
     assert sorted(counts.rank(by="tfidf")["word"]) == sorted(words)
+
+
+def test_each_word_of_a_stored_ngram_must_still_give_its_stem():
+    stored = textfss.read(FOLDER / "counts.tfss").dataset
+    recipe = replace(stored.recipe, steps=(replace(stored.recipe.steps[0], ngrams=2),))
+    counts = textfss.Data(replace(stored, recipe=recipe)).apply(["dogs barked", "cat"])
+    terms = counts.tfidf().dataset
+    first, second = terms.recipe.steps
+    words = [word.replace("dogs barked", "dogs howled") for word in second.columns.terms.words]
+    columns = replace(second.columns, terms=replace(second.columns.terms, words=words))
+    recipe = replace(terms.recipe, steps=(first, replace(second, columns=columns)))
+    with pytest.raises(textfss.DataError, match="made 'bark' of 'howled'"):
+        textfss.Data(replace(terms, recipe=recipe)).apply(["dogs"])

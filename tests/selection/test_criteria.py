@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from tests.selection import naive
-from tests.support import BUGS
+from tests.support import BUGS, run, table
 from tests.tables import Table, random_table, tables
 from textfss.io.formats.reading import read
 from textfss.io.sheets.options import ReadOptions
@@ -150,3 +150,16 @@ def test_the_neighbours_wrapper_where_most_rows_are_equal():
             for feature in range(1, 10)
         ]
         assert list(criterion.with_each(subset, np.arange(1, 10))) == expected
+
+
+def test_mahalanobis_of_one_column_whatever_lies_behind_an_empty_array(monkeypatch):
+    einsum, stray = np.einsum, np.full(64, np.nan)
+
+    def amid_stray_memory(axes, *arrays):
+        moved = (a if a.size else np.ndarray(a.shape, float, stray, 0, a.strides) for a in arrays)
+        return einsum(axes, *moved)
+
+    monkeypatch.setattr(np, "einsum", amid_stray_memory)
+    path = table(x=[0, 2, 4, 6, 10, 12], label="aabbcc")
+    # The closest means are 4 apart, and the pooled variance is 2.
+    assert run("rank", path, "--by", "mahalanobis").scores == {"x": pytest.approx(8)}

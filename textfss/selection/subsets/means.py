@@ -122,13 +122,15 @@ class Mahalanobis(Criterion):
 
     def _gains(self, pairs: Array, members: Array, new: Array) -> Array:
         """Return (pairs, candidates): the distance in what the members leave unexplained."""
-        shape = len(pairs), len(members), *new.shape
-        across = self._pooled(pairs, members[:, None], new.ravel())
-        slopes = np.linalg.solve(self._pooled(pairs, members[:, None], members), across)
-        slopes, across, apart = slopes.reshape(shape), across.reshape(shape), self._apart(pairs)
-        left = self._pooled(pairs, new[:, :, None], new[:, None, :])
-        left -= np.einsum("pmca,pmcb->pcab", across, slopes)
-        unexplained = apart[:, new] - np.einsum("pm,pmca->pca", apart[:, members], slopes)
+        left, apart = self._pooled(pairs, new[:, :, None], new[:, None, :]), self._apart(pairs)
+        unexplained = apart[:, new]
+        if len(members):  # Over an empty axis, numpy's einsum may read stray memory and give NaN.
+            shape = len(pairs), len(members), *new.shape
+            across = self._pooled(pairs, members[:, None], new.ravel())
+            slopes = np.linalg.solve(self._pooled(pairs, members[:, None], members), across)
+            slopes, across = slopes.reshape(shape), across.reshape(shape)
+            left -= np.einsum("pmca,pmcb->pcab", across, slopes)
+            unexplained -= np.einsum("pm,pmca->pca", apart[:, members], slopes)
         return np.maximum(_quadratic(left, unexplained), 0)
 
 

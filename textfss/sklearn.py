@@ -314,7 +314,7 @@ def _renamed(model: Any, names: Array, classes: Array) -> Any:
 
     name_of = {ours: str(names[int(ours[1:])]) for ours in model.inputs.columns.names}
     rules = [replace(rule, label=label(rule.label)) for rule in model.rules]
-    return replace(model, inputs=model.inputs.renamed(name_of), rules=rules)
+    return replace(model, inputs=model.inputs.renamed(name_of), rules=rules, sizes={})
 
 
 def _texts(X: Any) -> Any:

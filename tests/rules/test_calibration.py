@@ -124,7 +124,7 @@ def test_the_page_reads_the_same_probability_off_its_ruler():
     ruler, codes = shown["ruler"], values.T.astype(int)
     totals = sum(np.take(line["points"], codes[int(line["name"][1:])]) for line in shown["lines"])
     marks = np.linspace(ruler["low"], ruler["high"], len(ruler["probabilities"]))
-    expected = model.classify(codes)["target_probability"]
+    expected = model.classify(codes, "c1")["target_probability"]
     assert np.interp(totals, marks, ruler["probabilities"]) == approx(expected, abs=2e-4)
 
 

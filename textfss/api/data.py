@@ -40,6 +40,7 @@ from textfss.options.option import Option, Settings
 from textfss.options.reading import Names
 from textfss.options.registry import DEFAULT_SEED
 from textfss.options.text import FirstPass, SecondPass, TextOptions
+from textfss.runtime import notes
 from textfss.runtime.errors import UsageError
 from textfss.selection.ranking import Ranking, traces
 from textfss.selection.select import BY_NAME, by_name, keep_ranked
@@ -233,13 +234,16 @@ class Data:
         given: Mapping[str, Any] | Names | None = None,
         **options: Unpack[method.Classes],
     ) -> Report:
-        """Give each range points; or with `given`, features and their values, the probability."""
-        from textfss.rules.nomogram import nomogram
+        """Give each range points; or with `given`, features and their values, the probability.
+
+        It may also be called on a saved chart.
+        """
+        from textfss.rules.nomogram import charted
 
         asked = settings_for("nomogram", options, by=by, top=top, given=given)
-        data, used = self._labelled(asked)
-        model, facts = nomogram(data, used, asked.get("top"), asked.get("given", ()))
-        saved = Data(model.saved(data.dataset)) if used.by == "lor" else None
+        wanted = asked.make(Method), asked.get("top"), asked.get("given", ())
+        model, facts, fitted = charted(self._matrix(), *wanted)
+        saved = Data(fitted) if model.by == "lor" else None
         report = model.what_if(facts) if facts else model.table()
         return Report(report, ("nomogram", model, facts), saved)
 
@@ -253,13 +257,44 @@ class Data:
         trace = learned.trace if used.by == "which" else None
         return Report(learned.rules.table(), (), Data(learned.rules.saved(data.dataset)), trace)
 
-    def predict(
-        self, source: Source, labels: Any = None, **options: Unpack[ReadingArrays]
-    ) -> Report:
-        """Classify new rows. Call it on the `data` of `rules` or `nomogram`, or a saved model."""
-        from textfss.rules.model import predictions
+    def train(self, top: int | str | None = None, **options: Unpack[method.Training]) -> Report:
+        """Fit a small linear classifier on raw text or a table, and list its weightiest features.
 
-        return Report(stacked(list(predictions(self.dataset, self._new(source, labels, options)))))
+        The report's `data` can `predict`, and its `accuracy` and `majority` are on held-out rows.
+        """
+        from textfss.evaluation.train import train
+
+        given = settings_for("train", options, top=top)
+        grouped = with_groups(self.dataset, given.get("group"))
+        trained = train(grouped, given.make(Method), given.make(TextOptions), given.get("top"))
+        report = Report(trained.report(), (), Data(trained.fitted))
+        report.accuracy, report.majority = trained.accuracy, trained.majority
+        return report
+
+    def predict(
+        self,
+        source: Source,
+        labels: Any = None,
+        *,
+        explain: int | None = None,
+        target: Names = (),
+        **options: Unpack[ReadingArrays],
+    ) -> Report:
+        """Classify new rows. Call it on the `data` of `train`, `rules` or `nomogram`, or on a file.
+
+        If some rows have labels, the report has their `accuracy`, `majority` and `confusion`.
+        """
+        from textfss.learning.confusion import accuracies, confusion_report
+        from textfss.learning.predict import Predictions
+
+        given = settings_for("predict", explain=explain, target=target)
+        asked = given.get("target", ()), given.get("explain")
+        predictions = Predictions(self.dataset, self._new(source, labels, options), *asked)
+        report = Report(stacked(list(predictions.parts())))
+        if confusion := predictions.confusion():
+            report.accuracy, report.majority = accuracies(confusion)
+            report.confusion = Report(confusion_report(confusion))
+        return report
 
     def twosample(
         self,
@@ -279,7 +314,7 @@ class Data:
         self,
         by: Names = "infogain",
         top: int | str | Sequence[int | str] = (),
-        learner: Any = registry.DEFAULT_LEARNER,
+        learner: Any = (),
         folds: int | None = None,
         repeats: int | None = None,
         ids: str | None = None,
@@ -291,6 +326,7 @@ class Data:
 
         With `ids="group"` the ids are the groups, and with "split" they say train or test.
         `test` is a `Data`, or anything that `read` takes, to test on in place of folds.
+        The report's `confusion` is that of its best row.
         """
         from textfss.evaluation.evaluate import Plan, evaluate
 
@@ -306,7 +342,10 @@ class Data:
             given.make(TextOptions),
             held_out,
         )
-        return Report(result.report("by_class" in given), ("accuracy", result))
+        report = Report(result.report("by_class" in given), ("accuracy", result))
+        with notes.muted():
+            report.confusion = Report(result.confusion())
+        return report
 
     def compare(
         self,

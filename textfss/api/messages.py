@@ -11,6 +11,7 @@ from textfss.options.reading import Reading
 # These options are declared for the command line alone. In Python, this takes the place of each.
 COUNTERPARTS = {
     "best": "best()",
+    "confusion": "confusion",
     "feature": "take()",
     "plot": "plot()",
     "save": "save()",

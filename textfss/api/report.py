@@ -19,7 +19,12 @@ FilePath = str | os.PathLike[str]
 class Report(dict[str, Sequence[Cell]]):
     """A dict of columns by name, so `pandas.DataFrame(report)` and polars work. It prints as a
     table. After a search, or WHICH, its `trace` is a report of the path that was taken.
+    `train`, `predict` and `evaluate` say when it has an `accuracy`, a `majority` or a `confusion`.
     """
+
+    accuracy: float | None = None
+    majority: float | None = None
+    confusion: "Report | None" = None
 
     def __init__(
         self,
@@ -35,9 +40,9 @@ class Report(dict[str, Sequence[Cell]]):
 
     @property
     def data(self) -> Any:
-        """This `Data` is the matrix after `reduce`, and the model after `rules` or `nomogram`."""
+        """This is the matrix of `reduce`, or the model of `train`, `rules` or `nomogram`."""
         if self._data is None:
-            raise UsageError("only reduce, rules and a nomogram of log odds give data")
+            raise UsageError("only reduce, train, rules and a nomogram of log odds give data")
         return self._data
 
     def rows(self) -> list[dict[str, Cell]]:

@@ -150,6 +150,12 @@ class Sparse:
         with np.errstate(over="ignore", invalid="ignore"):
             return np.array([known + zeros, total - zeros * centre, squares + zeros * centre**2])
 
+    def squares(self) -> Array:
+        """Return each column's sum of squares (columns,), without a copy of the cells."""
+        sums = np.zeros(self.width)
+        _add_squares(self.indices.view(np.uint32), self.data, sums)
+        return sums
+
     def means(self) -> Array:
         return self.moments()[1] / max(len(self), 1)
 
@@ -302,6 +308,12 @@ def _add_moments(indices: Array, data: Array, centre: Array, sums: Array) -> Non
         totals, apart = sums[column], data[cell] - centre[column] if is_known else 0.0
         totals[0], totals[1] = totals[0] + 1, totals[1] + is_known
         totals[2], totals[3] = totals[2] + apart, totals[3] + apart * apart
+
+
+@kernel
+def _add_squares(indices: Array, data: Array, sums: Array) -> None:
+    for cell, column in enumerate(indices):
+        sums[column] += data[cell] * data[cell]
 
 
 @kernel

@@ -77,8 +77,11 @@ class Command(Documented):
         with Job(settings, ctx.meta.get("other inputs", [])) as job:
             job.set_up(self._function.__name__)
             if "to" in self.options:
-                opens = job.output.set_dataset if self.heading == STAGES else job.output.set_report
-                opens(settings["output"], settings.get("to"))
+                output = settings["output"], settings.get("to")
+                if self.heading == STAGES:
+                    job.output.set_dataset(*output)
+                else:  # A report on new rows has a line for each, so workers may write it.
+                    job.output.set_report(*output, in_parts="fitted_path" in self._wanted)
             self._function(job, *map(settings.get, self._wanted))
 
 

@@ -37,11 +37,12 @@ RUNNING = commands.LIMITS | declared(
 CLUSTER = declared(
     scheduler=Option(
         values.ADDRESS,
-        "Run on this Dask cluster. With a * in the name of the dataset's file, "
+        "Run on this Dask cluster. With a * in the name of the output, "
         "each worker writes its own parts.",
         section="Cluster",
     )
 )
 PLOT = declared(plot=Option(FILE, "Also draw it, as .png, .svg or .pdf."))
 SAVE = declared(save=Option(FILE, "Save the model and its recipe, for predict."))
+CONFUSION = declared(confusion=Option(FILE, "Also count the rows by label and predicted class."))
 TRACE = declared(trace=Option(FILE, "Keep the search's path, as a report."))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from textfss.cli.parameters import STANDARD
 from textfss.cli.terminal import say
-from textfss.data.report import stacked
 from textfss.options.formats import traits_of
 from textfss.runtime.errors import UsageError
 
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from textfss.data.dataset import Dataset
     from textfss.data.report import Report
     from textfss.io.files.target import Outputs, Target
+    from textfss.learning.predict import Predictions
 
 
 class Output:
@@ -35,12 +35,14 @@ class Output:
         if not self._parts:
             self._main = self._files.open(output)
 
-    def set_report(self, output: str, to: str | None) -> None:
+    def set_report(self, output: str, to: str | None, in_parts: bool = False) -> None:
         from textfss.io.formats.writing import report_format
 
         on_screen = output == STANDARD and os.isatty(1)
         self.format = report_format(output, to) or ("aligned" if on_screen else "tsv")
-        self._main = self._files.open(output)
+        self._parts = self._open_parts(output, self.format) if in_parts else None
+        if not self._parts:
+            self._main = self._files.open(output)
 
     def open(self, path: str) -> "Target":
         return self._files.open(path)
@@ -110,17 +112,28 @@ class Output:
 
     def write_parts(self, parts: Iterable["Report"]) -> None:
         """Write a report that comes in parts, since it may be too long to hold."""
-        from textfss.io.formats.reports import render_report
-        from textfss.runtime.parallel import ordered_map
+        from textfss.io.formats.reports import write_report
 
         self._finish_files_before_printing()
-        parts = [stacked(list(parts))] if self.format == "aligned" else parts
-        for text in ordered_map(
-            lambda pair: render_report(pair[1], self.format, not pair[0]), enumerate(parts)
-        ):
-            self._main.write(text)
+        write_report(parts, self._main, self.format)
         if self._main.is_stream:
             self._files.commit()
+
+    def write_predictions(self, predictions: "Predictions", conclude: Callable[[], None]) -> None:
+        """`conclude` writes the other outputs, which have to wait for the last row."""
+        from textfss.io.formats.reports import write_report
+        from textfss.learning.predict import reports
+
+        if not self._parts:
+            write_report(predictions.parts(), self._main, self.format)
+            conclude()
+            return
+        predictions.count(stored := predictions.dataset.stored())
+        conclude()
+        header, format = predictions.header, self.format
+        self._parts.write_each(
+            stored, lambda p, to: write_report(reports(header, p.batches), to, format)
+        )
 
     def write_lines(self, lines: Iterable[str]) -> None:
         for line in lines:

@@ -1,17 +1,18 @@
 """Write an output such as out/part-*.tfss, where each shard's worker writes that shard's file."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from textfss.cluster.shards import Spread
 from textfss.cluster.tasks import Future
 from textfss.data.dataset import Batch, Dataset
 from textfss.io.files.patterns import is_match
-from textfss.io.files.target import Outputs
+from textfss.io.files.target import Outputs, Target
 from textfss.io.files.urls import abort_uploads, explained, is_url, locate, move, require_bucket
 from textfss.io.formats.plain import write_lines
 from textfss.io.formats.writing import write
@@ -45,19 +46,22 @@ class Parts:
     def write(self, dataset: Dataset) -> None:
         if dataset.kind == "counts" and not traits_of(self._format).holds_recipe:
             dataset = every_term(dataset)  # so that all parts have the same columns
+        format = self._format
+        self.write_each(
+            dataset, write_lines if format == "tokens" else partial(write, format=format)
+        )
+
+    def write_each(self, dataset: Dataset, writer: Callable[[Dataset, Target], object]) -> None:
         shards = dataset.batches.stored() if isinstance(dataset.batches, Spread) else None
         digits = max(len(str(len(shards.sources))) if shards else 0, 5)
         hidden = drafts.name()
-        url, name, format = f"{self._url}/{hidden}", self._name, self._format
+        url, name = f"{self._url}/{hidden}", self._name
         head, waiting = replace(dataset, batches=[]), f"{self._folder}/{hidden}"
 
         def write_part(number: int, batches: Iterable[Batch]) -> None:
             with Outputs() as outputs:
                 target = outputs.open(f"{url}/{name.replace('*', f'{number:0{digits}}')}")
-                if format == "tokens":
-                    write_lines(replace(head, batches=batches), target)
-                else:
-                    write(replace(head, batches=batches), target, format)
+                writer(replace(head, batches=batches), target)
 
         tasks: list[Future] = []
         published: list[str] = []  # removed on failure, until the first part is published too

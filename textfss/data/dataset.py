@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from textfss.arrays.sparse import Matrix, as_dense, split_like, stack, take_columns, take_rows
+from textfss.arrays.sparse import Matrix, as_dense, stack, take_columns, take_rows
 from textfss.arrays.strings import take_strings
 from textfss.data.columns import Columns
 from textfss.data.labels import take_labels
@@ -125,6 +125,7 @@ class Step:
     """A fitted step is a frozen dataclass of plain data, listed in `options.registry.STEPS`."""
 
     kind: ClassVar[str]  # its name in that list, and in files
+    finds_its_columns: ClassVar[bool] = False  # by name, whatever cuts have left them in
 
     @property
     def uses_labels(self) -> bool:
@@ -211,6 +212,8 @@ class Recipe:
     def run(self, dataset: "Dataset") -> "Dataset":
         """Apply the steps that `dataset` has not been through yet."""
         done = dataset.recipe.steps
+        if done != self.steps[: len(done)] and self.steps and self.steps[-1].finds_its_columns:
+            done = tuple(step for step in done if step.kind not in ("tfidf", "select"))
         if done != self.steps[: len(done)]:
             raise DataError(
                 f"{dataset.name}: it was made by other steps than the fitted ones; "
@@ -285,9 +288,14 @@ class Dataset:
 
     def where(self, wanted: Array) -> "Dataset":
         """Keep, in memory, the rows for which the mask `wanted` (rows,) is true."""
-        batches = self.loaded()
-        pairs = zip(batches, map(np.flatnonzero, split_like(wanted, batches)), strict=True)
-        parts = ordered_map(lambda pair: pair[0].take(pair[1]), list(pairs))
+
+        def picks() -> Iterator[tuple[Batch, Array]]:
+            end = 0
+            for batch in self.batches:
+                end += len(batch)
+                yield batch, np.flatnonzero(wanted[end - len(batch) : end])
+
+        parts = ordered_map(lambda pick: pick[0].take(pick[1]), picks())
         return replace(self, batches=list(filter(len, parts)))
 
     def values(self, batch: Batch) -> Matrix:

@@ -1,6 +1,6 @@
 """Order features and rows so that neither rounding nor the input's order changes the result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,8 +52,15 @@ def tied_for_best(scores: Array) -> Array:
 
 def row_order(batches: Sequence[Batch], seed: int) -> Array:
     """Order rows by a seeded hash of their cells, labels and number among identical rows."""
-    parts = [batch[rows] for batch in batches for rows in slices(len(batch), 1 << 15)]
-    hashes = np.concatenate([np.zeros(0, np.uint64), *ordered_map(_row_hashes, parts)])
+    return order_of(row_hashes(batches), seed)
+
+
+def row_hashes(batches: Iterable[Batch]) -> Array:
+    parts = (batch[rows] for batch in batches for rows in slices(len(batch), 1 << 15))
+    return np.concatenate([np.zeros(0, np.uint64), *ordered_map(_row_hashes, parts)])
+
+
+def order_of(hashes: Array, seed: int) -> Array:
     order = np.argsort(keys := shuffled(hashes, seed))
     if (is_first := np.append(True, np.diff(keys[order]) != 0)).all():
         return order

@@ -21,6 +21,18 @@ def stacked(reports: Sequence[Report]) -> Report:
     }
 
 
+def joined(reports: Sequence[Report]) -> Report:
+    """Do as `stacked` does, but leave Arrow's arrays as they are."""
+    import pyarrow as pa
+
+    return {
+        name: pa.concat_arrays([r[name] for r in reports])
+        if isinstance(first, pa.Array)
+        else list(chain.from_iterable(r[name] for r in reports))
+        for name, first in reports[0].items()
+    }
+
+
 def from_rows(names: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Report:
     rows = list(rows)
     return {name: [row[position] for row in rows] for position, name in enumerate(names)}

@@ -11,7 +11,7 @@ from textfss.learning.labelled import Labelled
 from textfss.learning.leaks import seen_labels
 from textfss.learning.metrics import AUC
 from textfss.options.method import Method
-from textfss.options.registry import CRITERIA, DEFAULT_FOLDS, ORDERINGS
+from textfss.options.registry import CRITERIA, DEFAULT_FOLDS, default_learner
 from textfss.options.text import TextOptions
 from textfss.runtime import notes
 from textfss.runtime.errors import UsageError
@@ -35,6 +35,8 @@ def auto_top(dataset: Dataset, method: Method, keep: Sequence[str] = ()) -> int:
         raise UsageError("--top auto needs one label in each row, and no --per-class or --target")
     sizes = _sizes(len(dataset.columns), method)
     method = replace(method, search=None) if method.by in CRITERIA else method
+    if dataset.columns.terms and not method.learner:
+        method = replace(method, learner=default_learner(True, [method.by]))
     method = settled(method, [data.single()])
     metric, records, majority = str(method.metric), {size: Record() for size in sizes}, Record()
     with notes.progress("choosing --top", DEFAULT_FOLDS, "fold") as advance, notes.muted():
@@ -57,7 +59,7 @@ def auto_top(dataset: Dataset, method: Method, keep: Sequence[str] = ()) -> int:
 def _sizes(columns: int, method: Method) -> list[int]:
     if columns <= EVERY_SIZE:
         return list(range(1, columns + 1))
-    most = MAX_ORDERED if method.by in ORDERINGS else LADDER[-1]
+    most = MAX_ORDERED if method.by == "joint" else LADDER[-1]
     if method.by in CRITERIA:
         from textfss.selection.subsets.runner import criterion_type
 

@@ -1,5 +1,6 @@
 """Measures accuracy against the number of features, fitting everything inside each fold."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,11 +18,12 @@ from textfss.data.report import Cell, Report, from_rows
 from textfss.data.spelling import with_classes
 from textfss.evaluation import splits
 from textfss.evaluation.auto import auto_top
-from textfss.evaluation.scoring import NO_BETTER, Record, smallest_as_good, verdict
+from textfss.evaluation.scoring import NO_BETTER, Outcome, Record, smallest_as_good, verdict
 from textfss.evaluation.splits import Split, in_memory
-from textfss.evaluation.trial import MAJORITY, NONE, Fold, Outcome
+from textfss.evaluation.trial import MAJORITY, NONE, Fold
 from textfss.io.sheets.options import ReadOptions
 from textfss.io.sheets.roles import LABEL_NAMES, refuse_second_role
+from textfss.learning.confusion import confusion_report
 from textfss.learning.labelled import Labelled
 from textfss.learning.leaks import refuse_seen_labels
 from textfss.learning.metrics import ACCURACY, AUC, BALANCED, MACRO_F1, NAMES, with_metric
@@ -32,8 +34,10 @@ from textfss.options.registry import (
     BOILERPLATE,
     CRITERIA,
     DEFAULT_FOLDS,
-    DEFAULT_LEARNER,
     PROJECTIONS,
+    TEXT_LEARNER,
+    TRAIN,
+    default_learner,
 )
 from textfss.options.text import FirstPass, TextOptions
 from textfss.runtime import notes
@@ -45,6 +49,7 @@ from textfss.text.tfidf import tokenizer_of
 TERM_SIZES = (10, 25, 50, 100, 200)
 TABLE_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
 SELF = "search"  # the size at which a search stops by itself
+ALL = "all"
 Size = int | str
 Key = tuple[str, str, Size]  # the method, the learner and the size
 
@@ -55,7 +60,7 @@ class Plan:
 
     methods: Sequence[str] = ("infogain",)
     top: Sequence[Size] = ()
-    learners: Sequence[str] = (DEFAULT_LEARNER,)
+    learners: Sequence[str] = ()
     folds: int | None = None
     repeats: int | None = None
     split: str | None = None
@@ -85,6 +90,15 @@ class Evaluation:
         several = {key: curve for key, curve in curves.items() if len(curve) > 1}
         return [(*key, smallest_as_good(curve, self.metric)) for key, curve in several.items()]
 
+    def confusion(self) -> Report:
+        """Count the first repeat's rows by label and prediction, for the report's best row."""
+        _, *tried = self.records
+        by, learner, size = best = max(tried, key=lambda key: self.records[key].level(self.metric))
+        if len(tried) > 1:
+            top = f" --top {ALL if size == sys.maxsize else size}" * (size != SELF)
+            notes.notice(f"--confusion is of the best row: --by {by}{top} with {learner}")
+        return confusion_report(self.records[best].confusion)
+
     def report(self, per_class: bool = False) -> Report:
         header = ["method", "top", "accuracy", "macro_f1", "accuracy_sd", "macro_f1_sd", "learner"]
         header += ["features", "seconds", "pick"]
@@ -93,7 +107,8 @@ class Evaluation:
         picks = self.picks()
         for (by, learner, size), record in self.records.items():
             features = round(float(np.mean(record.features)), 1)
-            top = round(features) if by in (NONE, MAJORITY) else size
+            top = round(features) if by in (NONE, MAJORITY) or (by, size) == (TRAIN, SELF) else size
+            top = ALL if top == sys.maxsize else top
             row: list[Cell] = [by, top, record.level(ACCURACY), record.level(MACRO_F1)]
             row += [record.spread(ACCURACY), record.spread(MACRO_F1), learner, features]
             row += [round(record.seconds, 3), "yes" if (by, learner, size) in picks else None]
@@ -110,7 +125,7 @@ def evaluate(
     _check_options(plan, method, test is not None)
     if test is None:
         _check_recipe(dataset)
-    if dataset.kind == "corpus" and BOILERPLATE in (text.strip or ()):
+    if dataset.kind == "corpus" and (BOILERPLATE in (text.strip or ()) or TRAIN in plan.methods):
         dataset, text = dedupe(dataset) if text.dedupe else dataset, replace(text, dedupe=None)
     else:  # Pass 1 then fits nothing, so it runs once for all the folds.
         dataset = with_columns(dataset, text) if dataset.has_columns else term_counts(dataset, text)
@@ -123,6 +138,7 @@ def evaluate(
     if method.target:
         size = data.sizes[data.class_number(method.target[0])]
         sizes_of_classes = np.array([data.rows - size, size])
+    given, learners = method, plan.learners or [default_learner(dataset.is_text, plan.methods)]
     classes, method = problem.classes, with_metric(method, [sizes_of_classes])
     relabel = partial(_against_rest, classes[0], classes[1]) if method.target else None
     if relabel:
@@ -149,8 +165,9 @@ def evaluate(
                 fold = Fold(split, classes, text, method)
                 sizes = sizes or {by: _sizes(by, plan, fold) for by in (MAJORITY, *plan.methods)}
                 for by, wanted in sizes.items():
-                    for learner in [""] if by == MAJORITY else plan.learners:
-                        tried = replace(method, by=by, learner=learner)
+                    for learner in {MAJORITY: [""], TRAIN: [TEXT_LEARNER]}.get(by, learners):
+                        metric = given.metric if by == TRAIN else method.metric
+                        tried = replace(method, by=by, learner=learner, metric=metric)
                         for size, outcome in _outcomes(fold, tried, wanted).items():
                             records[by, str(learner), size].add(outcome, split.repeat)
             advance(1)
@@ -159,7 +176,10 @@ def evaluate(
     figures, is_clear = verdict(others, majority, result.metric)
     if not is_clear:
         notes.notice(f"the best row has {figures}; {NO_BETTER}")
-    if picks := [f"--top {size} for {by} with {learner}" for by, learner, size in result.picks()]:
+    if picks := [
+        f"--top {ALL if size == sys.maxsize else size} for {by} with {learner}"
+        for by, learner, size in result.picks()
+    ]:
         notes.tally(picked=f"{', '.join(picks)}, by {NAMES[result.metric]}")
     return result
 
@@ -232,8 +252,12 @@ def _with_labels(split: Split, classes: list[str]) -> tuple[Split, list[str]]:
 
 
 def _sizes(by: str, plan: Plan, fold: Fold) -> list[Size]:
-    if by in (NONE, MAJORITY) or (by in CRITERIA and not plan.top):
+    if by in (NONE, MAJORITY) or ((by == TRAIN or by in CRITERIA) and not plan.top):
         return [SELF]
+    if by == TRAIN:
+        if AUTO in plan.top:
+            raise UsageError("--by train takes numbers for --top, or all, but not auto")
+        return list(dict.fromkeys(plan.top))
     columns = fold.train.columns
     most = len(columns)
     if by in PROJECTIONS:  # They see a column for each value of a nominal.

@@ -1,17 +1,26 @@
 """Sums up a method's predictions over the folds."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from statistics import NormalDist
 
 import numpy as np
 
-from textfss.evaluation.trial import Outcome
+from textfss.learning.confusion import Confusion
 from textfss.learning.metrics import ACCURACY, AUC, BALANCED, NAMES, TRUE, measured
 from textfss.native import Array
 from textfss.runtime import notes
 
 LUCK = 0.025  # how often the best of many tries may beat guessing by chance
 NO_BETTER = "that is not clearly better than guessing"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    features: int
+    counts: Array  # (5, classes), which the metrics read
+    confusion: Confusion
+    seconds: float
 
 
 @dataclass
@@ -22,12 +31,14 @@ class Record:
     repeats: list[int] = field(default_factory=list)
     features: list[int] = field(default_factory=list)
     seconds: float = 0.0
+    confusion: Confusion = field(default_factory=Counter)  # of the first repeat
 
     def add(self, outcome: Outcome, repeat: int) -> None:
         self.counts.append(outcome.counts)
         self.repeats.append(repeat)
         self.features.append(outcome.features)
         self.seconds += outcome.seconds
+        self.confusion.update(outcome.confusion if repeat == 0 else ())
 
     def level(self, metric: str) -> float:
         """Return the mean over repeats. A repeat's folds are pooled, as one may lack a class."""

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.arrays.interning import StringTable
+from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import take_rows
 from textfss.data.dataset import Batch, Dataset
 from textfss.data.labels import Classes, labels_per_row
@@ -36,10 +37,19 @@ def in_memory(dataset: Dataset) -> Dataset:
 
 
 def by_folds(dataset: Dataset, count: int, repeats: int, method: Method) -> Iterator[Split]:
-    """Yield stratified folds. Copies of a row share a fold, as do the rows of a group."""
+    for repeat, folds in enumerate(fold_numbers(dataset, count, repeats, method)):
+        for fold in range(folds.max() + 1):
+            yield Split(dataset.where(folds != fold), dataset.where(folds == fold), repeat)
+
+
+def fold_numbers(dataset: Dataset, count: int, repeats: int, method: Method) -> Iterator[Array]:
+    """Yield each row's fold, or -1 if it has no label, for each repeat.
+
+    Folds are stratified by the first label. Copies of a row share one, as do the rows of a group.
+    """
     whole, grouped = _whole(dataset), bool(method.group)
     labelled = labels_per_row(whole.labels) > 0
-    y = Classes().add(whole.labels)[1]
+    y = Classes().add(whole.labels)[1][offsets_of(labels_per_row(whole.labels))[:-1][labelled]]
     cells = whole.cells if labelled.all() else take_rows(whole.cells, np.flatnonzero(labelled))
     keys = [copies_in(cells, method.textbook, dataset.is_text)]
     if repeated := np.count_nonzero(keys[0] != np.arange(len(y))):
@@ -63,8 +73,7 @@ def by_folds(dataset: Dataset, count: int, repeats: int, method: Method) -> Iter
         folds = np.full(len(whole), -1)
         dealt = grouped_folds(y[order], groups[order], min(count, most))
         folds[np.flatnonzero(labelled)[order]] = dealt
-        for fold in range(min(count, most)):
-            yield Split(dataset.where(folds != fold), dataset.where(folds == fold), repeat)
+        yield folds
 
 
 def by_ids(dataset: Dataset, column: str) -> Split:

@@ -1,7 +1,6 @@
 """Tries one method on one split: fits it on the training rows, and classifies the test rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from time import perf_counter
 
 import numpy as np
@@ -11,7 +10,9 @@ from textfss.arrays.sparse import Sparse
 from textfss.arrays.strings import string_array
 from textfss.data.columns import unit_rows
 from textfss.data.dataset import Dataset
+from textfss.evaluation.scoring import Outcome
 from textfss.evaluation.splits import Split, in_memory
+from textfss.learning.confusion import Confusion, pair_counts
 from textfss.learning.features import Features
 from textfss.learning.labelled import Labelled
 from textfss.learning.learners.learner import Learner
@@ -20,21 +21,14 @@ from textfss.learning.problem import Problem
 from textfss.learning.quantity import as_classes
 from textfss.native import Array
 from textfss.options.method import Method
-from textfss.options.registry import DEFAULT_LEARNER, LEARNERS, PROJECTIONS
+from textfss.options.registry import DEFAULT_LEARNER, LEARNERS, PROJECTIONS, TRAIN
 from textfss.options.text import TextOptions
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, TooManyAxes
 from textfss.selection.ranking import choose, kept_columns, rank
-from textfss.text.passes import with_columns
+from textfss.text.passes import as_fitted, with_columns
 
 NONE, MAJORITY = "none", "majority"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    features: int
-    counts: Array  # (5, classes), which the metrics read
-    seconds: float
 
 
 class _Majority(Learner):
@@ -59,7 +53,9 @@ class Fold:
         self.data = Labelled(self.train, method)
         numbers = StringTable.of(string_array(classes))
         self._numbers = numbers.find(string_array(self.data.classes))
-        self._marker = Marker(numbers.find(self._test.whole().labels.flatten()), len(classes))
+        self._labels = self._test.whole().labels.flatten()
+        self._marker = Marker(numbers.find(self._labels), len(classes))
+        self._split, self._text = split, text
         self._class_count, self._auc = len(classes), auc
         self._test_features = _features(self._test)
 
@@ -67,7 +63,9 @@ class Fold:
         """Try each number of features. None lets a search stop by itself, or else takes all."""
         if method.by == MAJORITY or len(self.data.classes) == 1:
             guess = self._marked(_Majority(self.data.single(), method), self._test_features)
-            return [Outcome(0, guess, 0.0)] * len(sizes)
+            return [Outcome(0, *guess, 0.0)] * len(sizes)
+        if method.by == TRAIN:
+            return [self._trained(method, size) for size in sizes]
         if len(sizes) > 1 and (method.search or None in sizes):
             return [self.outcomes(method, [size])[0] for size in sizes]
         started = perf_counter()
@@ -77,19 +75,31 @@ class Fold:
         counts = [min(max(size or most, least), most) for size in sizes]
         found, started = [], perf_counter()
         for count, fitted in zip(counts, _fitted(problem, test, method, counts), strict=True):
-            found.append(Outcome(count, self._marked(*fitted), fitting + perf_counter() - started))
+            found.append(Outcome(count, *self._marked(*fitted), fitting + perf_counter() - started))
             started = perf_counter()
         return found
 
-    def _marked(self, model: Learner, test: Features) -> Array:
+    def _trained(self, method: Method, top: int | None) -> Outcome:
+        """Do as `train` and then `predict` would."""
+        from textfss.evaluation.train import Replay, train  # Most runs need not load this.
+
+        started = perf_counter()
+        with notes.muted():
+            trained = train(as_classes(self._split.train), method, self._text, top)
+            test = in_memory(as_fitted(self._split.test, trained.fitted))
+        marks = self._marked(Replay(trained.model, self.data.classes), _features(test))
+        return Outcome(len(test.columns), *marks, perf_counter() - started)
+
+    def _marked(self, model: Learner, test: Features) -> tuple[Array, Confusion]:
         def scores(rows: slice) -> Array:
             some = test if rows.stop - rows.start == len(test) else test.take_rows(np.r_[rows])
             found = np.zeros((1, self._class_count, len(some)))
             found[0, self._numbers] = model.scores(some).T
             return found
 
-        counts = self._marker.predictions(self._numbers[model.predict(test)][None])
-        return (counts + self._marker.scores(scores) if self._auc else counts)[0]
+        counts = self._marker.predictions(self._numbers[predicted := model.predict(test)][None])
+        confusion = pair_counts(self._labels, string_array(self.data.classes).take(predicted))
+        return (counts + self._marker.scores(scores) if self._auc else counts)[0], confusion
 
     def _reduced(self, method: Method, size: int | None) -> tuple[Problem, Features]:
         """Return the training and the test rows on at most `size` features, best first."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -196,7 +196,7 @@ class Labelled:
     @cached_property
     def _loaded(self) -> tuple[Features, Sparse]:
         batches = self.dataset.loaded()
-        membership, order = self._membership_in(batches), row_order(batches, self.method.seed)
+        membership, order = self.membership_in(batches), row_order(batches, self.method.seed)
         order = order[np.diff(membership.indptr)[order] > 0]
         cells = gather([batch.cells for batch in batches], order)
         membership = membership[order].take_columns(np.arange(len(self.classes)))
@@ -206,7 +206,7 @@ class Labelled:
     def _sorted(self) -> SortedColumns:
         """Sort the columns straight from the batches, since counts need no order of rows."""
         batches = self.dataset.loaded()
-        membership = self._membership_in(batches)
+        membership = self.membership_in(batches)
         y = np.full(len(membership), -1, np.int32)
         y[np.diff(membership.indptr) > 0] = membership.indices
         parts = [self.dataset.values(batch) for batch in batches]
@@ -224,7 +224,7 @@ class Labelled:
             self.features.values, self.method.textbook, self.dataset.is_text and is_whole
         )
 
-    def _membership_in(self, batches: list[Batch]) -> Sparse:
+    def membership_in(self, batches: Iterable[Batch]) -> Sparse:
         """Return (rows, classes) indicators, with a last column if some row has `NO_CLASS`."""
         classes = Classes(self.classes)
         offsets, codes = classes.add(pa.concat_arrays([batch.labels for batch in batches]))

@@ -29,7 +29,7 @@ def with_metric(method: Method, sizes: Sequence[Array]) -> Method:
     """Settle the metric for a whole run, from the sizes of the classes in each of its problems."""
     if method.metric:
         return method
-    if method.textbook or not any(map(_has_rare_class, sizes)):
+    if method.textbook or not any(map(has_rare_class, sizes)):
         return replace(method, metric=ACCURACY)
     # Among many classes AUC is near 1 for most subsets, and costs many times as much.
     metric = AUC if max(map(len, sizes)) == 2 else BALANCED
@@ -37,7 +37,7 @@ def with_metric(method: Method, sizes: Sequence[Array]) -> Method:
     return replace(method, metric=metric)
 
 
-def _has_rare_class(sizes: Array) -> bool:
+def has_rare_class(sizes: Array) -> bool:
     """A few stray rows among larger classes are too few to measure, and decide nothing."""
     measurable = sizes[sizes >= DEFAULT_FOLDS]
     sizes = measurable if len(measurable) > 1 else sizes[sizes > 0]

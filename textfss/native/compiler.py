@@ -11,7 +11,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
 from textfss.native import primitives
 from textfss.native.code import dependencies
@@ -21,6 +21,7 @@ from textfss.native.types import Signature
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no allocation, and division never raises
 _RESULTS: dict[type | None, Any] = {int: types.int64, float: types.float64, None: types.void}
 _I1, _I8, _I32, _I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
+_VECTOR = ir.VectorType(ir.FloatType(), primitives.LANES)
 _C_LIBRARY = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
 _known: set[Callable[..., Any]] = set()
 
@@ -104,6 +105,19 @@ def _address(builder: Any, data: Any, at: Any, kind: Any) -> Any:
     return builder.bitcast(builder.gep(data, [at]), kind.as_pointer())
 
 
+def _splat(builder: Any, vector: Any, value: Any) -> Any:
+    single = builder.insert_element(vector(None), value, _I32(0))
+    return builder.shuffle_vector(single, single, ir.VectorType(_I32, vector.count)(None))
+
+
+class _LanesType(types.Type):
+    """Numba has no type of its own for a value in vector registers."""
+
+
+_LANES = _LanesType("lanes")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
 @_instruction(primitives.load_word, types.uint64, types.Array, types.int64)
 def _load_word(builder: Any, data: Any, at: Any) -> Any:
     return builder.load(_address(builder, data, at, _I64), align=1)
@@ -117,8 +131,7 @@ def _store_word(builder: Any, data: Any, at: Any, word: Any) -> None:
 @_instruction(primitives.match_mask, types.uint64, types.Array, types.int64, types.uint8)
 def _match_mask(builder: Any, data: Any, at: Any, byte: Any) -> Any:
     vector = ir.VectorType(_I8, 64)
-    single = builder.insert_element(vector(None), byte, _I32(0))
-    wanted = builder.shuffle_vector(single, single, ir.VectorType(_I32, 64)(None))
+    wanted = _splat(builder, vector, byte)
     found = builder.load(_address(builder, data, at, vector), align=1)
     return builder.bitcast(builder.icmp_unsigned("==", found, wanted), _I64)
 
@@ -139,3 +152,25 @@ def _prefetch(builder: Any, data: Any, index: Any) -> None:
     routine = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
     for_reading, keep_close, is_data = _I32(0), _I32(3), _I32(1)
     builder.call(routine, [_address(builder, data, index, _I8), for_reading, keep_close, is_data])
+
+
+@_instruction(primitives.load_lanes, _LANES, types.Array, types.int64)
+def _load_lanes(builder: Any, table: Any, row: Any) -> Any:
+    at = builder.mul(row, _I64(primitives.LANES))
+    return builder.load(_address(builder, table, at, _VECTOR), align=4)
+
+
+@_instruction(primitives.store_lanes, types.void, types.Array, types.int64, _LANES)
+def _store_lanes(builder: Any, table: Any, row: Any, lanes: Any) -> None:
+    at = builder.mul(row, _I64(primitives.LANES))
+    builder.store(lanes, _address(builder, table, at, _VECTOR), align=4)
+
+
+@_instruction(primitives.add_lanes, _LANES, _LANES, _LANES, types.float32)
+def _add_lanes(builder: Any, total: Any, lanes: Any, factor: Any) -> Any:
+    return builder.fadd(total, builder.fmul(lanes, _splat(builder, _VECTOR, factor)))
+
+
+@_instruction(primitives.multiply_lanes, _LANES, _LANES, _LANES)
+def _multiply_lanes(builder: Any, one: Any, other: Any) -> Any:
+    return builder.fmul(one, other)

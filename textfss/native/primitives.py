@@ -6,6 +6,8 @@ import numpy as np
 
 from textfss.native.types import Array
 
+LANES = 16  # float32 numbers that are worked on at once, and that fill a cache line
+
 
 def load_word(data: Array, at: int) -> np.uint64:
     """Read eight bytes, which must all lie inside `data`, as a little-endian integer."""
@@ -38,3 +40,21 @@ def signed(value: Any) -> int:
     """Convert to int64. Under numba, `int` would keep an unsigned type unsigned."""
     wide: Any = np.int64(value)
     return wide
+
+
+def load_lanes(table: Array, row: int | np.integer[Any]) -> Array:
+    """Read a row of a float32 table of the shape (rows, LANES), to hold it in registers."""
+    return table[row].copy()
+
+
+def store_lanes(table: Array, row: int | np.integer[Any], lanes: Array) -> None:
+    table[row] = lanes
+
+
+def add_lanes(total: Array, lanes: Array, factor: float) -> Array:
+    """Return `total + lanes * factor`. It rounds twice, so that every processor agrees."""
+    return total + lanes * np.float32(factor)
+
+
+def multiply_lanes(one: Array, other: Array) -> Array:
+    return one * other

@@ -1,5 +1,6 @@
 """Declares the options that each command shares with the Python method of the same name."""
 
+import sys
 from collections.abc import Collection
 
 from textfss.options import method, registry, values
@@ -40,6 +41,15 @@ _UNGUARDED = TEXTBOOK._replace(help="Changes nothing here: this method is always
 _STABILITY = Option(
     whole(1, 10_000), "Add the share of N half-samples in which each feature makes the --top."
 )
+_CHOSEN_BY_TRAIN = {
+    name: declared(FirstPass)[name]._replace(help=f"{meaning} Default: {default}.")
+    for name, meaning, default in [
+        ("tokens", "As in tokenize.", "words, emoji, numbers, and marks if they help"),
+        ("stopwords", "Words to leave out.", "the language's, if that helps"),
+        ("min_length", "The shortest word kept.", "1"),
+        ("ngrams", "The most terms in a phrase.", "2, if phrases help"),
+    ]
+}
 _DIMS = registry.DEFAULT_DIMS
 
 BEST = declared(
@@ -149,6 +159,22 @@ OPTIONS: dict[str, Options] = {
         given=Option(values.FACTS, "A known fact; a word alone is present."),
     ),
     "rules": declared(method.Learning, by=_by(registry.RULE_LEARNERS, "ripper")),
+    "train": declared(
+        method.Training,
+        top=Option(
+            values.COUNT_OR_ALL,
+            f"The most features in the model. Default: {registry.DEFAULT_MODEL_TERMS} terms, "
+            "or all of a table's columns.",
+        ),
+    )
+    | _CHOSEN_BY_TRAIN,
+    "predict": declared(
+        explain=Option(COUNT, "Add the N features that did most for each row's class."),
+        target=method.TARGET._replace(
+            help="The class of target_probability. Default: the model's own, if it has one.",
+            section="Options",
+        ),
+    ),
     "twosample": declared(
         target=method.TARGET._replace(
             help="With more than two classes: twice for a pair, or once for one against the rest.",
@@ -161,13 +187,14 @@ OPTIONS: dict[str, Options] = {
         method.Evaluating,
         by=_by_several(registry.EVALUATED, "Any of {choices}. Default: {default}.", "infogain"),
         top=Option(
-            several(COUNT_OR_AUTO),
-            "Numbers of features. Default: a range, or where a criterion's search stops.",
+            several(whole(most=sys.maxsize, auto=registry.AUTO, all=sys.maxsize)),
+            "Numbers of features. Default: a range, or where a criterion's search stops, or that "
+            "of train.",
         ),
         learner=Option(
             several(LEARNER),
-            "Any of {choices}. Default: {default}.",
-            registry.DEFAULT_LEARNER,
+            f"Any of {{choices}}. Default: {registry.TEXT_LEARNER} for text, "
+            f"and {registry.DEFAULT_LEARNER} for a table or with the wrapper.",
             setting="learners",
         ),
         folds=Option(whole(2, 10_000), f"Default: {registry.DEFAULT_FOLDS}."),

@@ -9,7 +9,7 @@ from textfss.options import registry
 from textfss.options.option import Option
 from textfss.options.reading import Names
 from textfss.options.registry import DEFAULT_LEARNER, DEFAULT_SEARCH, DEFAULT_SEED
-from textfss.options.text import KEEP, FirstPass, Vocabulary
+from textfss.options.text import KEEP, VOCAB, Filters, FirstPass, Vocabulary
 from textfss.options.values import (
     BINS,
     COLUMN,
@@ -79,7 +79,8 @@ class Ranking(Judging, total=False):
         Any,
         _option(
             LEARNER,
-            f"{{choices}}. Default: {DEFAULT_LEARNER}, or by auc logistic if it is better.",
+            f"{{choices}}. Default: {registry.TEXT_LEARNER} for --top auto on text; else "
+            f"{DEFAULT_LEARNER}, or by auc logistic if it is better.",
         ),
     ]
     metric: Annotated[str | None, METRIC]
@@ -99,6 +100,27 @@ class Evaluating(Judging, FirstPass, Vocabulary, total=False):
     ]
     metric: Annotated[str | None, METRIC]
     search: Annotated[str | None, _SEARCH]
+
+
+class Training(FirstPass, Filters, total=False):
+    vocab: Annotated[
+        int,
+        VOCAB._replace(
+            help=f"How many terms, by Tf*IDF, to choose among. Default: {registry.CANDIDATES}."
+        ),
+    ]
+    target: Annotated[Names, TARGET]
+    metric: Annotated[
+        str | None,
+        METRIC._replace(
+            help="What to choose by: {choices}. With balanced or macro-f1, rare classes are "
+            "predicted more readily. Default: the likelihood."
+        ),
+    ]
+    group: Annotated[
+        Any, _option(GROUPS, "Prefer what holds in every group, and hold out whole groups.")
+    ]
+    seed: Annotated[int, SEED]
 
 
 class Exploring(Classes, total=False):

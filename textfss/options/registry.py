@@ -1,5 +1,7 @@
 """Lists every method that a user can choose by name, with its traits, and the defaults."""
 
+from collections.abc import Collection
+
 from textfss.options.entries import Combined, Entry, Registry
 
 _CLASSES = "per_class", "target"
@@ -21,6 +23,7 @@ STEPS = Registry(
         "ranges": "learning.quantity:LabelRanges",
         "nomogram": "rules.nomogram:Nomogram",
         "rules": "rules.ruleset:RuleSet",
+        "linear": "learning.linear.model:Linear",
     },
 )
 
@@ -45,7 +48,13 @@ SCORES = Registry(
 )
 
 # These put the columns in order by themselves.
-ORDERINGS = Registry("selection", {"joint": Entry("joint:joint", (*_COUNTS, "shortlist", "rows"))})
+ORDERINGS = Registry(
+    "selection",
+    {
+        "joint": Entry("joint:joint", (*_COUNTS, "shortlist", "rows")),
+        "rfe": Entry("rfe:rfe", (*_CLASSES, "rows")),
+    },
+)
 
 CRITERIA = Registry(
     "selection.subsets",
@@ -101,6 +110,7 @@ LEARNERS = Registry(
     "",
     {
         "nb": "learning.learners.bayes:NaiveBayes",
+        "linear": "learning.linear.learner:LinearLearner",
         "knn": Entry("learning.learners.neighbours:Neighbours", ["neighbours"]),
         "knn-weighted": Entry("learning.learners.neighbours:WeightedNeighbours", ["neighbours"]),
         "tree": "learning.learners.scikit:Tree",
@@ -173,7 +183,8 @@ FIGURES = Registry(
 
 SINGLE_SELECTORS = Combined(SCORES, ORDERINGS)
 SELECTORS = Combined(SINGLE_SELECTORS, CRITERIA)
-EVALUATED = Combined(SELECTORS, PROJECTIONS, Registry("", {"none": Entry()}))
+TRAIN = "train"
+EVALUATED = Combined(SELECTORS, PROJECTIONS, Registry("", {"none": Entry(), TRAIN: Entry()}))
 METRICS = ("accuracy", "balanced", "macro-f1", "auc")
 WEIGHTS = ("tfidf", "log-tfidf", "count", "binary")
 STEMMERS = ("snowball", "porter", "none")
@@ -186,6 +197,8 @@ MAX_NGRAMS = 3
 
 DEFAULT_VOCAB = 10_000
 DEFAULT_TOP = 100
+DEFAULT_MODEL_TERMS = 2_000
+CANDIDATES = 60_000  # the terms that `train` chooses among
 DEFAULT_WIDTH = 50  # characters on each side of a hit
 DEFAULT_SEED = 1
 DEFAULT_FOLDS = 5
@@ -196,4 +209,10 @@ DEFAULT_FEATURES = 10  # in a nomogram
 DEFAULT_DIMS = {"lsi": 100, "pca": 10, "fastmap": 2}
 DEFAULT_SEARCH = "best-first"
 DEFAULT_LEARNER = "nb"
+TEXT_LEARNER = "linear"  # the default where a learner only tests terms
 DEFAULT_JUDGE = "knn"  # the learner that judges subsets in `compare` and `explore`
+
+
+def default_learner(is_text: bool, methods: Collection[str]) -> str:
+    """The wrapper fits its learner for every subset, so it keeps the one that is quick at that."""
+    return TEXT_LEARNER if is_text and "wrapper" not in methods else DEFAULT_LEARNER

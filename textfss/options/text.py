@@ -57,11 +57,14 @@ class FirstPass(TypedDict, total=False):
     dedupe: Annotated[bool, DEDUPE]
 
 
-class SecondPass(TypedDict, total=False):
+class Filters(TypedDict, total=False):
     min_docs: Annotated[int | str, _option(DOCUMENTS, "Drop terms that are in fewer documents.")]
     max_docs: Annotated[int | str, _option(DOCUMENTS, "Drop terms that are in more documents.")]
     keep: Annotated[Names, KEEP]
     drop: Annotated[Names, _option(WORDS, "Words to leave out.")]
+
+
+class SecondPass(Filters, total=False):
     weight: Annotated[str, _option(one_of(WEIGHTS), "The cells: {choices}. Default: tfidf.")]
     normalize: Annotated[bool, _option(values.SWITCH, "Give each row unit length. Default: yes.")]
 

@@ -6,7 +6,7 @@ from textfss.options.commands import OPTIONS
 from textfss.options.entries import Combined, Registry
 from textfss.options.method import Method
 from textfss.options.option import Settings
-from textfss.options.registry import AUTO, DEFAULT_LEARNER, LEARNERS
+from textfss.options.registry import AUTO, LEARNERS
 from textfss.runtime import notes
 from textfss.runtime.errors import UsageError
 
@@ -36,9 +36,9 @@ def point_out_unused(command: str, settings: Settings) -> None:
     if "feature" in settings:  # It takes the place of a method.
         chosen, used = "--feature", {"target"} if "plot" in settings else set()
     if "learner" in used:
-        learners = settings.get("learners") or [settings.get("learner", DEFAULT_LEARNER)]
+        learners = settings.get("learners") or [*filter(None, [settings.get("learner")])]
         used |= {name for learner in learners for name in LEARNERS.entry(learner).uses}
-        chosen += f" with --learner {'|'.join(learners)}"
+        chosen += f" with --learner {'|'.join(learners)}" if learners else ""
     for name in (name for name in given if name not in used):
         flag = f"--{name.replace('_', '-')}"
         if name not in _REFUSED or "feature" in settings:

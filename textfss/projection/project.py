@@ -1,7 +1,6 @@
 """Defines the recipe step that places rows on fitted axes."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from textfss.arrays.sparse import Sparse
 from textfss.data.align import align
 from textfss.data.columns import Columns
 from textfss.data.dataset import Batch, Dataset, Step
+from textfss.data.packed import Packed
 from textfss.learning.one_hot import OneHot
 from textfss.native import Array
 from textfss.projection.space import Space
@@ -17,28 +17,6 @@ from textfss.runtime import notes
 from textfss.runtime.errors import DataError, TooManyAxes, counted
 
 STRONGEST = 6
-
-
-@dataclass(frozen=True)
-class Packed:
-    """Holds an array of finite numbers as little-endian bytes."""
-
-    dtype: Literal["<f4", "<f8"]
-    shape: list[int]
-    data: bytes
-
-    def __post_init__(self) -> None:
-        if min(self.shape, default=0) < 1 or not np.isfinite(self.array).all():
-            raise ValueError("an array is empty, or holds impossible numbers")
-
-    @classmethod
-    def of(cls, array: Array) -> "Packed":
-        dtype: Literal["<f4", "<f8"] = "<f4" if array.dtype == np.float32 else "<f8"
-        return cls(dtype, list(array.shape), array.astype(dtype).tobytes())
-
-    @property
-    def array(self) -> Array:
-        return np.frombuffer(self.data, self.dtype).reshape(self.shape)
 
 
 @dataclass(frozen=True)

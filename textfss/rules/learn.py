@@ -64,20 +64,16 @@ class RuleLearner(Learner):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         method = replace(method, by=method.learner or "ripper")
-        self._learned, self._sizes = learn(problem, method), problem.sizes
+        self._learned = learn(problem, method)
+        model = self._learned.rules
+        places = {name: place for place, name in enumerate(model.outcomes)}
+        self._chances = model.chances[:, [places[name] for name in problem.classes]]
 
     def predict(self, features: Features) -> Array:
         return self._learned.predict(features)
 
     def scores(self, features: Features) -> Array:
-        """Return (rows, classes): the fired rule's precision, and the rest shared by class size."""
-        fired = self._learned.fired(features)
-        precision = np.array([rule.probability for rule in self._learned.rules.rules])[fired]
-        labels = self._learned.labels[fired]
-        others = np.maximum(self._sizes.sum() - self._sizes[labels], 1)
-        scores = np.outer((1 - precision) / others, self._sizes)
-        scores[np.arange(len(fired)), labels] = precision
-        return scores
+        return self._chances[self._learned.fired(features)]
 
 
 def rules(data: Labelled, method: Method) -> Learned:
@@ -160,7 +156,11 @@ def learn(problem: Problem, method: Method, offered: int = 0) -> Learned:
         Verdict(problem.classes[rule.label], wording.tests(rule.ranges), rule.covered, rule.correct)
         for rule in listed
     ]
-    model, labels = RuleSet(wording.inputs, method.by, verdicts), [rule.label for rule in listed]
+    sizes = dict(zip(problem.classes, problem.sizes.tolist(), strict=True))
+    if len(sizes) == 2 and (problem.has_target or problem.sizes[1] <= problem.sizes[0]):
+        sizes = dict(reversed(sizes.items()))
+    model = RuleSet(wording.inputs, method.by, verdicts, sizes)
+    labels = [rule.label for rule in listed]
     trace = _trace_report(problem, tests, traces)
     doubts = guard.offered - len(found), sum(rule.is_doubtful for rule in listed)
     return Learned(model, wording.columns, np.array(labels), trace, *doubts)

@@ -1,27 +1,22 @@
 """Holds what nomograms and rule sets share: they read each row as ranges, and they predict."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from textfss.arrays.sparse import as_dense, take_columns
+from textfss.arrays.sparse import as_dense
 from textfss.data.align import align
-from textfss.data.columns import Columns, positions
-from textfss.data.dataset import Batch, Dataset, Step
+from textfss.data.columns import Columns
+from textfss.data.dataset import Dataset
 from textfss.data.report import Report
-from textfss.io.sheets.cells import write_labels
 from textfss.learning.counts.cuts import Cuts
 from textfss.learning.counts.value_index import ValueIndex
-from textfss.learning.discretize import Discretize
 from textfss.learning.features import Features
+from textfss.learning.model import Model, Rows
 from textfss.learning.problem import Problem
 from textfss.learning.range_names import check_cuts, range_names
 from textfss.native import Array
-from textfss.runtime import notes
-from textfss.runtime.errors import DataError
-from textfss.runtime.parallel import ordered_map
-from textfss.text.passes import as_fitted
+from textfss.runtime.locks import cached_property
 
 TERM_RANGES = ["absent", "present"]
 KNOWN, MISSING, OTHER = "known", "missing", "(other)"
@@ -93,6 +88,18 @@ class Inputs:
             return named
         return {pool: KNOWN if len(named) == 1 else OTHER, **named}
 
+    @cached_property
+    def facts(self) -> list[str]:
+        """Name every range of every column in turn, as something that is true of a row."""
+        if self.words:
+            return [fact for word in self.words for fact in (f"no {word}", word)]
+        facts = []
+        for column, name in enumerate(self.columns.names):
+            shown = self.shown(column)
+            pool = shown.get(self.unseen_code(column), OTHER)
+            facts += [f"{name}={shown.get(code, pool)}" for code in range(len(self.ranges(column)))]
+        return facts
+
     def missing_code(self, column: int) -> int | None:
         """Return the position of the range of missing values, if the column has one."""
         if (name := self.columns.names[column]) not in self.missing_is_value:
@@ -121,97 +128,29 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class Model(Step):
-    """A model is the last step of a recipe that `predict` can run."""
-
+class RangeModel(Model):
     inputs: Inputs
 
     @property
-    def uses_labels(self) -> bool:
-        return True
+    def missing_is_value(self) -> list[str]:
+        return self.inputs.missing_is_value
+
+    @property
+    def cells_per_row(self) -> int:
+        return 1 + len(self.inputs.columns) // 8
 
     def transform(self, dataset: Dataset) -> Dataset:
-        return align(dataset, self.inputs.columns, self.inputs.missing_is_value)
+        return align(dataset, self.inputs.columns, self.missing_is_value)
 
-    def classify(self, codes: Array) -> Report:
-        """Report `predicted`, `probability` and what explains them, for (columns, rows) codes."""
+    def predict(self, rows: Rows, target: str | None, explain: int) -> Report:
+        codes = self.inputs.codes(Features(rows.columns, rows.cells))
+        for column, is_unseen in rows.unseen.items():
+            codes[column, is_unseen] = self.inputs.unseen_code(column)
+        return self.classify(codes, target, explain)
+
+    def classify(self, codes: Array, target: str | None, explain: int = 0) -> Report:
+        """Do the work of `predict`, for (columns, rows) codes."""
         raise NotImplementedError
-
-    def saved(self, dataset: Dataset) -> Dataset:
-        """Return a dataset that has the whole recipe and no rows."""
-        return replace(self.apply(replace(dataset, batches=[])), batches=[])
-
-
-def model_of(fitted: Dataset) -> Model:
-    steps = fitted.recipe.steps
-    if not steps or not isinstance(steps[-1], Model):
-        raise DataError(
-            f"{fitted.name}: it holds no classifier; rules and nomogram make one, with --save"
-        )
-    return steps[-1]
-
-
-def predictions(fitted: Dataset, raw: Dataset) -> Iterator[Report]:
-    """Yield the report on new rows, in parts."""
-    model = model_of(fitted)
-    inputs, cells_per_row = model.inputs, len(model.inputs.columns) / 8
-    # The recipe makes an unseen level a missing value, so only the raw rows tell the two apart.
-    doubtful = _telling_levels(inputs, raw.columns)
-    raw = raw.stored() if doubtful else raw
-    dataset = as_fitted(raw, fitted if raw.recipe.steps else _narrowed(fitted, model))
-
-    def classify(pair: tuple[Batch, Batch]) -> Report:
-        batch, as_read = pair
-        codes = inputs.codes(Features(dataset.columns, dataset.values(batch)))
-        for column, place in doubtful.items():
-            was_known = ~np.isnan(as_dense(take_columns(as_read.cells, [place]))[:, 0])
-            is_unseen = was_known & (codes[column] == inputs.missing_code(column))
-            codes[column, is_unseen] = inputs.unseen_code(column)
-        return {"id": batch.ids, **model.classify(codes), "label": write_labels(batch.labels)}
-
-    empty = model.classify(np.zeros((len(dataset.columns), 0), np.int32))
-    yield {"id": [], **empty, "label": []}
-    pairs = (
-        zip(dataset.batches, raw.batches, strict=True)
-        if doubtful
-        else ((batch, batch) for batch in dataset.batches)
-    )
-    parts = (
-        part
-        for batch, as_read in pairs
-        for part in zip(batch.split(cells_per_row), as_read.split(cells_per_row), strict=True)
-    )
-    rows = 0
-    for report in ordered_map(classify, parts):
-        rows += len(report["id"])
-        yield report
-    notes.tally(rows=rows)
-
-
-def _telling_levels(inputs: Inputs, raw: Columns) -> dict[int, int]:
-    """Map each nominal column in which being missing is a value to its position in `raw`."""
-    names = inputs.missing_is_value
-    pairs = zip(positions(inputs.columns.names, names), positions(raw.names, names), strict=True)
-    return {
-        column: place
-        for column, place in pairs
-        if column is not None and place is not None and raw.names[place] in raw.levels
-    }
-
-
-def _narrowed(fitted: Dataset, model: Model) -> Dataset:
-    """A recipe that works column by column needs only the columns that its model reads."""
-    steps, columns = list[Step](), model.inputs.columns
-    for step in fitted.recipe.steps[:-1]:
-        if isinstance(step, Discretize):
-            used = [at for at in positions(step.columns.names, columns.names) if at is not None]
-            cuts = [step.cuts[at] for at in used]
-            steps.append(replace(step, columns=step.columns.take(used), cuts=cuts))
-        elif step.kind in ("best", "ranges", "sample"):
-            steps.append(step)
-        elif step.kind != "select":
-            return fitted
-    return replace(fitted, recipe=replace(fitted.recipe, steps=(*steps, model)))
 
 
 def _readable(points: list[float], problem: Problem, column: int) -> list[float]:

@@ -4,22 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 
+from textfss.arrays.offsets import offsets_of
+from textfss.arrays.sparse import Sparse
 from textfss.arrays.strings import string_array
 from textfss.data.columns import DateKind, positions
-from textfss.data.dataset import DateOrder, Recipe
+from textfss.data.dataset import Dataset, DateOrder, Recipe
 from textfss.data.labels import tidy
 from textfss.data.report import Cell, Report, from_rows
 from textfss.io.sheets.numbers import parse_numbers
+from textfss.learning.because import because
 from textfss.learning.best import targets
 from textfss.learning.discretize import Discretize
 from textfss.learning.labelled import Labelled
+from textfss.learning.model import is_model, model_of
 from textfss.learning.range_names import range_names
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_FEATURES
 from textfss.rules.chart import Chart, Line, charts_for
-from textfss.rules.model import Inputs, Model
+from textfss.rules.model import Inputs, RangeModel
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, listed
 from textfss.selection.certainty import point_out_leaks
@@ -36,7 +41,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Nomogram(Model):
+class Nomogram(RangeModel):
     kind = "nomogram"
 
     by: str
@@ -54,18 +59,39 @@ class Nomogram(Model):
         targets = listed([chart.target for chart in self.charts])
         return f"for {targets}, on {len(self.inputs.columns):,} features"
 
-    def classify(self, codes: Array) -> Report:
+    @property
+    def sides(self) -> tuple[str, str] | None:
+        return (self.charts[0].target, self.charts[0].rest) if len(self.charts) == 1 else None
+
+    @property
+    def outcomes(self) -> list[str]:
+        return list(self.sides or (chart.target for chart in self.charts))
+
+    def classify(self, codes: Array, target: str | None, explain: int = 0) -> Report:
         chances = []
         for chart in self.charts:
             scores = (np.append(line.scores, 0)[codes[line.column]] for line in chart.lines)
             chances.append(chart.probability(sum(scores, np.zeros(codes.shape[1]))))
-        names = [chart.target for chart in self.charts]
-        extra: Report = {}
-        if len(self.charts) == 1:
-            extra = {"target_probability": chances[0].tolist()}
-            names, chances = [*names, self.charts[0].rest], [chances[0], 1 - chances[0]]
-        predicted = np.array(names, object)[np.argmax(chances, axis=0)].tolist()
-        return {"predicted": predicted, "probability": np.max(chances, axis=0).tolist(), **extra}
+        chances += [1 - chances[0]] if self.sides else []
+        best = np.argmax(chances, axis=0)
+        report: Report = {"predicted": string_array(self.outcomes).take(best)}
+        report["probability"] = np.max(chances, axis=0).tolist()
+        if target is not None:
+            report["target_probability"] = chances[self.outcomes.index(target)].tolist()
+        report["label"] = []
+        return report | ({"because": self._because(codes, best, explain)} if explain else {})
+
+    def _because(self, codes: Array, best: Array, count: int) -> pa.Array:
+        """Weigh each row's ranges by its class's chart. The rest has the target's, negated."""
+        starts = offsets_of(np.array(list(self.inputs.range_counts().values())))
+        scores = np.zeros((len(self.charts), starts[-1] + 1))
+        for of_chart, chart in zip(scores, self.charts, strict=True):
+            for line in chart.lines:
+                of_chart[starts[line.column] : starts[line.column + 1]] = line.scores
+        ranges = np.where(codes < 0, starts[-1], codes + starts[:-1, None]).T
+        parts = Sparse.over(np.vstack([scores, -scores])[best[:, None], ranges])
+        names = string_array(self.inputs.facts)
+        return because(parts, count, lambda cells: names.take(ranges.ravel()[cells]))
 
     def table(self) -> Report:
         """Report each range's points, and the probability where nothing else is known."""
@@ -83,7 +109,7 @@ class Nomogram(Model):
         for chart in self.charts:
             lines, total = {line.column: [*line.scores, 0.0] for line in chart.lines}, 0.0
             for fact in facts:
-                score = lines[fact.column][fact.code]
+                score = lines[fact.column][fact.code] if fact.column in lines else 0.0
                 gain = chart.probability(total + score) - chart.probability(total)
                 total += score
                 more = float(gain) if self.by == "lor" else None, total * chart.scale
@@ -119,9 +145,7 @@ def nomogram(
         raise DataError(
             f"{data.dataset.name}: every row has the target class; name another --target"
         )
-    asked = dict(_feature_and_value(data, fact) for fact in given)
-    if len(asked) < len(given):
-        raise UsageError("--given names a feature twice")
+    asked = _asked(data.dataset, given)
     # All charts of a table must read it by the same cuts.
     shared = (
         data.against_rest(numbers[0]) if len(numbers) == 1 or data.multilabel else data.single()
@@ -143,14 +167,53 @@ def nomogram(
     return Nomogram(inputs, method.by, charts), facts
 
 
-def _feature_and_value(data: Labelled, fact: str) -> tuple[int, str]:
+def charted(
+    dataset: Dataset, method: Method, top: int | None, given: Sequence[str]
+) -> tuple[Nomogram, list[Fact], Dataset]:
+    """Fit a nomogram, unless the dataset is a saved one. Also return what `--save` writes."""
+    if is_model(dataset) and not sum(map(len, (dataset := dataset.stored()).batches)):
+        model, facts = _saved(dataset, method, top, given)
+        steps = (*dataset.recipe.steps[:-1], model)
+        return model, facts, replace(dataset, recipe=replace(dataset.recipe, steps=steps))
+    model, facts = nomogram(data := Labelled(dataset, method), method, top, given)
+    return model, facts, model.saved(data.dataset)
+
+
+def _saved(
+    fitted: Dataset, method: Method, top: int | None, given: Sequence[str]
+) -> tuple[Nomogram, list[Fact]]:
+    """Return the charts that a file holds, or those of the targets, with the facts in them."""
+    if not isinstance(model := model_of(fitted), Nomogram):
+        raise DataError(f"{fitted.name}: it holds a {model.kind} model, and no nomogram")
+    if top or method.bins or method.textbook or method.by != model.by:
+        raise UsageError(
+            f"{fitted.name} is fitted already, so --top, --by, --bins and --textbook do not apply"
+        )
+    names = [chart.target for chart in model.charts]
+    found = positions(names, list(map(tidy, method.target)))
+    if None in found:
+        unknown = method.target[found.index(None)]
+        raise DataError(f"{fitted.name}: no chart for {unknown!r}; there are {listed(names, 25)}")
+    charts = [model.charts[at] for at in dict.fromkeys(found) if at is not None]
+    asked = _asked(fitted, given).items()
+    facts = [_fact(model.inputs, column, value, fitted.recipe) for column, value in asked]
+    return replace(model, charts=charts or model.charts), facts
+
+
+def _asked(dataset: Dataset, given: Sequence[str]) -> dict[int, str]:
+    if len(asked := dict(_feature_and_value(dataset, fact) for fact in given)) < len(given):
+        raise UsageError("--given names a feature twice")
+    return asked
+
+
+def _feature_and_value(data: Dataset, fact: str) -> tuple[int, str]:
     """A name and a value may both hold `=`. For a term, the value may be left out."""
     names, terms = data.columns.names, data.columns.terms
     splits = [(fact[:at], fact[at + 1 :]) for at, char in enumerate(fact) if char == "="]
     for name, value in splits or ([(fact, "present")] if terms else []):
         wanted = [tidy(name)]
         if terms and wanted[0] not in names:
-            wanted = tokenizer_of(data.dataset.recipe).terms_of(wanted)[0]
+            wanted = tokenizer_of(data.recipe).terms_of(wanted)[0]
         if len(wanted) == 1 and (column := positions(names, wanted)[0]) is not None:
             return column, tidy(value)
     if terms:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 import numpy as np
@@ -13,7 +13,7 @@ from textfss.data.report import Report, from_rows
 from textfss.learning.range_names import cut_text
 from textfss.native import Array, kernel
 from textfss.rules.bits import members
-from textfss.rules.model import KNOWN, MISSING, Inputs, Model
+from textfss.rules.model import KNOWN, MISSING, Inputs, RangeModel
 from textfss.runtime.errors import counted
 from textfss.runtime.locks import cached_property
 from textfss.runtime.parallel import slices
@@ -44,13 +44,15 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class RuleSet(Model):
+class RuleSet(RangeModel):
     """The first rule whose tests all pass decides. The last has no test."""
 
     kind = "rules"
 
     by: str
     rules: list[Verdict]
+    # These are the training rows of each class. Of two, the target is the first.
+    sizes: dict[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         sizes = self.inputs.range_counts()
@@ -60,6 +62,7 @@ class RuleSet(Model):
             for t in tests
         )
         has_default = self.rules and not self.rules[-1].tests
+        fits &= {rule.label for rule in self.rules} <= set(self.outcomes)
         if not (fits and has_default and all(0 <= r.correct <= r.covered for r in self.rules)):
             raise ValueError("the rules do not fit the columns")
 
@@ -84,16 +87,42 @@ class RuleSet(Model):
             waiting ^= rows
         return fired[: codes.shape[1]]
 
-    def classify(self, codes: Array) -> Report:
+    @cached_property
+    def outcomes(self) -> list[str]:
+        return list(self.sizes or dict.fromkeys(rule.label for rule in self.rules))
+
+    @property
+    def sides(self) -> tuple[str, str] | None:
+        names = self.outcomes
+        return (names[0], names[1]) if len(names) == 2 else None
+
+    def classify(self, codes: Array, target: str | None, explain: int = 0) -> Report:
+        table = self._table
+        by_rule: Report = {"predicted": table["class"], "probability": table["probability"]}
+        by_rule |= {"rule": table["rule"], "label": [None] * len(self.rules)}
+        if target is not None:
+            by_rule["target_probability"] = self.chances[:, self.outcomes.index(target)].tolist()
+        if explain:
+            by_rule["because"] = [
+                ", ".join(rule_text(self.inputs, [test]) for test in rule.tests[:explain])
+                for rule in self.rules
+            ]
         fired = self.fired(codes)
-        outcomes = self._outcomes.items()
-        return {name: pa.DictionaryArray.from_arrays(fired, by_rule) for name, by_rule in outcomes}
+        return {name: pa.DictionaryArray.from_arrays(fired, by_rule[name]) for name in by_rule}
 
     @cached_property
-    def _outcomes(self) -> dict[str, pa.Array]:
-        table = self.table()
-        columns = {"predicted": "class", "probability": "probability", "rule": "rule"}
-        return {name: pa.array(table[source]) for name, source in columns.items()}
+    def chances(self) -> Array:
+        """Return (rules, outcomes): a rule's precision, and what is left shared by class size."""
+        is_own = np.equal.outer([rule.label for rule in self.rules], self.outcomes)
+        right = np.array([rule.correct + 1 for rule in self.rules]) @ is_own
+        others = np.where(is_own, 0, list(self.sizes.values()) or right)
+        shares = others / np.maximum(others.sum(axis=1, keepdims=True), 1)
+        precision = np.array([[rule.probability] for rule in self.rules])
+        return np.where(is_own, precision, (1 - precision) * shares)
+
+    @cached_property
+    def _table(self) -> Report:
+        return self.table()
 
     def table(self) -> Report:
         rows = [

@@ -218,8 +218,7 @@ def _ranked(
     """Run a method that uses labels. Only `kept` can bring in a column that is `barred`."""
     is_open = np.ones(len(data.columns), bool) if barred is None else ~barred
     if groups and method.by not in SCORES:
-        held, whole = _scores(problems, replace(method, by="infogain"), groups)
-        is_open &= (held >= _HELD_SHARE * whole) | (not held.any())
+        is_open &= holds_across(groups, problems, method)
     is_open[kept] = True
     if method.by in SCORES:
         scores, whole = _scores(problems, method, groups)
@@ -248,6 +247,12 @@ def _ranked(
 
     found = (runner.forward_order if in_order else runner.search)(problems, method, top, kept)
     return Ranking(data, columns[found.chosen], found.merits, trace=found.trace)
+
+
+def holds_across(groups: Parts, problems: list[Problem], method: Method) -> Array:
+    """Mask the columns that a method which weighs them together may try."""
+    held, whole = _scores(problems, replace(method, by="infogain"), groups)
+    return (held >= _HELD_SHARE * whole) | (not held.any())
 
 
 def _scores(problems: list[Problem], method: Method, groups: Parts | None) -> tuple[Array, Array]:

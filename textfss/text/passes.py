@@ -11,7 +11,7 @@ from textfss.options.text import FirstPass, TextOptions, Vocabulary
 from textfss.runtime.errors import DataError, UsageError
 from textfss.text.dedupe import dedupe
 from textfss.text.tfidf import TfidfOptions, tfidf
-from textfss.text.tokenize import Tokenize, require_corpus, require_text, tokenize
+from textfss.text.tokenize import Sparing, Tokenize, require_corpus, require_text, tokenize
 
 
 def term_counts(dataset: Dataset, options: TextOptions) -> Dataset:
@@ -65,6 +65,19 @@ def as_fitted(dataset: Dataset, fitted: Dataset, drop_repeats: bool = False) -> 
         raise DataError(f"{dataset.name}: it is text, but {fitted.name} was fitted on a table")
     result = fitted.recipe.run(with_fitted_classes(dataset, fitted.recipe))
     return align(result, fitted.columns) if fitted.has_columns else result
+
+
+def for_its_terms(fitted: Dataset) -> Dataset:
+    """Spare pass 1 the n-grams that the fitted columns lack. The recipe is then not for storing."""
+    if not fitted.columns.terms:
+        return fitted
+    steps = tuple(
+        Sparing(**step.__getstate__(), wanted=fitted.columns.names)
+        if type(step) is Tokenize
+        else step
+        for step in fitted.recipe.steps
+    )
+    return replace(fitted, recipe=replace(fitted.recipe, steps=steps))
 
 
 def _first_pass(corpus: Dataset, options: TextOptions) -> Tokenize:

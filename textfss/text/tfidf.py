@@ -50,6 +50,7 @@ class Tfidf(Step):
 
     columns: Columns
     keep: list[str]  # terms that later cuts must leave in
+    is_whole: bool = True  # If not, it has just the terms that a model reads.
 
     def __post_init__(self) -> None:
         if self.columns.terms is None:
@@ -110,7 +111,7 @@ class Tfidf(Step):
 
     def apply_to_new(self, dataset: Dataset) -> Dataset:
         """Apply the step, and report how much of the text lies outside the fitted terms."""
-        if dataset.kind != "counts" or isinstance(dataset.batches, Shards):
+        if dataset.kind != "counts" or isinstance(dataset.batches, Shards) or not self.is_whole:
             return self.apply(dataset)
 
         def watched() -> Iterator[Batch]:

@@ -32,7 +32,7 @@ def briers(train, test, target=None):
         labels = rows.labels.to_pylist()
         is_labelled = np.array(list(map(bool, labels)))
         truth = np.array([chart.target in names for names in labels])
-        errors = model.classify(codes)["target_probability"] - truth * 1.0
+        errors = model.classify(codes, chart.target)["target_probability"] - truth * 1.0
         scores.append(np.mean(errors[is_labelled] ** 2))
     return [*scores, np.mean((chart.prior - truth[is_labelled]) ** 2)]
 

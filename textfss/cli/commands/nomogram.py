@@ -13,6 +13,7 @@ from textfss.runtime.errors import UsageError
     examples="""
     textfss nomogram builds.csv --target timeout --given cache=cold --given tests=700
     textfss nomogram bugs.csv --target crash --plot crash.svg --save crash.tfss
+    textfss nomogram crash.tfss --given crashes
     """,
 )
 def nomogram(
@@ -20,16 +21,16 @@ def nomogram(
 ) -> None:
     """Give each range points, which add up to a probability.
 
-    With --given it shows the probability after each fact. It streams over terms; a table is held in
+    With --given it shows the probability after each fact. The input may also be a chart that --save
+    wrote. It streams over terms; a table is held in
     memory.
     """
-    from textfss.rules.nomogram import nomogram
+    from textfss.rules.nomogram import charted
 
     if save and job.method.by != "lor":
         raise UsageError("sums of B-squared are no probabilities, so --save needs --by lor")
     write_model, draw = job.output.open_model(save), job.output.open_plot(plot)
-    data = job.input.read_labelled()
-    model, facts = nomogram(data, job.method, top, given or ())
-    write_model(model.saved(data.dataset))
+    model, facts, fitted = charted(job.input.read_columns(), job.method, top, given or ())
+    write_model(fitted)
     draw("nomogram", model, facts)
     job.output.write_report(model.what_if(facts) if facts else model.table())

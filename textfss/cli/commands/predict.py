@@ -1,25 +1,39 @@
 from textfss.cli import options
 from textfss.cli.command import REPORTS, command
 from textfss.cli.job import Job
+from textfss.runtime.errors import DataError
 
 
 @command(
     REPORTS,
+    options.CONFUSION,
     options.INPUT,
+    options.CLUSTER,
     options.REPORT_OUTPUT,
     examples="""
-    textfss rules bugs.csv --save rules.tfss
-    textfss predict rules.tfss new-bugs.csv
+    textfss train bugs.csv --save model.tfss
+    textfss predict model.tfss new-bugs.csv --explain 3 --confusion errors.tsv
     """,
 )
-def predict(job: Job, fitted_path: str) -> None:
-    """Classify new rows with a saved nomogram or rule set.
+def predict(job: Job, fitted_path: str, explain: int | None, confusion: str | None) -> None:
+    """Classify new rows with a model that train, rules or nomogram saved.
 
-    FITTED holds the whole recipe, so the input is raw text or rows. They need no labels. Text
-    streams.
+    FITTED holds the whole recipe, so the input is raw text or rows. They need no labels, but where
+    they have some it reports the accuracy. Text streams.
     """
-    from textfss.rules.model import model_of, predictions
+    from textfss.learning.confusion import confusion_report
+    from textfss.learning.model import model_of
+    from textfss.learning.predict import Predictions
 
+    write_confusion = job.output.open_report(confusion)
     fitted = job.input.read_fitted(fitted_path)
     model_of(fitted)  # A file without a model fails now, before a long input is read.
-    job.output.write_parts(predictions(fitted, job.input.read(fitted.recipe.roles)))
+    raw = job.input.read(fitted.recipe.roles)
+    predictions = Predictions(fitted, raw, job.method.target, explain)
+
+    def conclude() -> None:
+        if confusion and not predictions.confusion():
+            raise DataError(f"{raw.name}: no row has a label, and --confusion needs labels")
+        write_confusion(confusion_report(predictions.confusion()))
+
+    job.output.write_predictions(predictions, conclude)

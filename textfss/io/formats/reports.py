@@ -4,19 +4,28 @@ import html
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
 import pyarrow as pa
 
 from textfss.arrays.strings import string_array
-from textfss.data.report import Cell, Report, cells_of
+from textfss.data.report import Cell, Report, cells_of, stacked
+from textfss.io.files.target import Target
 from textfss.io.formats.csv.writer import header_line, text_lines
 from textfss.runtime.errors import printable
+from textfss.runtime.parallel import ordered_map
 
 DIGITS = 6
 HTML_ROWS = 200
 JSON_DIGITS = 12  # Further ones depend on the order of sums, and so on how the work was split.
+
+
+def write_report(parts: Iterable[Report], target: Target, format: str) -> None:
+    parts = [stacked(list(parts))] if format == "aligned" else parts
+    for text in ordered_map(lambda p: render_report(p[1], format, not p[0]), enumerate(parts)):
+        target.write(text)
 
 
 def render_report(report: Report, format: str, header: bool = True) -> bytes:

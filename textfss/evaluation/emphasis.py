@@ -1,0 +1,94 @@
+"""List the ways in which `train` may favour some terms over others, or leave them out."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from textfss.data.dataset import Dataset
+from textfss.learning.linear.examples import Penalty
+from textfss.native import Array
+from textfss.options.registry import CANDIDATES, SPACES
+from textfss.options.text import TextOptions
+from textfss.text.languages import built_in_stopwords
+from textfss.text.signs import is_mark
+from textfss.text.tfidf import tokenizer_of
+
+_OPEN = {
+    "stopwords": [],
+    "ngrams": 2,
+    "min_length": 1,
+    "tokens": ["words", "emoji", "numbers", "marks"],
+}
+_COST = 0.5
+
+
+def opened(dataset: Dataset, given: TextOptions) -> TextOptions:
+    """Let the text passes keep all that might matter, except where the user has chosen."""
+    if dataset.has_columns:
+        return given
+    wanted: dict[str, Any] = {"vocab": CANDIDATES, **(_OPEN if dataset.kind == "corpus" else {})}
+    wanted |= {"tokens": [SPACES]} if "tokens" in wanted and dataset.recipe.roles.is_split else {}
+    return replace(given, **{k: v for k, v in wanted.items() if getattr(given, k) is None})
+
+
+@dataclass(frozen=True)
+class Style:
+    """The first three multiply the costs of their kinds of term, and 0 leaves a kind out."""
+
+    stop_words: float = 0.5
+    phrases: float = 0.5
+    marks: float = 1.0
+    rarity: float = 1.0  # the power of IDF that costs follow
+    odds: bool = True
+
+
+_OTHERS = {"stop_words": [0.0], "phrases": [0.0, 1.0], "marks": [0.0], "rarity": [0.0, 2.0]}
+_OTHERS |= {"odds": [False]}
+_OPTION_OF = {"stop_words": "stopwords", "phrases": "ngrams", "marks": "tokens"}
+
+
+class Emphasis:
+    """This knows which of a matrix's terms are of each kind."""
+
+    def __init__(self, dataset: Dataset, given: TextOptions, docs: Array, rows: int) -> None:
+        terms = dataset.columns.terms
+        assert terms
+        self._idf = 1 + np.log((rows + 1) / (docs + 1))
+        self._kinds: dict[str, Array] = {}
+        if dataset.recipe.reads_text:
+            stopped = set(built_in_stopwords(tokenizer_of(dataset.recipe).language) or ())
+            kinds = {
+                "stop_words": [stopped.issuperset(word.split(" ")) for word in terms.words],
+                "phrases": [" " in name for name in dataset.columns.names],
+                "marks": [_is_mark(name) for name in dataset.columns.names],
+            }
+            self._kinds = {kind: np.array(mask) for kind, mask in kinds.items() if any(mask)}
+        self._fixed = {
+            kind for kind, name in _OPTION_OF.items() if getattr(given, name) is not None
+        }
+
+    def changes(self) -> list[dict[str, float]]:
+        """List the changes to the usual style that would make a difference, and are allowed."""
+        return [
+            {name: value}
+            for name, values in _OTHERS.items()
+            for value in values
+            if name not in _OPTION_OF
+            or (name in self._kinds and (value or name not in self._fixed))
+        ]
+
+    def penalty(self, style: Style) -> Penalty:
+        emphasis = self._idf**style.rarity
+        for kind, is_of_kind in self._kinds.items():
+            emphasis[is_of_kind] *= getattr(style, kind)
+        return Penalty(_COST, emphasis, style.odds)
+
+    def used(self, columns: Array) -> str:
+        """Count the terms of each kind among these."""
+        counts = {kind: int(mask[columns].sum()) for kind, mask in self._kinds.items()}
+        return ", ".join(f"{kind.replace('_', ' ')} {n:,}" for kind, n in counts.items())
+
+
+def _is_mark(term: str) -> bool:
+    return not term[0].isalnum() and " " not in term and is_mark(term)

@@ -1,0 +1,99 @@
+"""Judge linear machines by their margins on rows that they were not fitted on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textfss.learning.linear.calibration import Calibration, decisions, losses, prior_scores
+from textfss.learning.metrics import (
+    ACCURACY,
+    AUC,
+    BALANCED,
+    MACRO_F1,
+    PREDICTED,
+    RIGHT,
+    TRUE,
+    Marker,
+    measured,
+)
+from textfss.native import Array
+from textfss.runtime.locks import cached_property
+
+_LEANS = np.linspace(0, 1, 11)  # how much of the classes' shares a decision may leave out
+_CLEAR = 0.5  # standard errors, by which a rival must lead
+
+
+@dataclass(frozen=True)
+class Exam:
+    """`truth` is (held-out rows, machines), and `shares` has each machine's share of all rows."""
+
+    truth: Array
+    shares: Array
+    multilabel: bool
+    metric: str | None  # Without one, what counts is the likelihood, which luck moves least.
+
+    @property
+    def is_softmax(self) -> bool:
+        return len(self.shares) > 1 and not self.multilabel
+
+    @cached_property
+    def guessed(self) -> Array:
+        """Return the scores of a model that knows only the classes' shares."""
+        return np.broadcast_to(prior_scores(self.shares, self.is_softmax), self.truth.shape)
+
+    def level(self, metric: str, scores: Array) -> float:
+        truth, chosen = self.truth, decisions(scores, self.is_softmax)
+        if metric == ACCURACY:
+            return float((chosen == truth).all(axis=1).mean())
+        if metric == AUC:
+            levels = [x for x in map(_auc, scores.T, truth.T) if not np.isnan(x)]
+            return float(np.mean(levels or [0.5]))
+        # The rest counts as a class too. By recall alone, a yes to every label would be perfect.
+        if len(self.shares) == 1 or (self.multilabel and metric == BALANCED):
+            truth, chosen = np.hstack([truth, ~truth]), np.hstack([chosen, ~chosen])
+        counts = np.zeros((5, truth.shape[1]))
+        counts[[RIGHT, PREDICTED, TRUE]] = [m.sum(axis=0) for m in (truth & chosen, chosen, truth)]
+        return float(np.nan_to_num(measured(metric, counts)))
+
+
+class Result:
+    """This holds what one way of fitting came to, once its margins are calibrated."""
+
+    def __init__(self, exam: Exam, margins: Array) -> None:
+        self._exam = exam
+        self.calibration = Calibration.fit(margins, exam.truth, exam.shares, exam.is_softmax)
+        scores = self.calibration.scores(margins)
+        self.losses = losses(scores, exam.truth, exam.is_softmax)
+        leans = _LEANS if exam.metric in (BALANCED, MACRO_F1) else _LEANS[:1]
+        tries = [-lean * exam.guessed[0] for lean in leans]
+        self.leanings = max(tries, key=lambda by: exam.level(exam.metric or ACCURACY, scores + by))
+        self.scores = scores + self.leanings
+
+    def level(self, metric: str) -> float:
+        return self._exam.level(metric, self.scores)
+
+    @cached_property
+    def merit(self) -> tuple[float, float]:
+        metric = self._exam.metric
+        return self.level(metric) if metric else 0.0, -float(self.losses.mean())
+
+    def beats(self, other: "Result") -> bool:
+        if self._exam.metric:
+            return self.merit > other.merit
+        lead, error = _lead(self.losses, other.losses)
+        return lead > _CLEAR * error
+
+    def over_guessing(self) -> tuple[float, float]:
+        """Return the lead in likelihood over knowing only the shares, and its standard error."""
+        exam = self._exam
+        return _lead(self.losses, losses(exam.guessed, exam.truth, exam.is_softmax))
+
+
+def _lead(ours: Array, theirs: Array) -> tuple[float, float]:
+    gains = theirs - ours
+    return float(gains.mean()), float(gains.std() / np.sqrt(max(len(gains) - 1, 1)))
+
+
+def _auc(scores: Array, truth: Array) -> float:
+    both = np.stack([-scores, scores])[None]
+    return float(measured(AUC, Marker(truth, 2).scores(lambda rows: both[..., rows]))[0])

@@ -20,7 +20,7 @@ _OPEN = {
     "min_length": 1,
     "tokens": ["words", "emoji", "numbers", "marks"],
 }
-_COST = 0.5
+_COST = 0.4
 
 
 def opened(dataset: Dataset, given: TextOptions) -> TextOptions:
@@ -43,8 +43,9 @@ class Style:
     odds: bool = True
 
 
-_OTHERS = {"stop_words": [0.0], "phrases": [0.0, 1.0], "marks": [0.0], "rarity": [0.0, 2.0]}
-_OTHERS |= {"odds": [False]}
+_CHANGES = [("stop_words", 0.0), ("phrases", 0.0), ("marks", 0.0), ("rarity", 0.0), ("odds", False)]
+# These lean on rare terms, for which a small model has no room.
+_CHANGES_WITH_ROOM = [("phrases", 1.0), ("rarity", 2.0)]
 _OPTION_OF = {"stop_words": "stopwords", "phrases": "ngrams", "marks": "tokens"}
 
 
@@ -57,7 +58,9 @@ class Emphasis:
         self._idf = 1 + np.log((rows + 1) / (docs + 1))
         self._kinds: dict[str, Array] = {}
         if dataset.recipe.reads_text:
-            stopped = set(built_in_stopwords(tokenizer_of(dataset.recipe).language) or ())
+            stopped = set(
+                " ".join(built_in_stopwords(tokenizer_of(dataset.recipe).language) or ()).split()
+            )
             kinds = {
                 "stop_words": [stopped.issuperset(word.split(" ")) for word in terms.words],
                 "phrases": [" " in name for name in dataset.columns.names],
@@ -68,12 +71,11 @@ class Emphasis:
             kind for kind, name in _OPTION_OF.items() if getattr(given, name) is not None
         }
 
-    def changes(self) -> list[dict[str, float]]:
+    def changes(self, keeps_all: bool) -> list[dict[str, float]]:
         """List the changes to the usual style that would make a difference, and are allowed."""
         return [
             {name: value}
-            for name, values in _OTHERS.items()
-            for value in values
+            for name, value in _CHANGES + _CHANGES_WITH_ROOM * keeps_all
             if name not in _OPTION_OF
             or (name in self._kinds and (value or name not in self._fixed))
         ]

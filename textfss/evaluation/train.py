@@ -14,7 +14,7 @@ from textfss.evaluation.emphasis import Emphasis, opened
 from textfss.evaluation.held_out import Exam, Result
 from textfss.evaluation.scoring import is_beyond_luck
 from textfss.evaluation.splits import fold_numbers, in_memory
-from textfss.evaluation.tuning import TERM_COSTS, Space, Trial, Tuned, encoder, tune
+from textfss.evaluation.tuning import Space, Trial, Tuned, encoder, tune
 from textfss.learning.best import targets
 from textfss.learning.features import Features
 from textfss.learning.folds import stratified_sample
@@ -43,7 +43,8 @@ from textfss.text.passes import with_columns
 
 TUNING_CELLS, TUNING_ROWS = 10_000_000, 100_000  # Beyond either, a sample makes the choices.
 ENOUGH_HELD_OUT = 3_000  # No further fold is tried once so many rows have been held out.
-_HELD_OUT_SCORES = 2_000_000
+_HELD_OUT_SCORES = 1_000_000
+_LEAST_COST = 0.1  # to which the many rows outside a sample may lower it
 _FEW_DOCUMENTS = 100  # Among more, a term that only one document has is left out.
 
 
@@ -124,13 +125,12 @@ def train(dataset: Dataset, method: Method, text: TextOptions, top: int | None =
         advance(1)
         # What suited a sample would let many more rows, or their copies, outweigh the penalty.
         cost = tuned.penalty.cost
-        cost = max(cost * sum(map(len, sample.batches)) / len(order), min(cost, TERM_COSTS[1]))
+        cost = max(cost * sum(map(len, sample.batches)) / len(order), min(cost, _LEAST_COST))
         encode = encoder(encoding, tuned.columns)
         cells = Sparse.stack([*ordered_map(lambda b: encode(b.cells), dataset.batches)])[order]
         examples = Examples(cells, membership[order].take_columns(task.numbers))
-        weights = tuned.result.calibration.scaled(
-            examples.weights(replace(tuned.penalty, cost=cost))
-        )
+        calibration = tuned.result.calibration
+        weights = calibration.scaled(examples.weights(replace(tuned.penalty, cost=cost)))
     accuracy, majority = tuned.result.level(ACCURACY), exam.level(ACCURACY, exam.guessed)
     model = Linear(
         task.names,
@@ -138,6 +138,8 @@ def train(dataset: Dataset, method: Method, text: TextOptions, top: int | None =
         encoding and encoding.take(tuned.columns),
         Packed.of(weights[:-1].clip(-6e4, 6e4).astype(np.float32 if encoding else np.float16)),
         weights[-1].tolist(),
+        calibration.below / calibration.above,
+        calibration.offsets.tolist(),
         tuned.result.leanings.tolist(),
         f"held-out accuracy {accuracy:.1%}, against {majority:.1%} for the majority",
         task.multilabel,

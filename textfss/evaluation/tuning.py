@@ -16,10 +16,9 @@ from textfss.learning.linear.examples import Examples, Penalty, margins
 from textfss.native import Array
 from textfss.runtime.parallel import map_all
 
-TERM_COSTS = 0.125, 0.25, 0.5, 1.0, 2.0, 4.0
+TERM_COSTS = 0.05, 0.125, 0.25, 0.5, 1.0, 2.5
 TABLE_COSTS = 0.0625, 0.25, 1.0, 4.0, 16.0, 64.0
 _TOLERANCE = 0.02  # enough to compare two fits
-_MOMENTUM = 0.25
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,9 @@ def tune(
     kept: Array,
 ) -> Tuned:
     """Settle the style on all the columns, eliminate, and then settle the cost on those left."""
-    penalty = _styled(folds, exam, emphasis) if emphasis else Penalty(1.0)
+    penalty = (
+        _styled(folds, exam, emphasis, top >= len(whole.allowed)) if emphasis else Penalty(1.0)
+    )
     *chosen, columns = map_all(lambda t: _best(t, penalty, top, kept), [*folds, whole])
     penalties = [replace(penalty, cost=c) for c in (TERM_COSTS if emphasis else TABLE_COSTS)]
     narrow = [replace(fold, allowed=left) for fold, left in zip(folds, chosen, strict=True)]
@@ -79,9 +80,9 @@ def tune(
     return Tuned(columns, best.take(columns), result)
 
 
-def _styled(folds: Sequence[Trial], exam: Exam, emphasis: Emphasis) -> Penalty:
+def _styled(folds: Sequence[Trial], exam: Exam, emphasis: Emphasis, keeps_all: bool) -> Penalty:
     """Try each change to the usual style by itself, and make those that clearly help."""
-    changes: list[dict[str, Any]] = [{}, *emphasis.changes()]
+    changes: list[dict[str, Any]] = [{}, *emphasis.changes(keeps_all)]
     usual, *others = _results(folds, exam, [emphasis.penalty(Style(**c)) for c in changes])
     helpful = [pair for pair in zip(others, changes[1:], strict=True) if pair[0].beats(usual)]
     made = {k: v for _, c in sorted(helpful, key=lambda p: p[0].merit) for k, v in c.items()}
@@ -96,7 +97,7 @@ def _best(trial: Trial, penalty: Penalty, top: int, kept: Array) -> Array:
     if len(columns) <= (top := max(top, len(kept))):
         return columns
     sources = encoding.take(columns).sources if encoding else np.arange(len(columns))
-    asked = top, sources, np.searchsorted(columns, kept), _MOMENTUM
+    asked = top, sources, np.searchsorted(columns, kept)
     order, _ = eliminate(trial.train.examples(columns), penalty.take(columns), *asked)
     return np.sort(columns[order[:top]])
 

@@ -16,11 +16,17 @@ def rfe(
     problems: list[Problem], method: Method, top: int | None, kept: Array
 ) -> tuple[Array, Array]:
     """Return the columns, the last to go first, and each one's merit when it went."""
-    features, members = problems[0].features, members_of(problems)
-    if (rows := working_rows(problems[0].y, method.rows, ROWS, method.by)) is not None:
-        features, members = features.take_rows(rows), members[rows]
-    inputs = Inputs(features)
-    examples = Examples(inputs.of(features), members)
+    problems = sampled(problems, method)
+    inputs = Inputs(features := problems[0].features)
+    examples = Examples(inputs.of(features), members_of(problems))
     order, merits = eliminate(examples, PENALTY, 1, inputs.sources, kept)
     chosen = order[: top and max(top, len(kept))]
     return chosen, merits[chosen]
+
+
+def sampled(problems: list[Problem], method: Method) -> list[Problem]:
+    """Take one sample for problems that have the same rows."""
+    if (rows := working_rows(problems[0].y, method.rows, ROWS, method.by)) is None:
+        return problems
+    features = problems[0].features.take_rows(rows)
+    return [problem.with_rows(features, problem.y[rows], rows=rows) for problem in problems]

@@ -6,64 +6,81 @@ import numpy as np
 
 from textfss.native import Array
 
-# Where a few rows say little, these hold: the slope, the worth of the prior, and the intercept.
-_USUAL, _TRUST = np.array([2.0, 0.0, 0.0]), 0.1
-_LEAST_SLOPE = 0.01  # Held-out rows of noise may even run against their margins.
+BEND = -0.5  # the margin at which a machine's slope may change
+# Where a few rows say little, these hold: two slopes, the worth of the prior, and the intercept.
+_USUAL, _TRUST = np.array([2.0, 2.0, 0.0, 0.0]), 0.1
+_LEAST = np.array([0.01, 0.01, -np.inf, -np.inf])  # Held-out noise may run against its margins.
 _SETTLED, _MAX_STEPS = 1e-3, 30
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """A machine's score is `slope * margin + offset`, in the units of log odds."""
+    """A machine's score, in log odds, is its offset plus a slope times its margin beyond `BEND`.
 
-    slope: float
+    Among several machines, leading the others counts for more than leading by far. So there is one
+    slope below the bend and one above it. A lone machine has the same on both sides.
+    """
+
+    below: float
+    above: float
     offsets: Array  # (machines,)
 
     @classmethod
     def fit(cls, margins: Array, truth: Array, shares: Array, exclusive: bool) -> "Calibration":
-        """Fit three numbers for all the classes, since a rare one has too few rows for its own.
+        """Fit four numbers for all the classes, since a rare one has too few rows for its own.
 
         `margins` and `truth` are (rows, machines), and `shares` has each class's share of the rows.
         As in Platt's scaling the truth is smoothed, so that a perfect split has a finite slope.
         """
-        priors = prior_scores(shares, exclusive)
+        priors, is_lone = prior_scores(shares, exclusive), len(shares) == 1
+        low = np.minimum(margins - BEND, 0) * (not is_lone)
+        high = margins if is_lone else margins - BEND - low
+        terms = np.array(np.broadcast_arrays(low, high, priors, 1.0 - exclusive), float)
         smoothed = (len(truth) * truth + shares) / (len(truth) + 1)
-        terms = margins.astype(float), priors[None], np.full((1, len(priors)), 1.0 - exclusive)
-
-        def tried(factors: Array) -> tuple[float, Array]:
-            scores = sum(factor * term for factor, term in zip(factors, terms, strict=True))
-            loss = losses(np.asarray(scores), smoothed, exclusive).sum()
-            return loss + _TRUST * np.square(factors - _USUAL).sum() / 2, np.asarray(scores)
-
-        factors = _USUAL
-        loss, scores = tried(factors)
-        for _ in range(_MAX_STEPS):
-            found = probabilities(scores, exclusive)
-            slopes = np.array([((found - smoothed) * term).sum() for term in terms])
-            slopes += _TRUST * (factors - _USUAL)
-            spreads = found if exclusive else found * (1 - found)
-            apart = [t - exclusive * (found * t).sum(axis=1, keepdims=True) for t in terms]
-            curves = np.array([[(w * b).sum() for b in apart] for w in map(spreads.__mul__, apart)])
-            curves += _TRUST * np.eye(3)
-            step = np.linalg.solve(curves, slopes)
-            if (room := factors[0] - _LEAST_SLOPE) < step[0]:
-                rest = np.linalg.solve(curves[1:, 1:], slopes[1:] - curves[1:, 0] * room)
-                step = np.append(room, rest)
-            if slopes @ step < _SETTLED:
-                break
-            while (better := tried(factors - step))[0] > loss:
-                step /= 2
-            factors, (loss, scores) = factors - step, better
-        return cls(float(factors[0]), factors[1] * priors + factors[2])
+        below, above, worth, intercept = _likeliest(terms, smoothed, exclusive).tolist()
+        offsets = worth * priors + intercept + is_lone * above * BEND
+        return cls(above if is_lone else below, above, offsets)
 
     def scores(self, margins: Array) -> Array:
-        return self.slope * margins.astype(float) + self.offsets
+        sums = self.above * (margins.astype(float) - BEND)
+        return bent(sums, self.below / self.above) + self.offsets
 
     def scaled(self, weights: Array) -> Array:
-        """Return the weights, (columns + 1, machines), that give the scores themselves."""
-        weights = self.slope * weights
-        weights[-1] += self.offsets
+        """Return the weights, (columns + 1, machines), that give the sums which `bent` takes."""
+        weights = self.above * weights
+        weights[-1] -= self.above * BEND
         return weights
+
+
+def bent(sums: Array, steepness: float) -> Array:
+    return np.where(sums < 0, steepness * sums, sums)
+
+
+def _likeliest(terms: Array, truth: Array, exclusive: bool) -> Array:
+    """Find by Newton's method the factors of `terms`, (4, rows, machines), that sum to scores."""
+
+    def tried(factors: Array) -> tuple[float, Array]:
+        scores = np.tensordot(factors, terms, 1)
+        doubt = _TRUST * np.square(factors - _USUAL).sum() / 2
+        return losses(scores, truth, exclusive).sum() + doubt, scores
+
+    factors, flat = _USUAL, terms.reshape(len(terms), -1)
+    loss, scores = tried(factors)
+    for _ in range(_MAX_STEPS):
+        found = probabilities(scores, exclusive)
+        slopes = flat @ (found - truth).ravel() + _TRUST * (factors - _USUAL)
+        weighed = terms * (found if exclusive else found * (1 - found))
+        curves = weighed.reshape(flat.shape) @ flat.T + _TRUST * np.eye(len(terms))
+        if exclusive:
+            curves -= (means := weighed.sum(axis=2)) @ means.T
+        free, step = np.flatnonzero((factors > _LEAST) | (slopes < 0)), np.zeros(len(terms))
+        step[free] = np.linalg.solve(curves[np.ix_(free, free)], slopes[free])
+        if slopes @ step < _SETTLED:
+            break
+        while (better := tried(moved := np.maximum(factors - step, _LEAST)))[0] > loss:
+            step /= 2
+        factors, (loss, scores) = moved, better
+    return factors
 
 
 def prior_scores(shares: Array, exclusive: bool) -> Array:

@@ -1,7 +1,5 @@
 """Drop the columns that do least for linear machines, and fit again (after Guyon et al. 2002)."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from textfss.learning.linear.examples import Examples, Penalty
@@ -18,20 +16,17 @@ def eliminate(
     top: int,
     sources: Array,
     kept: Array,
-    momentum: float = 0.0,
 ) -> tuple[Array, Array]:
     """Return the columns in order, the last to go first, and the merit that each had in the end.
 
     Rounds stop at `top` columns, and their sizes do not depend on that. `sources` names the column
-    of each input, and the columns in `kept` go last. An input's merit is its length times its
-    squared weights. With `momentum`, its next cost follows that power of the squares.
+    of each input, and the columns in `kept` go last. A column has the merits of its inputs.
     """
     count = int(sources.max()) + 1
-    order, merits, left, tried = np.arange(count), np.zeros(count), count, penalty
+    order, merits, left = np.arange(count), np.zeros(count), count
     while True:
-        blocks = examples.each_block(lambda w: np.square(w[:-1]).sum(axis=1), tried, _TOLERANCE)
-        squares, standing = sum(blocks, np.zeros(len(sources))), np.sort(order[:left])
-        found = np.bincount(sources, squares * np.sqrt(examples.squares), count)
+        found = np.bincount(sources, merits_of(examples, penalty), count)
+        standing = np.sort(order[:left])
         merits[standing] = found[standing]
         order[:left] = standing[np.lexsort((-found[standing], ~np.isin(standing, kept)))]
         left = int(left * (KEPT_OF_MANY if left > MANY_COLUMNS else KEPT_OF_FEW))
@@ -40,4 +35,9 @@ def eliminate(
         stays = np.flatnonzero(np.isin(sources, order[:left]))
         examples, sources = examples.take_columns(stays), sources[stays]
         penalty = penalty.take(stays)
-        tried = replace(penalty, emphasis=penalty.emphasis * squares[stays] ** momentum)
+
+
+def merits_of(examples: Examples, penalty: Penalty) -> Array:
+    """Return each input's length times the sum of its squared weights."""
+    blocks = examples.each_block(lambda w: np.square(w[:-1]).sum(axis=1), penalty, _TOLERANCE)
+    return sum(blocks, np.zeros(examples.cells.width)) * np.sqrt(examples.squares)

@@ -17,7 +17,7 @@ from textfss.data.order import best_first
 from textfss.data.packed import Packed
 from textfss.data.report import Cell, Report, from_rows
 from textfss.learning.because import because
-from textfss.learning.linear.calibration import decisions, probabilities
+from textfss.learning.linear.calibration import bent, decisions, probabilities
 from textfss.learning.linear.encoding import UNSEEN, Encoding, term_cells
 from textfss.learning.linear.examples import margins
 from textfss.learning.model import Model, Rows
@@ -31,7 +31,8 @@ LISTED = 10  # features of each class, in the report
 
 @dataclass(frozen=True)
 class Linear(Model):
-    """Each of the `classes` has a score, in log odds: its bias, plus the cells times its weights.
+    """Each of the `classes` has a sum: its bias, plus the cells times its weights. Its score, in
+    log odds, is its offset plus that sum, or if the sum is below 0, `steepness` times it.
 
     With a `rest` there is one class, which is the target. Without an `encoding`, the cells are the
     `term_cells` of all the terms that the recipe gives.
@@ -44,6 +45,8 @@ class Linear(Model):
     encoding: Encoding | None
     weights: Packed  # (inputs, classes)
     biases: list[float]
+    steepness: float
+    offsets: list[float]
     leanings: list[float]  # These are added to the scores to decide, but not for probabilities.
     remarks: str
     multilabel: bool = False
@@ -51,7 +54,9 @@ class Linear(Model):
     def __post_init__(self) -> None:
         count, shape = len(self.classes), self.weights.shape
         inputs = int(self.encoding.starts[-1]) if self.encoding else shape[0]
-        fits = shape == [inputs, count] and len(self.biases) == len(self.leanings) == count
+        fits = shape == [inputs, count] and {count} == {
+            *map(len, (self.biases, self.offsets, self.leanings))
+        }
         if not fits or (self.rest is not None and (count > 1 or self.multilabel)):
             raise ValueError("the weights do not fit the columns")
 
@@ -151,7 +156,7 @@ class Linear(Model):
         return np.ascontiguousarray(self.coefficients[:, : len(self.classes)])
 
     def _scores(self, cells: Sparse) -> Array:
-        return margins(cells, self._machines)
+        return bent(margins(cells, self._machines), self.steepness) + self.offsets
 
     def _cells(self, rows: Rows) -> Sparse:
         if not self.encoding:

@@ -1,5 +1,6 @@
 """Offers the commands' steps as scikit-learn estimators. It needs the `learn` extra."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from textfss.runtime.errors import TooManyAxes, missing_extra
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
     from sklearn.feature_selection import SelectorMixin
-    from sklearn.utils.validation import check_is_fitted
+    from sklearn.utils.validation import check_consistent_length, check_is_fitted
 except ImportError as error:
     raise missing_extra("learn", "textfss.sklearn") from error
 
@@ -20,10 +21,11 @@ from textfss.api import Data, Report, read
 from textfss.api.arguments import settings_for
 from textfss.api.data import chosen
 from textfss.api.estimator import OnColumns, as_scikit_learn, parameters, positional_names, unmasked
+from textfss.learning.predict import model_rows
 from textfss.native import Array
 from textfss.options.registry import DEFAULT_SEED, DEFAULT_VOCAB, SELECTORS
 
-__all__ = ["FastMap", "RuleClassifier", "Selector", "Vectorizer"]
+__all__ = ["FastMap", "LinearClassifier", "RuleClassifier", "Selector", "Vectorizer"]
 
 Seed = int | np.random.RandomState | np.random.Generator | None
 _LEAD = 1e-6  # by which the predicted class's probability exceeds the others'
@@ -208,6 +210,114 @@ class FastMap(TransformerMixin, OnColumns):
         return np.array(self.data_.features, object)
 
 
+class LinearClassifier(ClassifierMixin, OnColumns):
+    """Classifies texts or rows by a small, calibrated linear model, as `train` does.
+
+    `X` is a sequence of texts, or a matrix or frame. `y` has a class for each row, or for several
+    labels it is a 0/1 matrix. The text options are for texts alone; for `presence`, see `Selector`.
+    After `fit`, `accuracy_` is the held-out accuracy, and `describe` lists the weightiest features.
+    """
+
+    def __init__(
+        self,
+        top: int | str | None = None,
+        *,
+        metric: str | None = None,
+        language: str | None = None,
+        tokens: Sequence[str] | None = None,
+        stopwords: Sequence[str] | None = None,
+        stemmer: str | None = None,
+        min_length: int | None = None,
+        ngrams: int | None = None,
+        strip: Sequence[str] = (),
+        vocab: int | None = None,
+        min_docs: int | str | None = None,
+        max_docs: int | str | None = None,
+        keep: Sequence[str | int] = (),
+        drop: Sequence[str] = (),
+        presence: bool | str = "auto",
+        random_state: Seed = DEFAULT_SEED,
+    ) -> None:
+        self.top = top
+        self.metric = metric
+        self.language = language
+        self.tokens = tokens
+        self.stopwords = stopwords
+        self.stemmer = stemmer
+        self.min_length = min_length
+        self.ngrams = ngrams
+        self.strip = strip
+        self.vocab = vocab
+        self.min_docs = min_docs
+        self.max_docs = max_docs
+        self.keep = keep
+        self.drop = drop
+        self.presence = presence
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Fit the model. With `groups` (rows,), it prefers what holds in every group."""
+        self._reads_text = _are_texts(X)
+        with as_scikit_learn():
+            data = self._rows(X, y, fitting=True)
+            if self._reads_text:
+                self.report_ = data.train(
+                    **parameters(self, "train"), seed=self._seed(), group=groups
+                )
+            else:
+                with self._in_users_names():
+                    self.report_ = data.train(**self._options("train"), group=groups)
+        self.accuracy_ = self.report_.accuracy
+        return self
+
+    def predict(self, X: Any) -> Array:
+        chosen = self._of_classes(X, "chosen")
+        return chosen.astype(int) if self._is_multilabel else self.classes_[chosen.argmax(axis=1)]
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return the probabilities, of the shape (rows, classes)."""
+        return self._of_classes(X, "chances").astype(float)
+
+    def describe(self, feature_names: Sequence[str] | None = None) -> Report:
+        """List each class's weightiest features, by the frame's column names or those given."""
+        check_is_fitted(self)
+        report = Report(self.report_)
+        report["class"] = [str(self.classes_[int(str(name)[1:])]) for name in report["class"]]
+        if not self._reads_text:
+            names, _ = self._names_in(feature_names), report.pop("word", None)
+            report["feature"] = [
+                re.sub(r"^x(\d+)", lambda found: str(names[int(found[1])]), str(feature))
+                for feature in report["feature"]
+            ]
+        return report
+
+    def _rows(self, X: Any, y: Any = None, fitting: bool = False) -> Data:
+        if not self._reads_text:
+            return self._read(X, y, fitting)
+        if fitting:
+            self.__dict__.pop("n_features_in_", None)
+            check_consistent_length(X, y)
+        return read(_texts(X), self._labels(y) if fitting else None)
+
+    def _of_classes(self, X: Any, what: str) -> Array:
+        check_is_fitted(self)
+        with as_scikit_learn(quiet=True):
+            rows = model_rows(fitted := self.report_.data.dataset, self._rows(X).dataset)
+            model: Any = fitted.recipe.steps[-1]
+            parts = [getattr(model, what)(model.scores(batch.cells)) for batch in rows.batches]
+        found = np.vstack([np.zeros((0, len(model.outcomes)), bool), *parts])
+        result = np.zeros((len(found), len(self.classes_)), found.dtype)
+        for name, column in zip(model.outcomes, found.T, strict=True):
+            if not name.startswith("not "):
+                result[:, int(name[1:])] = column
+        return result
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
+
+
 class RuleClassifier(ClassifierMixin, OnColumns):
     """Classifies by a list of rules, as `rules` does. `describe` spells them out.
 
@@ -315,6 +425,13 @@ def _renamed(model: Any, names: Array, classes: Array) -> Any:
     name_of = {ours: str(names[int(ours[1:])]) for ours in model.inputs.columns.names}
     rules = [replace(rule, label=label(rule.label)) for rule in model.rules]
     return replace(model, inputs=model.inputs.renamed(name_of), rules=rules, sizes={})
+
+
+def _are_texts(X: Any) -> bool:
+    """Tell a sequence of texts from the rows of a table."""
+    if getattr(X, "ndim", 1) != 1 or hasattr(X, "columns") or not np.iterable(X):
+        return False
+    return any(isinstance(item, str | bytes) for item in X)
 
 
 def _texts(X: Any) -> Any:

@@ -73,6 +73,32 @@ def pipeline_search(path):
     print(search.fit(*read_corpus(path)).cv_results_["mean_test_score"])
 
 
+def linear_svm(path, longest, model):
+    import pickle
+
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    vectorizer = TfidfVectorizer(sublinear_tf=True, ngram_range=(1, int(longest)))
+    with open(model, "wb") as file:
+        pickle.dump(make_pipeline(vectorizer, LinearSVC()).fit(*read_corpus(path)), file)
+
+
+def classify(model, path):
+    import pickle
+
+    with open(model, "rb") as file:
+        print("\n".join(pickle.load(file).predict(read_corpus(path)[0])))
+
+
+def fasttext(path):
+    """Its text is prepared beforehand, and it saves no model."""
+    from fasttext import train_supervised
+
+    train_supervised(path, epoch=25, lr=0.5, wordNgrams=2, thread=len(os.sched_getaffinity(0)))
+
+
 def polars(path, counts):
     import polars as pl
 

@@ -12,11 +12,11 @@ from tests.support import BUGS, BUILDS, fails, run
 from textfss.cli.main import commands_by_heading
 from textfss.options import values
 from textfss.options.commands import OPTIONS
-from textfss.sklearn import FastMap, RuleClassifier, Selector, Vectorizer
+from textfss.sklearn import FastMap, LinearClassifier, RuleClassifier, Selector, Vectorizer
 
 COMMANDS = {c.name: c for group in commands_by_heading().values() for c in group}
 # In Python, these are the work of the result's `save`, `plot`, `trace` and `data`, or of logging.
-OUTPUTS = {"output", "to", "plot", "trace", "matrix", "save", "quiet", "scheduler"}
+OUTPUTS = {"output", "to", "plot", "trace", "matrix", "save", "confusion", "quiet", "scheduler"}
 ONLY_THE_COMMAND = {"select": {"feature"}, "evaluate": {"split"}}  # take(), ids=
 ONLY_THE_METHOD = {"evaluate": {"ids"}, "explore": {"path"}}
 
@@ -51,6 +51,7 @@ def test_a_method_has_the_defaults_of_its_command(name):
         (Selector, ["select"], {"group"}),  # As usual there, the groups go to `fit`.
         (FastMap, ["fastmap"], set()),
         (RuleClassifier, ["rules"], set()),
+        (LinearClassifier, ["train"], {"group", "dedupe", "target"}),
     ],
 )
 def test_an_estimator_and_its_methods_offer_the_same(estimator, commands, lacks):

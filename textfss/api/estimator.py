@@ -12,14 +12,15 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, is_classifier
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from sklearn.utils.multiclass import check_classification_targets, is_multilabel
+from sklearn.utils.validation import check_consistent_length, column_or_1d, validate_data
 
 from textfss.api import Data, read
 from textfss.api.containers import as_table, is_frame
 from textfss.api.messages import in_python
 from textfss.arrays.strings import string_array
 from textfss.data.columns import Terms
+from textfss.data.labels import NO_CLASS
 from textfss.io.sheets.arrow import is_number_type, is_time_type
 from textfss.io.sheets.retype import as_dates, merge_table, retype
 from textfss.learning.learners.scikit import reweighted
@@ -57,16 +58,12 @@ class OnColumns(BaseEstimator):
         )
         labels = None
         if fitting and self.__sklearn_tags__().target_tags.required:
-            is_masked = np.ma.getmaskarray(y).ravel() if np.ma.is_masked(y) else None
-            if is_masked is not None and not is_masked.all():
-                y = y.filled(y.compressed()[0])  # What lies under the mask must be no class.
-            may_be_quantity = not (is_classifier(self) or _is_categorical(y))
-            X, y = validate_data(self, X, y, **checks)
-            self.classes_, codes = _classes(np.ravel(y), is_masked, may_be_quantity)
-            if len(self.classes_) == 1:
-                raise ValueError("y has only one class, and this needs two or more")
-            labels = string_array(positional_names("c", len(self.classes_)))
-            labels = labels.take(pa.array(codes, mask=is_masked))
+            if self._takes_as_several(y):
+                X = validate_data(self, X, **checks)
+                check_consistent_length(X, y)
+            else:
+                X, _ = validate_data(self, X, _filled(y)[0], **checks)
+            labels = self._labels(y)
         else:
             X = validate_data(self, X, reset=fitting, **checks)
         names = positional_names("x", X.shape[1])
@@ -85,6 +82,31 @@ class OnColumns(BaseEstimator):
             else read(X, labels, columns=names)
         )
 
+    def _takes_as_several(self, y: Any) -> bool:
+        tags = self.__sklearn_tags__().classifier_tags
+        return bool(tags and tags.multi_label and is_multilabel(y))
+
+    def _labels(self, y: Any) -> pa.Array:
+        """Set `classes_`, and return each row's labels, which are named by their positions."""
+        self._is_multilabel = self._takes_as_several(y)
+        if self._is_multilabel:
+            flags = csr_array(y if issparse(y) else np.asarray(y)) > 0
+            self.classes_ = np.arange(flags.shape[1])
+            names = np.array(positional_names("c", flags.shape[1]), object)[flags.indices]
+            return [list(own) or [NO_CLASS] for own in np.split(names, flags.indptr[1:-1])]
+        may_be_quantity = not (is_classifier(self) or _is_categorical(y))
+        y, is_masked = _filled(y)
+        self.classes_, codes = _classes(column_or_1d(y), is_masked, may_be_quantity)
+        if len(self.classes_) == 1:
+            raise ValueError("y has only one class, and this needs two or more")
+        names = string_array(positional_names("c", len(self.classes_)))
+        return names.take(pa.array(codes, mask=is_masked))
+
+    def _seed(self) -> Any:
+        if isinstance(seed := self.random_state, np.random.RandomState):
+            return seed.randint(2**32, dtype=np.int64)
+        return seed.integers(2**32) if isinstance(seed, np.random.Generator) else seed
+
     def _names_in(self, given: Any) -> Array:
         """Return the input's column names, checked against those seen in `fit`."""
         return np.asarray(OneToOneFeatureMixin.get_feature_names_out(self, given))
@@ -102,10 +124,6 @@ class OnColumns(BaseEstimator):
     def _options(self, command: str) -> dict[str, Any]:
         """Return the parameters as a `Data` takes them, with our names for columns and classes."""
         options = parameters(self, command)
-        if isinstance(seed := self.random_state, np.random.RandomState):
-            seed = seed.randint(2**32, dtype=np.int64)
-        elif isinstance(seed, np.random.Generator):
-            seed = seed.integers(2**32)
         for name in options.keys() & {"keep", "target"}:
             is_one = isinstance(options[name], str) or not np.iterable(options[name])
             items = [options[name]] if is_one else list(options[name])
@@ -116,7 +134,7 @@ class OnColumns(BaseEstimator):
             options["effort"] = self._namer("effort")(options["effort"])
         if isinstance(learner := options.get("learner"), BaseEstimator):
             options["learner"] = reweighted(learner, self._namer("class_weight"))
-        return options | {"seed": seed}
+        return options | {"seed": self._seed()}
 
     def _namer(self, option: str) -> Callable[[Any], str]:
         """Return a function that finds our name for a class, or a column by name or position."""
@@ -142,6 +160,13 @@ def parameters(estimator: BaseEstimator, command: str) -> dict[str, Any]:
     """Return a command's options, from attributes since a subclass has other `get_params`."""
     found = {name: getattr(estimator, name, None) for name in OPTIONS[command]}
     return {name: value for name, value in found.items() if value is not None}
+
+
+def _filled(y: Any) -> tuple[Any, Array | None]:
+    """Return `y` and its mask, if it has one. What lies under the mask must be no class."""
+    is_masked = np.ma.getmaskarray(y).ravel() if np.ma.is_masked(y) else None
+    is_partly = is_masked is not None and not is_masked.all()
+    return y.filled(y.compressed()[0]) if is_partly else y, is_masked
 
 
 def _is_categorical(y: Any) -> bool:

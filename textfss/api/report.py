@@ -22,10 +22,6 @@ class Report(dict[str, Sequence[Cell]]):
     `train`, `predict` and `evaluate` say when it has an `accuracy`, a `majority` or a `confusion`.
     """
 
-    accuracy: float | None = None
-    majority: float | None = None
-    confusion: "Report | None" = None
-
     def __init__(
         self,
         columns: report.Report,
@@ -37,6 +33,9 @@ class Report(dict[str, Sequence[Cell]]):
         self._figure = figure
         self._data = data
         self.trace = Report(trace) if trace else None
+        self.accuracy: float | None = None
+        self.majority: float | None = None
+        self.confusion: Report | None = None
 
     @property
     def data(self) -> Any:

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
+from textfss.arrays.strings import string_array
 from textfss.data.dataset import Dataset
 from textfss.learning.linear.examples import Penalty
 from textfss.native import Array
@@ -20,6 +22,8 @@ _OPEN = {
     "min_length": 1,
     "tokens": ["words", "emoji", "numbers", "marks"],
 }
+_OPTIONAL_TOKENS = "numbers", "marks"
+_NUMBER = r"(^| )[\p{Nd}\p{M}']+( |$)|\p{Nd}[.,]\p{Nd}"  # or a word with one, such as v1.2
 _COST = 0.4
 
 
@@ -34,19 +38,29 @@ def opened(dataset: Dataset, given: TextOptions) -> TextOptions:
 
 @dataclass(frozen=True)
 class Style:
-    """The first three multiply the costs of their kinds of term, and 0 leaves a kind out."""
+    """The first four multiply the costs of their kinds of term, and 0 leaves a kind out.
+
+    Numbers and marks make `predict` slower, so they are left out unless they clearly help.
+    """
 
     stop_words: float = 0.5
     phrases: float = 0.5
-    marks: float = 1.0
+    numbers: float = 0.0
+    marks: float = 0.0
     rarity: float = 1.0  # the power of IDF that costs follow
     odds: bool = True
 
 
-_CHANGES = [("stop_words", 0.0), ("phrases", 0.0), ("marks", 0.0), ("rarity", 0.0), ("odds", False)]
+_CHANGES = [("stop_words", 0.0), ("phrases", 0.0), ("numbers", 1.0), ("marks", 1.0)]
+_CHANGES += [("rarity", 0.0), ("odds", False)]
 # These lean on rare terms, for which a small model has no room.
 _CHANGES_WITH_ROOM = [("phrases", 1.0), ("rarity", 2.0)]
-_OPTION_OF = {"stop_words": "stopwords", "phrases": "ngrams", "marks": "tokens"}
+_OPTION_OF = {
+    "stop_words": "stopwords",
+    "phrases": "ngrams",
+    "numbers": "tokens",
+    "marks": "tokens",
+}
 
 
 class Emphasis:
@@ -58,39 +72,48 @@ class Emphasis:
         self._idf = 1 + np.log((rows + 1) / (docs + 1))
         self._kinds: dict[str, Array] = {}
         if dataset.recipe.reads_text:
-            stopped = set(
-                " ".join(built_in_stopwords(tokenizer_of(dataset.recipe).language) or ()).split()
-            )
+            stop_list = built_in_stopwords(tokenizer_of(dataset.recipe).language) or ()
+            stopped = set(" ".join(stop_list).split())
             kinds = {
                 "stop_words": [stopped.issuperset(word.split(" ")) for word in terms.words],
                 "phrases": [" " in name for name in dataset.columns.names],
-                "marks": [_is_mark(name) for name in dataset.columns.names],
+                **{kind: _of_kind(dataset.columns.names, kind) for kind in _OPTIONAL_TOKENS},
             }
             self._kinds = {kind: np.array(mask) for kind, mask in kinds.items() if any(mask)}
-        self._fixed = {
+        self._asked = {
             kind for kind, name in _OPTION_OF.items() if getattr(given, name) is not None
         }
 
     def changes(self, keeps_all: bool) -> list[dict[str, float]]:
         """List the changes to the usual style that would make a difference, and are allowed."""
+        is_open = self._kinds.keys() - self._asked
+        changes = _CHANGES + _CHANGES_WITH_ROOM * keeps_all
         return [
-            {name: value}
-            for name, value in _CHANGES + _CHANGES_WITH_ROOM * keeps_all
-            if name not in _OPTION_OF
-            or (name in self._kinds and (value or name not in self._fixed))
+            {name: value} for name, value in changes if name in is_open or name not in _OPTION_OF
         ]
 
     def penalty(self, style: Style) -> Penalty:
         emphasis = self._idf**style.rarity
         for kind, is_of_kind in self._kinds.items():
-            emphasis[is_of_kind] *= getattr(style, kind)
-        return Penalty(_COST, emphasis, style.odds)
+            emphasis[is_of_kind] *= getattr(style, kind) or float(kind in self._asked)
+        return Penalty(_COST, emphasis if emphasis.any() else self._idf, style.odds)
 
     def used(self, columns: Array) -> str:
         """Count the terms of each kind among these."""
         counts = {kind: int(mask[columns].sum()) for kind, mask in self._kinds.items()}
-        return ", ".join(f"{kind.replace('_', ' ')} {n:,}" for kind, n in counts.items())
+        return ", ".join(f"{kind.replace('_', ' ')} {n:,}" for kind, n in counts.items() if n)
 
 
-def _is_mark(term: str) -> bool:
-    return not term[0].isalnum() and " " not in term and is_mark(term)
+def without_unused_tokens(fitted: Dataset) -> Dataset:
+    """Stop pass 1 looking for numbers, or marks, if no term of the model has any."""
+    old = tokenizer_of(fitted.recipe)
+    unused = [kind for kind in _OPTIONAL_TOKENS if not any(_of_kind(fitted.columns.names, kind))]
+    new = replace(old, tokens=[kind for kind in old.tokens if kind not in unused])
+    steps = tuple(new if step is old else step for step in fitted.recipe.steps)
+    return replace(fitted, recipe=replace(fitted.recipe, steps=steps))
+
+
+def _of_kind(terms: list[str], kind: str) -> list[bool]:
+    if kind == "marks":
+        return [not term[0].isalnum() and " " not in term and is_mark(term) for term in terms]
+    return pc.match_substring_regex(string_array(terms), _NUMBER).to_pylist()

@@ -10,7 +10,7 @@ from textfss.data.dataset import Dataset
 from textfss.data.order import order_of, row_hashes, row_order
 from textfss.data.packed import Packed
 from textfss.data.report import Report
-from textfss.evaluation.emphasis import Emphasis, opened
+from textfss.evaluation.emphasis import Emphasis, opened, without_unused_tokens
 from textfss.evaluation.held_out import Exam, Result
 from textfss.evaluation.scoring import is_beyond_luck
 from textfss.evaluation.splits import fold_numbers, in_memory
@@ -109,6 +109,7 @@ class _Task:
 @serial_blas()
 def train(dataset: Dataset, method: Method, text: TextOptions, top: int | None = None) -> Trained:
     """Every choice is made on `dataset` alone. `text` has just what the user gave."""
+    chooses_tokens = dataset.kind == "corpus" and not (text.tokens or dataset.recipe.roles.is_split)
     data = Labelled(_as_counts(with_columns(dataset, opened(dataset, text))), method)
     data.require_classes()
     task, dataset = _Task.of(data, method), data.dataset
@@ -119,6 +120,7 @@ def train(dataset: Dataset, method: Method, text: TextOptions, top: int | None =
     order = order[np.diff(membership.indptr)[order] > 0]
     sample = _sample(data, membership, order, hashes)
     kept = kept_columns(dataset, text.keep or (), top)
+    text = text if chooses_tokens else replace(text, tokens=())
     most = top or (DEFAULT_MODEL_TERMS if dataset.columns.terms else sys.maxsize)
     with notes.progress("training", 2, "step") as advance:
         tuned, exam, encoding, used = _tuned(task, sample, method, text, most, kept)
@@ -149,6 +151,7 @@ def train(dataset: Dataset, method: Method, text: TextOptions, top: int | None =
     _sum_up(task, tuned.result, exam)
     chosen = Select(TRAIN, dataset.columns.take(tuned.columns.tolist()).plain())
     fitted = model.saved(dataset if encoding else chosen.apply(dataset))
+    fitted = without_unused_tokens(fitted) if chooses_tokens else fitted
     return Trained(model, fitted, accuracy, majority)
 
 

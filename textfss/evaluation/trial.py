@@ -1,6 +1,8 @@
 """Tries one method on one split: fits it on the training rows, and classifies the test rows."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -10,6 +12,7 @@ from textfss.arrays.sparse import Sparse
 from textfss.arrays.strings import string_array
 from textfss.data.columns import unit_rows
 from textfss.data.dataset import Dataset
+from textfss.data.order import row_order
 from textfss.evaluation.scoring import Outcome
 from textfss.evaluation.splits import Split, in_memory
 from textfss.learning.confusion import Confusion, pair_counts
@@ -106,10 +109,13 @@ class Fold:
         if method.by == NONE:
             return self.data.single(), self._test_features
         if method.by in PROJECTIONS:
+            # The input's order would move the axes' last bits, which seed the learner's order.
+            rows = (whole := self.train.whole()).take(row_order([whole], method.seed))
+            project = partial(PROJECTIONS[method.by], replace(self.train, batches=[rows]))
             try:
-                axes = PROJECTIONS[method.by](self.train, size, seed=method.seed)
+                axes = project(size, seed=method.seed)
             except TooManyAxes as error:
-                axes = PROJECTIONS[method.by](self.train, error.most, seed=method.seed)
+                axes = project(error.most, seed=method.seed)
             placed = Labelled(axes, method)
             return placed.single(), _features(self._like(axes, self._test))
         if method.search or size is None:

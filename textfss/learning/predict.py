@@ -43,16 +43,8 @@ class Predictions:
     ) -> None:
         self._model = model = model_of(fitted)
         self._classes, self._name = fitted.recipe.classes, raw.name
-        # The recipe makes an unseen level a missing value, so only the raw rows tell the two apart.
-        doubtful = _telling_levels(model, fitted.columns, raw.columns)
-        raw = raw.stored() if doubtful else raw
-        dataset = as_fitted(raw, fitted if raw.recipe.steps else for_its_terms(narrowed(fitted)))
-        columns, asked = dataset.columns, (_target(model, target, fitted.name), explain or 0)
-        if doubtful:
-            pairs = zip(dataset.batches, raw.batches, strict=True)
-            dataset = replace(dataset, batches=(_told_apart(columns, doubtful, *p) for p in pairs))
-        else:
-            dataset = dataset.map(lambda batch: batch.with_cells(Rows(columns, batch.cells)))
+        asked = _target(model, target, fitted.name), explain or 0
+        columns = (dataset := model_rows(fitted, raw)).columns
         self.dataset = dataset.map(partial(_predicted, model, *asked))
         nothing = Rows(columns, Sparse.from_dense(np.zeros((0, len(columns)))))
         self.header: Report = {name: [] for name in ("id", *model.predict(nothing, *asked))}
@@ -104,6 +96,19 @@ class Predictions:
         if target in labels or rest == f"not {target}":
             return target if target in labels else rest, predicted
         return predicted if predicted in labels else _as_list(labels), predicted
+
+
+def model_rows(fitted: Dataset, raw: Dataset) -> Dataset:
+    """Run the recipe on new data. Each batch of the result has `Rows` for its cells."""
+    # The recipe makes an unseen level a missing value, so only the raw rows tell the two apart.
+    doubtful = _telling_levels(model_of(fitted), fitted.columns, raw.columns)
+    raw = raw.stored() if doubtful else raw
+    dataset = as_fitted(raw, fitted if raw.recipe.steps else for_its_terms(narrowed(fitted)))
+    columns = dataset.columns
+    if not doubtful:
+        return dataset.map(lambda batch: batch.with_cells(Rows(columns, batch.cells)))
+    pairs = zip(dataset.batches, raw.batches, strict=True)
+    return replace(dataset, batches=(_told_apart(columns, doubtful, *pair) for pair in pairs))
 
 
 def reports(header: Report, batches: Iterable[Batch]) -> Iterator[Report]:

@@ -16,18 +16,18 @@ from itertools import pairwise
 import numpy as np
 
 from textfss.learning.linear.elimination import eliminate, merits_of
-from textfss.learning.linear.examples import Examples, Penalty, members_of
-from textfss.learning.linear.learner import Inputs
+from textfss.learning.linear.examples import Penalty
 from textfss.learning.problem import Problem, best_columns, mean_infogain, on_columns
 from textfss.native import Array, kernel
 from textfss.options.method import Method
 from textfss.runtime import notes
 from textfss.runtime.parallel import map_all
-from textfss.selection.rfe import sampled
+from textfss.selection.rfe import examples_of, sampled
 
 DEFAULT_PICKS = 500
 CANDIDATES = 3  # for each pick, and for a hundred at least
 PENALTY = Penalty(0.1, odds=True)  # of the machines that find the candidates, and weigh them
+ALONE = 0.03  # of what a term tells by itself, which counts even if the others tell it too
 LIKELIHOOD_SHARE = 0.15  # the weight of log likelihood, which still moves where accuracy is level
 _STEPS = 4
 _REFITTING = 1.4  # all weights are fitted again whenever the picks have grown by this factor
@@ -44,11 +44,12 @@ def joint(
     problems = sampled(problems, method)
     candidates, trust = _candidates(problems, method, top, kept)
     models = list(map(_Model, on_columns(problems, candidates)))
-    is_kept, picked = np.isin(candidates, kept), list[int]()
+    is_kept, picked, alone = np.isin(candidates, kept), list[int](), dict[int, float]()
 
     def tried(candidate: int) -> tuple[float, int, int, float]:
         adds = sum(model.gain(candidate) for model in models) / len(models)
-        worth = np.inf if is_kept[candidate] else round(adds * trust[candidate], 12)
+        worth = (adds + ALONE * alone.setdefault(candidate, adds)) * trust[candidate]
+        worth = np.inf if is_kept[candidate] else round(worth, 12)
         return -worth, candidate, len(picked), adds
 
     # Picks seldom raise what another term adds, so between refits only the best is tried again.
@@ -81,9 +82,8 @@ def _candidates(
         columns = best_columns(problems, mean_infogain(problems), most, kept)
     if not features.columns.terms:  # A line would miss a column that tells by its middle range.
         return columns, np.ones(len(columns))
-    examples = Examples(Inputs(features).of(features), members_of(problems))
+    examples, everything = examples_of(problems)
     if not method.shortlist:
-        everything = np.arange(len(features.columns))
         columns = eliminate(examples, PENALTY, count, everything, kept)[0][:count]
     merits = merits_of(examples.take_columns(columns), PENALTY)
     return columns, np.sqrt(merits / (merits.max() or 1))

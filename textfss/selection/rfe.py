@@ -1,5 +1,8 @@
 """Select by recursive elimination: drop what a linear machine weighs least, and fit again."""
 
+import numpy as np
+
+from textfss.data.columns import unit_rows
 from textfss.learning.folds import Limit, working_rows
 from textfss.learning.linear.elimination import eliminate
 from textfss.learning.linear.examples import Examples, Penalty, members_of
@@ -16,12 +19,21 @@ def rfe(
     problems: list[Problem], method: Method, top: int | None, kept: Array
 ) -> tuple[Array, Array]:
     """Return the columns, the last to go first, and each one's merit when it went."""
-    problems = sampled(problems, method)
-    inputs = Inputs(features := problems[0].features)
-    examples = Examples(inputs.of(features), members_of(problems))
-    order, merits = eliminate(examples, PENALTY, 1, inputs.sources, kept)
+    examples, sources = examples_of(sampled(problems, method))
+    order, merits = eliminate(examples, PENALTY, 1, sources, kept)
     chosen = order[: top and max(top, len(kept))]
     return chosen, merits[chosen]
+
+
+def examples_of(problems: list[Problem]) -> tuple[Examples, Array]:
+    """Return the machines' inputs, and the column of each. Terms get IDF and unit rows."""
+    inputs = Inputs(features := problems[0].features)
+    cells = inputs.of(features)
+    if terms := features.columns.terms:
+        if terms.weight in ("binary", "count"):
+            cells.data[:] *= (1 + np.log(terms.documents / np.array(terms.docs)))[cells.indices]
+        cells = unit_rows(cells)
+    return Examples(cells, members_of(problems)), inputs.sources
 
 
 def sampled(problems: list[Problem], method: Method) -> list[Problem]:

@@ -12,6 +12,7 @@ from textfss.native import Array, kernel
 from textfss.native.primitives import count_ones, match_mask, signed, trailing_zeros
 
 ONE, ALL_BITS = np.uint64(1), np.uint64(2**64 - 1)
+_POINT, _COMMA, _ZERO, _NINE = b".,09"
 
 
 class Pieces(NamedTuple):
@@ -28,11 +29,17 @@ class Pieces(NamedTuple):
         return Pieces(self.distinct, self.numbers[kept], starts, self.edges[kept], self.data)
 
 
-def cut_pieces(texts: pa.Array, byte_table: Array) -> Pieces:
-    """Cut texts at the bytes that the table maps to 0."""
+def cut_pieces(texts: pa.Array, byte_table: Array, has_decimals: bool) -> Pieces:
+    """Cut texts at the bytes that the table maps to 0.
+
+    If it keeps points and commas only for decimals, also cut at those that no digit can follow.
+    """
     data, offsets = own_buffers(texts)
     folded = np.empty(len(data) + 64, np.uint8)
     _fold(data, byte_table, folded)
+    if has_decimals:
+        folded[len(data)] = 0
+        _cut_at_stops(folded[1 : len(data) + 1].copy(), folded)
     edges = np.empty(len(data) + len(texts) + 64, np.int32)
     starts = np.zeros(len(offsets), np.int32)
     found = _find_edges(folded, offsets, edges, starts)
@@ -76,6 +83,14 @@ def count_tokens(tokens: Array, starts: Array, width: int) -> Sparse:
 def _fold(data: Array, table: Array, folded: Array) -> None:
     for at in range(len(data)):
         folded[at] = table[data[at]]
+
+
+@kernel
+def _cut_at_stops(following: Array, folded: Array) -> None:
+    for at in range(len(following)):
+        is_stop = (folded[at] == _POINT) | (folded[at] == _COMMA)
+        may_be_digit = ((following[at] >= _ZERO) & (following[at] <= _NINE)) | (following[at] > 127)
+        folded[at] = 0 if is_stop & ~may_be_digit else folded[at]
 
 
 @kernel

@@ -10,8 +10,9 @@ from textfss.options.registry import SPACES
 from textfss.options.text import FirstPass, TextOptions, Vocabulary
 from textfss.runtime.errors import DataError, UsageError
 from textfss.text.dedupe import dedupe
+from textfss.text.sparing import Sparing
 from textfss.text.tfidf import TfidfOptions, tfidf
-from textfss.text.tokenize import Sparing, Tokenize, require_corpus, require_text, tokenize
+from textfss.text.tokenize import Tokenize, require_corpus, require_text, tokenize
 
 
 def term_counts(dataset: Dataset, options: TextOptions) -> Dataset:

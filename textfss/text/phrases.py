@@ -1,15 +1,12 @@
 """Add n-grams: sequences of neighbouring terms, named by their terms with spaces between."""
 
-from itertools import pairwise
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.arrays.interning import StringTable
 from textfss.arrays.offsets import offsets_of, ranges
-from textfss.arrays.strings import SLACK, buffers, copy_bytes, from_buffers, read_word, string_array
+from textfss.arrays.strings import SLACK, buffers, copy_bytes, from_buffers, read_word
 from textfss.data.dataset import Vocabulary
 from textfss.native import Array, kernel
 from textfss.native.primitives import signed
@@ -19,37 +16,14 @@ _SPACE = 32
 _SCRATCH_BYTES = 1 << 20
 
 
-class Links:
-    """This knows which terms are neighbours in some n-grams, and mistakes a few others for such."""
-
-    def __init__(self, ngrams: list[str]) -> None:
-        pairs = [pair for ngram in ngrams for pair in pairwise(ngram.split(" "))]
-        self._terms = StringTable()
-        firsts, seconds = (self._terms.add(string_array(side)) for side in zip(*pairs, strict=True))
-        self._is_link = np.zeros(1 << (64 * len(pairs)).bit_length(), bool)
-        self._is_link[_slot(firsts.astype(int), seconds.astype(int), len(self._is_link))] = True
-
-    def cut(self, terms: pa.Array, tokens: Array, successors: Array) -> None:
-        """Take their successors from the tokens that start none of the n-grams' pairs."""
-        _cut(self._terms.find(terms), tokens, self._is_link, successors)
-
-
 def add_ngrams(
-    words: Vocabulary,
-    tokens: Array,
-    starts: Array,
-    layout: Layout | None,
-    longest: int,
-    links: Links | None = None,
+    words: Vocabulary, tokens: Array, starts: Array, layout: Layout | None, longest: int
 ) -> tuple[Vocabulary, Array, Array]:
     """Follow each token with the n-grams, up to `longest`, that it starts. Terms keep their ids.
 
     With a layout they are phrases, and have spellings. Without, any neighbours form one.
-    With `links`, most other n-grams are left out, and none has a spelling.
     """
     successors = layout.successors(starts) if layout else _neighbours(starts)
-    if links:
-        links.cut(words.terms, tokens, successors)
     sizes, lasts = _reach(successors, longest)
     offsets = offsets_of(sizes + 1)
     terms, names = _named(words.terms, tokens, successors, longest, len(lasts))
@@ -58,7 +32,7 @@ def add_ngrams(
     mixed[offsets[:-1]] = tokens
     mixed[ranges(offsets[:-1] + 1, sizes)] = names
     spellings = [words.spellings, words.spelling_terms, words.spelling_counts]
-    if layout and not links:
+    if layout:
         bounds = np.column_stack([layout.bounds[firsts, 0], layout.bounds[lasts, 1]])
         more = _spellings(layout.text, bounds, terms, names)
         spellings = [pa.concat_arrays(pair) for pair in zip(spellings, more, strict=True)]
@@ -149,19 +123,6 @@ def _spell(
             made += 1
         counts[known] += 1
     return made
-
-
-def _slot(first: Any, second: Any, size: int) -> Any:
-    return ((first * 0x2F0B4C47 + second * 0x5BD1E995) >> 7) & (size - 1)
-
-
-@kernel
-def _cut(numbers: Array, tokens: Array, is_link: Array, successors: Array) -> None:
-    for at in range(len(tokens)):
-        first = signed(numbers[np.uint32(tokens[at])])
-        second = signed(numbers[np.uint32(tokens[np.uint64(max(successors[at], 0))])])
-        stays = (min(first, second) >= 0) & is_link[np.uint64(_slot(first, second, len(is_link)))]
-        successors[at] = successors[at] if stays else -1
 
 
 @kernel

@@ -35,7 +35,7 @@ class Symbols:
     @classmethod
     def of(cls, batch: Batch, columns: pa.Array) -> "Symbols":
         """Count a batch's terms. `columns` names them if the batch has no vocabulary."""
-        vocabulary = batch.vocabulary or _unspelled(columns)
+        vocabulary = batch.vocabulary or unspelled(columns)
         counts = np.zeros((len(vocabulary.terms), 2), np.int64)
         _total(batch.cells.indices.view(np.uint32), batch.cells.data, counts)
         return cls(vocabulary, counts)
@@ -68,7 +68,7 @@ class Symbols:
         return Symbols(kept, self.counts.take(chosen, axis=0))
 
     def unspelled(self) -> "Symbols":
-        return Symbols(_unspelled(self.terms), self.counts)
+        return Symbols(unspelled(self.terms), self.counts)
 
     def among(self, terms: StringTable) -> "Symbols":
         return self.where(terms.find(self.terms) >= 0)
@@ -93,7 +93,7 @@ class Symbols:
         return take_strings(words, order[first])
 
 
-def _unspelled(terms: pa.Array) -> Vocabulary:
+def unspelled(terms: pa.Array) -> Vocabulary:
     return Vocabulary(terms, string_array([]), pa.array([], pa.int32()), pa.array([], pa.int64()))
 
 

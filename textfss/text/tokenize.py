@@ -32,7 +32,6 @@ from textfss.text.advice import with_advice
 from textfss.text.analyser import Analyser, stemmer_release
 from textfss.text.boilerplate import Boilerplate
 from textfss.text.languages import built_in_stopwords
-from textfss.text.phrases import Links
 from textfss.text.strip import STRIPPERS
 from textfss.text.tokenizer import Tokenizer
 
@@ -154,18 +153,6 @@ class Tokenize(Step):
     def transform(self, dataset: Dataset) -> Dataset:
         require_corpus(dataset)
         return self.cleaned(dataset).map(_Counter(self), kind="counts")
-
-
-@dataclass(frozen=True)
-class Sparing(Tokenize):
-    """This counts the `wanted` terms as `Tokenize` does, and may leave any other out."""
-
-    wanted: list[str] = field(default_factory=list)
-
-    def tokenizer(self) -> Tokenizer:
-        if not (ngrams := [term for term in self.wanted if " " in term]):
-            return Tokenizer(self.analyser())
-        return Tokenizer(self.analyser(), self.ngrams, self.phrases, links=Links(ngrams))
 
 
 class _Counter:

@@ -17,7 +17,7 @@ from textfss.text import kernel
 from textfss.text.analyser import Analyser
 from textfss.text.layout import Layout
 from textfss.text.lexicon import Lexicon
-from textfss.text.phrases import Links, add_ngrams
+from textfss.text.phrases import add_ngrams
 from textfss.text.spans import LINKS
 from textfss.text.symbols import Symbols, SymbolTable
 
@@ -35,8 +35,7 @@ class Tokens:
 class Tokenizer:
     """A tokenizer that has a `focus`, or makes `phrases`, knows where each token stands.
 
-    A focus has the only terms that must be found, and `links` the only n-grams.
-    Threads may share a tokenizer.
+    A focus has the only terms that must be found. Threads may share a tokenizer.
     """
 
     def __init__(
@@ -45,10 +44,9 @@ class Tokenizer:
         ngrams: int = 1,
         phrases: bool = False,
         focus: Collection[str] = (),
-        links: Links | None = None,
     ) -> None:
         self.analyser, self._ngrams, self._phrases = analyser, ngrams, phrases
-        self._focus, self._links = string_array(list(focus)), links
+        self._focus = string_array(list(focus))
         self._byte_table = analyser.byte_table()
         self._longest = max(memory() // 256, WINDOW_BYTES)  # bytes of a text analysed whole
         # A window ends just after a piece, or before the punctuation of a text without spaces.
@@ -77,12 +75,14 @@ class Tokenizer:
     def _with_ngrams(self, texts: pa.Array) -> tuple[Vocabulary, Array, Array]:
         found = self.tokens(texts)
         plain = found.vocabulary, found.terms, found.starts
-        if self._ngrams == 1:
-            return plain
-        return add_ngrams(*plain, found.layout, self._ngrams, self._links)
+        return add_ngrams(*plain, found.layout, self._ngrams) if self._ngrams > 1 else plain
+
+    def _pieces(self, texts: pa.Array) -> kernel.Pieces:
+        has_decimals = bool(self._byte_table[ord(".")]) and not self.analyser.is_split
+        return kernel.cut_pieces(texts, self._byte_table, has_decimals)
 
     def _tokens(self, texts: pa.Array) -> Tokens:
-        pieces = kernel.cut_pieces(texts, self._byte_table)
+        pieces = self._pieces(texts)
         words = self.lexicon.analyse(pieces.distinct)
         if len(self._focus):
             is_wanted = pc.is_in(words.terms, self._focus).to_numpy(zero_copy_only=False)

@@ -1,6 +1,6 @@
 """Tests `train` beside a linear SVM on every word, and measures how well it is calibrated."""
 
-import json
+import csv
 import tempfile
 from pathlib import Path
 
@@ -33,10 +33,12 @@ def figures(train, test):
 
 
 def random_split(name, options):
+    data = textfss.read(inputs.DATA / "text" / name, **options)
     with tempfile.TemporaryDirectory() as folder:
-        textfss.read(inputs.DATA / "text" / name, **options).save(path := Path(folder, "a.jsonl"))
-        rows = [json.loads(line) for line in path.read_bytes().splitlines()]
-    distinct = {row["text"]: row["label"] for row in rows if row["text"] and row["label"]}
+        data.save(path := Path(folder, "rows.csv"))
+        with open(path, newline="") as file:
+            rows = list(csv.reader(file))[1:]
+    distinct = {text: label for _, text, label in rows if text and label}
     parts = train_test_split(list(distinct), list(distinct.values()), test_size=0.3, random_state=0)
     return parts[::2], parts[1::2]
 

@@ -45,7 +45,6 @@ TUNING_CELLS, TUNING_ROWS = 10_000_000, 100_000  # Beyond either, a sample makes
 ENOUGH_HELD_OUT = 3_000  # No further fold is tried once so many rows have been held out.
 _HELD_OUT_SCORES = 1_000_000
 _LEAST_COST = 0.1  # to which the many rows outside a sample may lower it
-_FEW_DOCUMENTS = 100  # Among more, a term that only one document has is left out.
 
 
 @dataclass(frozen=True)
@@ -191,8 +190,8 @@ def _tuned(
     if columns.terms:
         docs = np.bincount(Sparse.from_matrix(cells).indices, minlength=len(columns))
         emphasis, is_open = Emphasis(sample, text, docs, len(whole)), docs > 0
-        if len(whole) > _FEW_DOCUMENTS and text.min_docs is None:
-            is_open = docs > 1
+        if text.min_docs is None:  # A lone phrase predicts nothing, and would quote its document.
+            is_open = docs > [" " in name for name in columns.names]
     else:
         encoding, is_open = Encoding.fit(Features(columns, cells)), np.ones(len(columns), bool)
     space = Space(cells, members.take_columns(task.numbers), encoding)

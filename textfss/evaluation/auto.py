@@ -36,7 +36,7 @@ def auto_top(dataset: Dataset, method: Method, keep: Sequence[str] = ()) -> int:
     sizes = _sizes(len(dataset.columns), method)
     method = replace(method, search=None) if method.by in CRITERIA else method
     if dataset.columns.terms and not method.learner:
-        method = replace(method, learner=default_learner(True, [method.by]))
+        method = replace(method, learner=default_learner(True, len(data.classes), [method.by]))
     method = settled(method, [data.single()])
     metric, records, majority = str(method.metric), {size: Record() for size in sizes}, Record()
     with notes.progress("choosing --top", DEFAULT_FOLDS, "fold") as advance, notes.muted():

@@ -138,8 +138,8 @@ def evaluate(
     if method.target:
         size = data.sizes[data.class_number(method.target[0])]
         sizes_of_classes = np.array([data.rows - size, size])
-    given, learners = method, plan.learners or [default_learner(dataset.is_text, plan.methods)]
-    classes, method = problem.classes, with_metric(method, [sizes_of_classes])
+    given, classes, method = method, problem.classes, with_metric(method, [sizes_of_classes])
+    learners = plan.learners or [default_learner(dataset.is_text, len(classes), plan.methods)]
     relabel = partial(_against_rest, classes[0], classes[1]) if method.target else None
     if relabel:
         dataset = in_memory(dataset.map(relabel))

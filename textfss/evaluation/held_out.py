@@ -20,7 +20,7 @@ from textfss.native import Array
 from textfss.runtime.locks import cached_property
 
 _LEANS = np.linspace(0, 1, 11)  # how much of the classes' shares a decision may leave out
-_CLEAR = 0.5  # standard errors, by which a rival must lead
+_CLEAR, _SLIGHT = 0.5, 0.001  # A rival must lead by these shares of a standard error and the loss.
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Result:
         if self._exam.metric:
             return self.merit > other.merit
         lead, error = _lead(self.losses, other.losses)
-        return lead > _CLEAR * error
+        return lead > max(_CLEAR * error, _SLIGHT * self.losses.mean())
 
     def over_guessing(self) -> tuple[float, float]:
         """Return the lead in likelihood over knowing only the shares, and its standard error."""

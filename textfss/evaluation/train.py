@@ -24,6 +24,7 @@ from textfss.learning.learners.learner import Learner
 from textfss.learning.linear.calibration import decisions
 from textfss.learning.linear.encoding import Encoding
 from textfss.learning.linear.examples import Examples
+from textfss.learning.linear.learner import refuse_too_many
 from textfss.learning.linear.model import Linear
 from textfss.learning.metrics import ACCURACY, BALANCED, MACRO_F1, NAMES, has_rare_class
 from textfss.learning.model import Rows
@@ -43,7 +44,7 @@ from textfss.text.passes import with_columns
 
 TUNING_CELLS, TUNING_ROWS = 10_000_000, 100_000  # Beyond either, a sample makes the choices.
 ENOUGH_HELD_OUT = 3_000  # No further fold is tried once so many rows have been held out.
-_HELD_OUT_SCORES = 1_000_000
+_HELD_OUT_SCORES, _LEAST_HELD_OUT = 1_000_000, 1_000  # Among many classes, fewer rows are scored.
 _LEAST_COST = 0.1  # to which the many rows outside a sample may lower it
 
 
@@ -90,6 +91,7 @@ class _Task:
         numbers = data.class_numbers(named := targets(data.dataset, method.target))
         if named and len(numbers) > 1 and not data.multilabel:
             raise UsageError("train takes one --target, or none for every class")
+        refuse_too_many(len(numbers))
         if not named and len(numbers) == 2 and not data.multilabel:
             numbers = [int(1 - data.sizes[::-1].argmin())]
         if len(numbers) == 1 and data.sizes[numbers[0]] == data.rows:
@@ -204,7 +206,7 @@ def _tuned(
 
     held_out = np.cumsum(np.bincount(folds))
     count = len(held_out) if method.group else np.count_nonzero(held_out[:-1] < ENOUGH_HELD_OUT) + 1
-    most = max(_HELD_OUT_SCORES // len(task.numbers), ENOUGH_HELD_OUT) // int(count)
+    most = max(_HELD_OUT_SCORES // len(task.numbers), _LEAST_HELD_OUT) // int(count)
     everything = trial(np.zeros(len(whole), bool), 0)
     with notes.muted():
         trials = [trial(folds == fold, most) for fold in range(count)]

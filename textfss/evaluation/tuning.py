@@ -18,6 +18,7 @@ from textfss.runtime.parallel import map_all
 
 TERM_COSTS = 0.05, 0.125, 0.25, 0.5, 1.0, 2.5
 TABLE_COSTS = 0.0625, 0.25, 1.0, 4.0, 16.0, 64.0
+_CHEAP = 4  # A fit takes time in proportion to its cost, so later ones must show promise.
 _TOLERANCE = 0.02  # enough to compare two fits
 
 
@@ -75,8 +76,10 @@ def tune(
     *chosen, columns = map_all(lambda t: _best(t, penalty, top, kept), [*folds, whole])
     penalties = [replace(penalty, cost=c) for c in (TERM_COSTS if emphasis else TABLE_COSTS)]
     narrow = [replace(fold, allowed=left) for fold, left in zip(folds, chosen, strict=True)]
-    results = _results(narrow, exam, penalties)
-    best, result = max(zip(penalties, results, strict=True), key=lambda pair: pair[1].merit)
+    results = _results(narrow, exam, penalties[:_CHEAP])
+    if results[-1].beats(results[-2]):
+        results += _results(narrow, exam, penalties[_CHEAP:])
+    best, result = max(zip(penalties, results, strict=False), key=lambda pair: pair[1].merit)
     return Tuned(columns, best.take(columns), result)
 
 

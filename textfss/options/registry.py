@@ -197,6 +197,7 @@ MAX_NGRAMS = 3
 
 DEFAULT_VOCAB = 10_000
 DEFAULT_TOP = 100
+MAX_LINEAR_CLASSES = 5_000  # Each has a weight for every column.
 DEFAULT_MODEL_TERMS = 2_000
 CANDIDATES = 60_000  # the terms that `train` chooses among
 DEFAULT_WIDTH = 50  # characters on each side of a hit
@@ -213,6 +214,7 @@ TEXT_LEARNER = "linear"  # the default where a learner only tests terms
 DEFAULT_JUDGE = "knn"  # the learner that judges subsets in `compare` and `explore`
 
 
-def default_learner(is_text: bool, methods: Collection[str]) -> str:
+def default_learner(is_text: bool, classes: int, methods: Collection[str]) -> str:
     """The wrapper fits its learner for every subset, so it keeps the one that is quick at that."""
-    return TEXT_LEARNER if is_text and "wrapper" not in methods else DEFAULT_LEARNER
+    is_linear = is_text and classes <= MAX_LINEAR_CLASSES and "wrapper" not in methods
+    return TEXT_LEARNER if is_linear else DEFAULT_LEARNER

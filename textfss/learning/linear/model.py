@@ -202,5 +202,6 @@ def _values_at(rows: Rows, owners: Array, columns: Array) -> Array:
 def _facts(name: str, values: Array, columns: Columns) -> Array:
     """Spell a column's numbers or dates as `nomogram --given` takes them."""
     distinct, places = np.unique(values, return_inverse=True)
-    texts = [cut_text(value, columns.dates.get(name)) for value in distinct.tolist()]
+    unit, numbers = columns.dates.get(name), distinct.tolist()
+    texts = [cut_text(x if unit or x.is_integer() else float(f"{x:.6g}"), unit) for x in numbers]
     return np.array([f"{name}={text}" for text in texts], object)[places]

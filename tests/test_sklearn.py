@@ -21,12 +21,14 @@ from sklearn.utils import estimator_checks
 
 import textfss
 from tests.support import BUGS, BUILDS, NEW_BUGS, run
-from textfss.sklearn import FastMap, RuleClassifier, Selector, Vectorizer
+from textfss.sklearn import FastMap, LinearClassifier, RuleClassifier, Selector, Vectorizer
 
 TRAIN, TEST, TABLE = pd.read_csv(BUGS), pd.read_csv(NEW_BUGS), pd.read_csv(BUILDS, index_col="id")
 
 
-@estimator_checks.parametrize_with_checks([Selector(2), FastMap(), RuleClassifier()])
+@estimator_checks.parametrize_with_checks(
+    [Selector(2), FastMap(), RuleClassifier(), LinearClassifier()]
+)
 def test_scikit_learn_s_checks(estimator, check):
     check(estimator)
 
@@ -326,3 +328,28 @@ def test_rules_are_described_with_missing_values_and_pooled_levels():
     assert RuleClassifier().fit(frame, y).describe()["rule"][0].startswith("refund is ")
     towns = [f"t{row}" if label else "home" for row, label in enumerate(y)]
     assert "town" in RuleClassifier().fit(pd.DataFrame({"town": towns}), y).describe()["rule"][0]
+
+
+@pytest.mark.parametrize(
+    ("path", "X", "y"),
+    [(BUGS, TRAIN.text, TRAIN.label), (BUILDS, TABLE.drop(columns="label"), TABLE.label)],
+)
+def test_the_linear_classifier_is_close_to_the_command_s_model(path, X, y):
+    """It names the classes by number, which deals the rows into other folds."""
+    listed = run("train", path, "--save", "model.tfss").rows
+    expected = run("predict", "model.tfss", path)
+    model = pickle.loads(pickle.dumps(LinearClassifier().fit(X, y)))
+    assert np.mean(model.predict(X) == expected.column("predicted")) > 0.95
+    chances = model.predict_proba(X)
+    assert chances.sum(axis=1) == approx(1)
+    assert np.abs(chances.max(axis=1) - expected.column("probability", float)).mean() < 0.05
+    first = model.describe().rows()[0]
+    assert (first["class"], first["feature"]) == (listed[0]["class"], listed[0]["feature"])
+
+
+def test_the_linear_classifier_takes_several_labels_and_a_vectorizer_s_matrix():
+    flags = np.array([[1, 0, 0], [0, 1, 0], [1, 1, 0], [0, 0, 0]] * 20)
+    texts = ["apple thing", "hammer thing", "apple hammer thing", "thing"] * 20
+    for model in LinearClassifier(), make_pipeline(Vectorizer(), LinearClassifier()):
+        assert model.fit(texts, flags).predict(texts).tolist() == flags.tolist()
+        assert model.predict_proba(texts).shape == (80, 3)

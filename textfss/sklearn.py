@@ -260,13 +260,12 @@ class LinearClassifier(ClassifierMixin, OnColumns):
         self._reads_text = _are_texts(X)
         with as_scikit_learn():
             data = self._rows(X, y, fitting=True)
+            given = {"group": groups, "target": self._targets}
             if self._reads_text:
-                self.report_ = data.train(
-                    **parameters(self, "train"), seed=self._seed(), group=groups
-                )
+                self.report_ = data.train(**parameters(self, "train"), seed=self._seed(), **given)
             else:
                 with self._in_users_names():
-                    self.report_ = data.train(**self._options("train"), group=groups)
+                    self.report_ = data.train(**self._options("train"), **given)
         self.accuracy_ = self.report_.accuracy
         return self
 

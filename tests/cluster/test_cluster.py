@@ -96,6 +96,20 @@ def test_apply_runs_any_recipe(cluster):
         assert run(*job, *cluster.on).out == run(*job).out
 
 
+def test_predict(cluster, files):
+    run("train", *files, "--save", "model.tfss")
+    job = "predict", "model.tfss", *files, "--explain", 2
+    local = run(*job, "--confusion", "local.tsv")
+    there = run(*job, *cluster.on, "--confusion", "there.tsv")
+    assert there.out == local.out
+    assert there.err.splitlines()[-1] == local.err.splitlines()[-1]
+    in_parts = run(*job, *cluster.on, "-o", "out/*.tsv", "--confusion", "parts.tsv")
+    rows = [row for path in parts("out") for row in path.read_text().splitlines()[1:]]
+    assert rows == local.out.splitlines()[1:]
+    assert in_parts.err.splitlines()[-1] == local.err.splitlines()[-1]
+    assert len({Path(f"{name}.tsv").read_text() for name in ("local", "there", "parts")}) == 1
+
+
 def test_several_labels_and_a_method_that_needs_the_rows(cluster):
     texts, labels = documents(60, unique_words=1)
     labels = [[label, f"d{n % 2}"][: n % 3] for n, label in enumerate(labels)]

@@ -26,7 +26,8 @@ def test_kept_words_come_first():
 
 
 def test_it_ranks_a_table_too():
-    assert run("rank", BUILDS, "--by", "joint").column("feature")[-2:] == ["hour", "queue_s"]
+    last = run("rank", BUILDS, "--by", "joint").column("feature")[-3:]
+    assert set(last) == {"hour", "queue_s", "memory_mb"}  # The last only repeats `tests`.
 
 
 @pytest.mark.parametrize(("name", "slack"), [("20ng", 0.01), ("reuters-r8", 0)])

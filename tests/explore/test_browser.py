@@ -163,7 +163,7 @@ def test_a_corpus(explore):
     assert page.locator("img").count() == 0
 
     page.get_by_label("Search").clear()
-    page.get_by_role("checkbox", name="wff").check()
+    page.get_by_role("checkbox", name="wfd").check()
     assert "no precomputed tree" in page.inner_text("#scatter-note")
     assert page.locator("#scatter .row").count() == 20
-    assert made_by_command(page) == ["crash", "wff"]
+    assert made_by_command(page) == ["crash", "wfd"]

@@ -20,7 +20,6 @@ from textfss.api.containers import as_table, is_frame
 from textfss.api.messages import in_python
 from textfss.arrays.strings import string_array
 from textfss.data.columns import Terms
-from textfss.data.labels import NO_CLASS
 from textfss.io.sheets.arrow import is_number_type, is_time_type
 from textfss.io.sheets.retype import as_dates, merge_table, retype
 from textfss.learning.learners.scikit import reweighted
@@ -88,12 +87,14 @@ class OnColumns(BaseEstimator):
 
     def _labels(self, y: Any) -> pa.Array:
         """Set `classes_`, and return each row's labels, which are named by their positions."""
-        self._is_multilabel = self._takes_as_several(y)
+        self._is_multilabel, self._targets = self._takes_as_several(y), list[str]()
         if self._is_multilabel:
             flags = csr_array(y if issparse(y) else np.asarray(y)) > 0
             self.classes_ = np.arange(flags.shape[1])
             names = np.array(positional_names("c", flags.shape[1]), object)[flags.indices]
-            return [list(own) or [NO_CLASS] for own in np.split(names, flags.indptr[1:-1])]
+            self._targets = sorted(set(names))
+            # With one more label for all rows, one that has no class does not count as unlabelled.
+            return [[*own, "any"] for own in np.split(names, flags.indptr[1:-1])]
         may_be_quantity = not (is_classifier(self) or _is_categorical(y))
         y, is_masked = _filled(y)
         self.classes_, codes = _classes(column_or_1d(y), is_masked, may_be_quantity)

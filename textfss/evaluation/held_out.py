@@ -19,7 +19,8 @@ from textfss.learning.metrics import (
 from textfss.native import Array
 from textfss.runtime.locks import cached_property
 
-_LEANS = np.linspace(0, 1, 11)  # how much of the classes' shares a decision may leave out
+# These say how much of the classes' shares a decision may leave out.
+_LEANS = {BALANCED: [1.0], MACRO_F1: np.linspace(0, 1, 11).tolist()}
 _CLEAR, _SLIGHT = 0.5, 0.001  # A rival must lead by these shares of a standard error and the loss.
 
 
@@ -59,12 +60,15 @@ class Exam:
 class Result:
     """This holds what one way of fitting came to, once its margins are calibrated."""
 
-    def __init__(self, exam: Exam, margins: Array) -> None:
-        self._exam = exam
-        self.calibration = Calibration.fit(margins, exam.truth, exam.shares, exam.is_softmax)
+    def __init__(self, exam: Exam, by_fold: list[Array]) -> None:
+        self._exam, margins = exam, np.vstack(by_fold)
+        # A small fold's machines lean away from the classes that it holds out. That says nothing of
+        # what a margin is worth, so every fold gets the same mean.
+        level = np.vstack([own - own.mean(axis=0) for own in by_fold]) + margins.mean(axis=0)
+        self.calibration = Calibration.fit(level, exam.truth, exam.shares, exam.is_softmax)
+        self.losses = losses(self.calibration.scores(level), exam.truth, exam.is_softmax)
         scores = self.calibration.scores(margins)
-        self.losses = losses(scores, exam.truth, exam.is_softmax)
-        leans = _LEANS if exam.metric in (BALANCED, MACRO_F1) else _LEANS[:1]
+        leans = _LEANS.get(exam.metric or ACCURACY, [0.0])
         tries = [-lean * exam.guessed[0] for lean in leans]
         self.leanings = max(tries, key=lambda by: exam.level(exam.metric or ACCURACY, scores + by))
         self.scores = scores + self.leanings

@@ -165,7 +165,7 @@ def _as_counts(dataset: Dataset) -> Dataset:
 
 
 def _sample(data: Labelled, membership: Sparse, order: Array, hashes: Array) -> Dataset:
-    """Load the labelled rows to tune on. If they are too many, copies of a text go first."""
+    """Load the labelled rows to tune on. If they are too many, copies go first, unless empty."""
     terms, dataset = data.columns.terms, data.dataset
     if terms and dataset.recipe.reads_text:
         cells_per_row = sum(terms.docs) / terms.documents
@@ -175,7 +175,9 @@ def _sample(data: Labelled, membership: Sparse, order: Array, hashes: Array) -> 
     size = int(np.clip(TUNING_CELLS / max(cells_per_row, 1), 2 * len(data.classes), None))
     size = min(size, max(TUNING_ROWS, 2 * len(data.classes)))
     if terms and len(order) > size:
-        order = order[np.sort(np.unique(hashes[order], return_index=True)[1])]
+        is_kept = np.hstack([np.diff(Sparse.over(b.cells).indptr) == 0 for b in dataset.batches])
+        is_kept[order[np.unique(hashes[order], return_index=True)[1]]] = True
+        order = order[is_kept[order]]
     wanted = np.zeros(len(hashes), bool)
     wanted[order[stratified_sample(membership.indices[membership.indptr[order]], size)]] = True
     return in_memory(dataset if wanted.all() else dataset.where(wanted))

@@ -18,7 +18,7 @@ from textfss.runtime.parallel import map_all
 
 TERM_COSTS = 0.05, 0.125, 0.25, 0.5, 1.0, 2.5
 TABLE_COSTS = 0.0625, 0.25, 1.0, 4.0, 16.0, 64.0
-_CHEAP = 4  # A fit takes time in proportion to its cost, so later ones must show promise.
+_CHEAP = 4  # The last of these is the usual cost. Higher ones are slower, and must show promise.
 _TOLERANCE = 0.02  # enough to compare two fits
 
 
@@ -77,9 +77,10 @@ def tune(
     penalties = [replace(penalty, cost=c) for c in (TERM_COSTS if emphasis else TABLE_COSTS)]
     narrow = [replace(fold, allowed=left) for fold, left in zip(folds, chosen, strict=True)]
     results = _results(narrow, exam, penalties[:_CHEAP])
-    if results[-1].beats(results[-2]):
+    if (usual := results[-1]).beats(results[-2]):
         results += _results(narrow, exam, penalties[_CHEAP:])
-    best, result = max(zip(penalties, results, strict=False), key=lambda pair: pair[1].merit)
+    result = max((usual, *(r for r in results if r.beats(usual))), key=lambda r: r.merit)
+    best = penalties[results.index(result)]
     return Tuned(columns, best.take(columns), result)
 
 
@@ -115,6 +116,6 @@ def _results(folds: Sequence[Trial], exam: Exam, penalties: list[Penalty]) -> li
             parts.append(
                 np.hstack([*train.each_block(tested, penalty.take(fold.allowed), _TOLERANCE)])
             )
-        return Result(exam, np.vstack(parts))
+        return Result(exam, parts)
 
     return map_all(result, penalties)

@@ -31,7 +31,7 @@ _BETWEEN = "\x1f"  # the labels of one row, while they are counted
 class _Predicted:
     """This takes the place of a batch's cells."""
 
-    report: Report
+    report: Report  # It lacks the ids, which a cluster may still renumber.
     pairs: Confusion
 
 
@@ -113,7 +113,7 @@ def model_rows(fitted: Dataset, raw: Dataset) -> Dataset:
 
 def reports(header: Report, batches: Iterable[Batch]) -> Iterator[Report]:
     yield header
-    yield from (batch.cells.report for batch in batches)
+    yield from ({"id": batch.ids, **batch.cells.report} for batch in batches)
 
 
 def _as_list(labels: list[str]) -> str:
@@ -138,8 +138,7 @@ def _predicted(model: Model, target: str | None, explain: int, batch: Batch) -> 
         report["predicted"], keys = write_labels(_with_no_class(predicted)), _keys(predicted)
     labelled = pc.greater(batch.labels.value_lengths(), 0)
     pairs = pair_counts(_keys(batch.labels).filter(labelled), keys.filter(labelled))
-    report = {"id": batch.ids, **report, "label": write_labels(batch.labels)}
-    return batch.with_cells(_Predicted(report, pairs))
+    return batch.with_cells(_Predicted(report | {"label": write_labels(batch.labels)}, pairs))
 
 
 def _with_no_class(predicted: pa.Array) -> pa.Array:

@@ -61,13 +61,13 @@ def ngrams(path, longest):
 
 
 def pipeline_search(path):
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.feature_selection import SelectKBest, chi2
     from sklearn.model_selection import GridSearchCV
-    from sklearn.naive_bayes import BernoulliNB
     from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
 
-    steps = CountVectorizer(stop_words="english"), SelectKBest(chi2), BernoulliNB()
+    steps = TfidfVectorizer(stop_words="english"), SelectKBest(chi2), LinearSVC()
     sizes = {"selectkbest__k": [10, 25, 50, 100, 200]}
     search = GridSearchCV(make_pipeline(*steps), sizes, cv=5, n_jobs=-1, refit=False)
     print(search.fit(*read_corpus(path)).cv_results_["mean_test_score"])

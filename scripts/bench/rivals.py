@@ -157,9 +157,10 @@ def tree(X, y):
 
 def search(X, y):
     from sklearn.model_selection import GridSearchCV
-    from sklearn.naive_bayes import BernoulliNB, GaussianNB
+    from sklearn.naive_bayes import GaussianNB
+    from sklearn.svm import LinearSVC
 
-    steps = _steps(X, _best(X), BernoulliNB() if _is_text(X) else GaussianNB())
+    steps = _steps(X, _best(X), LinearSVC() if _is_text(X) else GaussianNB())
     sizes = {"selectkbest__k": TERM_SIZES if _is_text(X) else TABLE_SIZES}
     return GridSearchCV(steps, sizes, cv=5, n_jobs=-1, refit=False).fit(X, y)
 

@@ -98,3 +98,15 @@ def test_the_makefile():
     Path("bugs.csv").write_text('label,text\na,"never closed\n')
     assert shell("make -j2").returncode
     assert Path("top.tfss").read_bytes() == fitted
+
+
+@pytest.mark.usefixtures("fixtures")
+def test_the_tutorial_shows_true_output():
+    page, number = ROOT / "docs/tutorial.md", r"\b\d[\d.]*"
+    for script, shown in zip(blocks(page, "sh"), blocks(page, "text"), strict=True):
+        found = shell(script).stdout
+        assert re.sub(number, "", found).split() == re.sub(number, "", shown).split()
+        figures = [list(map(float, re.findall(number, text))) for text in (found, shown)]
+        assert figures[0] == pytest.approx(figures[1], rel=0.05)
+    exec(blocks(page, "python")[0], defined := {})
+    assert defined["model"].predict(["The app crashes"])["predicted"] == ["crash"]

@@ -11,15 +11,6 @@ import numpy as np
 import pandas as pd
 
 DATA = Path(os.environ["TEXTFSS_DATA"])
-# These seven corpora set the constants of `train` and `joint`, by their training rows.
-TUNED = "github-issues", "banking77", "tweet-emotion", "trec", "movie-sentences", "ohsumed", "20ng"
-_PITS = {"text": ["Subject", "Description"], "label": "Severity", "encoding": "latin-1"}
-UNTUNED = {f"pits{name}.csv": _PITS for name in "ABCDE"} | {
-    "SMSSpamCollection.tsv": {"header": False, "label": "1", "text": "2"},
-    "ReutersCorn-train.arff": {},
-    "waimai_10k.csv": {"text": "review"},
-    "reuters-r8.jsonl.gz": {},
-}
 _LATIN, _CYRILLIC = "abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопярстувшжыз"
 
 
@@ -48,13 +39,6 @@ def records(name):
 
 def newsgroups():
     return records("20ng")
-
-
-def published_split(name):
-    """Returns the texts and the labels of the training rows, and those of the test rows."""
-    rows = records(name)
-    parts = ([row for row in rows if row["split"] == part] for part in ("train", "test"))
-    return [([row["text"] for row in part], [row["label"] for row in part]) for part in parts]
 
 
 def write_records(path, records):

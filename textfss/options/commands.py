@@ -44,7 +44,7 @@ _STABILITY = Option(
 _CHOSEN_BY_TRAIN = {
     name: declared(FirstPass)[name]._replace(help=f"{meaning} Default: {default}.")
     for name, meaning, default in [
-        ("tokens", "As in tokenize.", "words, emoji, numbers, and marks if they help"),
+        ("tokens", "As in tokenize.", "words, emoji, and if they help numbers and marks"),
         ("stopwords", "Words to leave out.", "the language's, if that helps"),
         ("min_length", "The shortest word kept.", "1"),
         ("ngrams", "The most terms in a phrase.", "2, if phrases help"),

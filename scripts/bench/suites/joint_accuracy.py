@@ -1,40 +1,25 @@
 """Compares `joint`, `rfe` and InfoGain, by the accuracy of logistic regression on term presence."""
 
+from itertools import product
+
 import numpy as np
-from bench import inputs
+from bench import corpora
+from sklearn.linear_model import LogisticRegression
 
 import textfss
 
-METHODS, SIZES = ["joint", "rfe", "infogain"], [25, 100, 1000]
+TRIES = list(product([25, 100, 1000], ["joint", "rfe", "infogain"]))
 
 
-def accuracies(data, **plan):
-    report = data.evaluate(METHODS, SIZES, "logistic", weight="binary", normalize=False, **plan)
-    return 100 * np.array(report["accuracy"][1:]).reshape(len(METHODS), -1).T
+def accuracy(train, test, top, by):
+    terms = textfss.read(*train).reduce(top, by=by).data
+    model = LogisticRegression(max_iter=500).fit(terms.matrix() > 0, train[1])
+    return model.score(terms.apply(test[0]).matrix() > 0, test[1])
 
 
-def print_rows(found):
-    rows = []
-    for name, row in found:
-        rows.append(row)
-        print_row(name, row)
-    print_row("mean", np.mean(rows, axis=0))
-
-
-def print_row(name, row):
-    cells = (" / ".join(f"{accuracy:.1f}" for accuracy in cell) for cell in row)
-    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+def figures(splits):
+    return [np.mean([accuracy(*split, *tried) for split in splits]) for tried in TRIES]
 
 
 def run(bench):
-    print(f"| {' / '.join(METHODS)} | {' | '.join(f'{size:,} terms' for size in SIZES)} |")
-    print("|---" * (len(SIZES) + 1) + "|")
-    text = inputs.DATA / "text"
-    print_rows(
-        (name, accuracies(textfss.read(text / f"{name}.jsonl.gz", id="split"), ids="split"))
-        for name in inputs.TUNED
-    )
-    print_rows(
-        (name.partition(".")[0], accuracies(textfss.read(text / name, **options)))
-        for name, options in inputs.UNTUNED.items()
-    )
+    corpora.print_table([f"`{by}` {top:,}" for top, by in TRIES], figures)

@@ -353,3 +353,13 @@ def test_the_linear_classifier_takes_several_labels_and_a_vectorizer_s_matrix():
     for model in LinearClassifier(), make_pipeline(Vectorizer(), LinearClassifier()):
         assert model.fit(texts, flags).predict(texts).tolist() == flags.tolist()
         assert model.predict_proba(texts).shape == (80, 3)
+
+
+def test_the_linear_classifier_speaks_of_the_user_s_classes_and_columns(caplog):
+    LinearClassifier(1).fit(TABLE[["cache"]], TABLE.label)
+    assert "no held-out row was predicted 'fail'" in caplog.text
+    flags = np.c_[TABLE.label == "pass", np.zeros(240)].astype(int)
+    described = LinearClassifier().fit(TABLE[["lines"]], flags).describe()
+    assert described["class"] == ["0", "not 0"]
+    with pytest.raises(ValueError, match="pass texts as"):
+        LinearClassifier().fit(TRAIN[["text"]], TRAIN.label)

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
+from textfss.learning.linear.model import Linear
 from textfss.runtime.errors import TooManyAxes, missing_extra
 
 try:
@@ -28,6 +29,7 @@ from textfss.options.registry import DEFAULT_SEED, DEFAULT_VOCAB, SELECTORS
 __all__ = ["FastMap", "LinearClassifier", "RuleClassifier", "Selector", "Vectorizer"]
 
 Seed = int | np.random.RandomState | np.random.Generator | None
+_FEW_LEVELS = 10  # So many strings may be categories, however few the rows.
 _LEAD = 1e-6  # by which the predicted class's probability exceeds the others'
 
 
@@ -260,28 +262,30 @@ class LinearClassifier(ClassifierMixin, OnColumns):
         self._reads_text = _are_texts(X)
         with as_scikit_learn():
             data = self._rows(X, y, fitting=True)
-            given = {"group": groups, "target": self._targets}
             if self._reads_text:
-                self.report_ = data.train(**parameters(self, "train"), seed=self._seed(), **given)
+                options = parameters(self, "train") | {"seed": self._seed()}
             else:
-                with self._in_users_names():
-                    self.report_ = data.train(**self._options("train"), **given)
-        self.accuracy_ = self.report_.accuracy
+                options, levels = self._options("train"), [*data.levels.values(), []][0]
+                if len(data.features) == 1 and len(levels) > max(len(data) / 2, _FEW_LEVELS):
+                    raise ValueError("X is a frame of one column; pass texts as X['that column']")
+            with self._in_users_names():
+                self._trained = data.train(**options, group=groups, target=self._targets)
+        self.accuracy_ = self._trained.accuracy
         return self
 
     def predict(self, X: Any) -> Array:
-        chosen = self._of_classes(X, "chosen")
+        chosen = self._of_classes(X, Linear.chosen)
         return chosen.astype(int) if self._is_multilabel else self.classes_[chosen.argmax(axis=1)]
 
     def predict_proba(self, X: Any) -> Array:
         """Return the probabilities, of the shape (rows, classes)."""
-        return self._of_classes(X, "chances").astype(float)
+        return self._of_classes(X, Linear.chances).astype(float)
 
     def describe(self, feature_names: Sequence[str] | None = None) -> Report:
         """List each class's weightiest features, by the frame's column names or those given."""
         check_is_fitted(self)
-        report = Report(self.report_)
-        report["class"] = [str(self.classes_[int(str(name)[1:])]) for name in report["class"]]
+        report = Report(self._trained)
+        report["class"] = [_users_class(str(name), self.classes_) for name in report["class"]]
         if not self._reads_text:
             names, _ = self._names_in(feature_names), report.pop("word", None)
             report["feature"] = [
@@ -298,12 +302,12 @@ class LinearClassifier(ClassifierMixin, OnColumns):
             check_consistent_length(X, y)
         return read(_texts(X), self._labels(y) if fitting else None)
 
-    def _of_classes(self, X: Any, what: str) -> Array:
+    def _of_classes(self, X: Any, of_scores: Callable[[Linear, Array], Array]) -> Array:
         check_is_fitted(self)
         with as_scikit_learn(quiet=True):
-            rows = model_rows(fitted := self.report_.data.dataset, self._rows(X).dataset)
+            rows = model_rows(fitted := self._trained.data.dataset, self._rows(X).dataset)
             model: Any = fitted.recipe.steps[-1]
-            parts = [getattr(model, what)(model.scores(batch.cells)) for batch in rows.batches]
+            parts = [of_scores(model, model.scores(batch.cells)) for batch in rows.batches]
         found = np.vstack([np.zeros((0, len(model.outcomes)), bool), *parts])
         result = np.zeros((len(found), len(self.classes_)), found.dtype)
         for name, column in zip(model.outcomes, found.T, strict=True):
@@ -417,13 +421,14 @@ class RuleClassifier(ClassifierMixin, OnColumns):
 def _renamed(model: Any, names: Array, classes: Array) -> Any:
     """Put the user's names for the columns and the classes in place of their positions."""
 
-    def label(ours: str) -> str:
-        negation, _, number = ours.rpartition("c")
-        return f"{negation}{classes[int(number)]}"
-
     name_of = {ours: str(names[int(ours[1:])]) for ours in model.inputs.columns.names}
-    rules = [replace(rule, label=label(rule.label)) for rule in model.rules]
+    rules = [replace(rule, label=_users_class(rule.label, classes)) for rule in model.rules]
     return replace(model, inputs=model.inputs.renamed(name_of), rules=rules, sizes={})
+
+
+def _users_class(ours: str, classes: Array) -> str:
+    negation, _, number = ours.rpartition("c")
+    return f"{negation}{classes[int(number)]}"
 
 
 def _are_texts(X: Any) -> bool:

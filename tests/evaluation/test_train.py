@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 import textfss
-from tests.support import BUGS, BUILDS, NEW_BUGS, PRECISE, corpus, fails, public, run, table
+from tests.support import BUGS, BUILDS, NEW_BUGS, corpus, fails, public, run, table
 
 WORDS = [f"w{a}{b}{c}" for a in "bcdfgh" for b in "aeiou" for c in "bkmnpt"]
 
@@ -71,10 +71,9 @@ def test_noise_gets_a_notice_and_modest_probabilities(kind):
 @pytest.mark.parametrize("path", [BUGS, BUILDS])
 def test_neither_the_cores_nor_the_rows_order_changes_the_model(path):
     pd.read_csv(path, dtype=str)[::-1].to_csv("reversed.csv", index=False)
-    found = [
-        run("train", p, "--jobs", n, *PRECISE).out for p, n in ((path, 1), ("reversed.csv", 3))
-    ]
-    assert found[0] == found[1]
+    run("train", path, "--jobs", 1, "--save", "one.tfss")
+    run("train", "reversed.csv", "--jobs", 3, "--save", "other.tfss")
+    assert Path("one.tfss").read_bytes() == Path("other.tfss").read_bytes()
 
 
 def test_evaluate_tests_the_very_procedure():
@@ -125,12 +124,23 @@ def test_several_labels_in_a_row():
     assert json.loads(found[0]["predicted"]) == ["fruit", "tool"]
     assert found[2]["predicted"] == "fruit"
     assert found[2]["because"].startswith("fruit: apple (")
+    assert "macro-f1" in fails("train", "corpus.jsonl", "--metric", "balanced", status=2)
+
+
+def test_labels_that_are_no_target_are_no_errors():
+    topics = [["fruit", "x"], ["tool"], ["fruit", "tool"], ["x"], ["x"]] * 40
+    path = corpus([" ".join([t, *own]) for t, own in zip(filler(200), topics, strict=True)], topics)
+    trained = run("train", path, "--target", "fruit", "--target", "tool", "--save", "m.tfss")
+    for result in trained, run("predict", "m.tfss", path):
+        assert "accuracy 100.0%; majority 40.0%" in result.err
 
 
 def test_a_metric_gives_a_rare_class_its_turn():
     random = np.random.default_rng(0)
     is_rare = np.arange(2000) % 20 == 0
-    path = table(x=random.normal(size=2000) + is_rare, label=np.where(is_rare, "rare", "usual"))
+    path = table(
+        x=random.normal(size=2000) + 1.5 * is_rare, label=np.where(is_rare, "rare", "usual")
+    )
 
     def recall(*options):
         run("train", path, *options, "--save", "m.tfss")
@@ -138,8 +148,8 @@ def test_a_metric_gives_a_rare_class_its_turn():
             np.array(run("predict", "m.tfss", path).column("predicted"))[is_rare] == "rare"
         )
 
-    assert recall() < 0.2
-    assert recall("--metric", "balanced") > 0.5
+    assert recall() < 0.3
+    assert recall("--metric", "balanced") > 0.6
 
 
 def test_groups_are_held_out_whole():
@@ -167,3 +177,53 @@ def test_it_beats_a_linear_svm_on_every_word_and_is_calibrated():
     gaps = np.array(found["probability"]) - np.equal(found["predicted"], found["label"])
     bins = np.minimum(10 * np.array(found["probability"]), 9).astype(int)
     assert np.abs(np.bincount(bins, gaps)).sum() / len(gaps) < 0.04
+
+
+@pytest.mark.parametrize(
+    "endings", [("vitamin d :D", "vitamin c :D"), ("uses v2", "uses v3", "uses v2", "uses v2.{}")]
+)
+def test_new_text_is_split_as_the_training_text_was(endings):
+    texts = [f"{t}. {endings[n % len(endings)].format(n)}" for n, t in enumerate(filler(200))]
+    assert (
+        textfss.read(texts, ["a", "b"] * 100).train().data.predict(texts)["predicted"]
+        == ["a", "b"] * 100
+    )
+
+
+def test_a_kept_term_of_any_kind_gets_a_weight():
+    texts = [f"{text} {['apple 404', 'pear'][row % 2]}" for row, text in enumerate(filler(200))]
+    assert "404" in textfss.read(texts, ["a", "b"] * 100).train(3, keep=["404"])["feature"]
+
+
+def test_copies_with_a_number_of_their_own_do_not_flatter():
+    labels = np.random.default_rng(0).choice(["a", "b"], 150).tolist()
+    texts = [f"{text} {row}" for row, text in enumerate(filler(150) * 2)]
+    assert textfss.read(texts, labels * 2).train().accuracy < 0.65
+
+
+def test_a_stock_message_is_tested_once():
+    texts = [f"{text} {['apple', 'pear'][row % 2]}" for row, text in enumerate(filler(200))]
+    report = textfss.read(texts + ["out of office"] * 4000, ["a", "b"] * 100 + ["a"] * 4000).train()
+    assert report.majority == approx(101 / 201)
+
+
+def test_a_misspelled_label_gets_no_favour():
+    rows = pd.read_csv(BUGS)
+    model = textfss.read(rows.text, ["crahs", *rows.label[1:]]).train(metric="balanced").data
+    assert "crahs" not in model.predict(NEW_BUGS)["predicted"]
+
+
+@pytest.mark.parametrize(("usual", "share"), [(0, 0.3), (0, 0.03), (5, 0.03)])
+def test_a_wild_value_does_not_drown_a_column_that_is_mostly_one_value(usual, share):
+    random = np.random.default_rng(0)
+    is_rare = random.random(2000) < share
+    counts = usual + is_rare * random.integers(3, 10, 2000)
+    counts[0] = 999_999
+    flags = {f"flag{n}": (random.random(2000) < 0.05) * 1 for n in range(5)}
+    assert textfss.read(table(count=counts, **flags, label=is_rare)).train().accuracy > 0.99
+
+
+def test_columns_that_tell_no_rows_apart_are_left_out():
+    columns = {"same": [1] * 40, "never": [None] * 40, "tiny": [0, 1e-310] * 20}
+    path = table(size=range(40), **columns, label="a" * 20 + "b" * 20)
+    assert textfss.read(path).train().data.features == ["size", "tiny"]

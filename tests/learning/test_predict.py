@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -54,7 +55,23 @@ def test_it_reports_the_accuracy_and_the_confusion(maker):
 def test_a_confusion_needs_labels():
     run("train", BUGS, "--save", "m.tfss")
     assert "accuracy" not in run("predict", "m.tfss", corpus(["it crashes"])).err
-    assert "needs labels" in fails("predict", "m.tfss", "corpus.jsonl", "--confusion", "c.tsv")
+    found = run("predict", "m.tfss", "corpus.jsonl", "--confusion", "c.tsv")
+    assert "--confusion is empty" in found.err
+    assert found.column("predicted") == ["crash"]
+
+
+def test_labels_that_are_equal_numbers_match():
+    run("train", table(size=[0, 9] * 20, label=[0, 1] * 20), "--save", "m.tfss")
+    found = run("predict", "m.tfss", table("new.csv", size=[0, 9], label=[0.0, 1.0]))
+    assert "accuracy 100.0%" in found.err
+
+
+@pytest.mark.parametrize("maker", MAKERS)
+def test_a_model_that_does_not_fit_its_file_s_columns_is_refused(maker):
+    fitted = getattr(textfss.read(BUILDS), maker)().data.dataset
+    columns = replace(fitted.columns, names=fitted.columns.names[::-1])
+    textfss.Data(replace(fitted, columns=columns)).save("m.tfss")
+    assert "damaged" in fails("predict", "m.tfss", BUILDS)
 
 
 @pytest.mark.parametrize("maker", MAKERS)
@@ -127,13 +144,21 @@ def test_a_saved_chart_takes_facts():
 
 
 @settings(max_examples=200)
-@given(TEXTS, TEXTS, st.sampled_from([2, 3]), st.sampled_from([[], ["of", "the"]]), st.booleans())
-def test_sparing_the_other_phrases_changes_no_count(old, new, longest, stopped, has_signs):
+@given(
+    TEXTS,
+    TEXTS,
+    st.sampled_from([2, 3]),
+    st.sampled_from([[], ["of", "the"]]),
+    st.booleans(),
+    st.integers(1, 3),
+)
+def test_sparing_the_other_phrases_changes_no_count(old, new, longest, stopped, has_signs, step):
     tokens = ["words", "emoji", *["numbers", "marks"] * has_signs]
     counts = textfss.read(["loss of data", *old]).tokenize(
         ngrams=longest, stopwords=stopped, min_length=1, tokens=tokens
     )
-    fitted = counts.tfidf(weight="count", normalize=False).without_rows().dataset
+    terms = counts.tfidf(weight="count", normalize=False)
+    fitted = terms.take(terms.features[::step]).without_rows().dataset
     raw = textfss.read([*old, *new]).dataset
     full, spared = (
         as_fitted(raw, f).whole().cells.dense() for f in (fitted, for_its_terms(fitted))

@@ -113,12 +113,17 @@ class OnColumns(BaseEstimator):
         return np.asarray(OneToOneFeatureMixin.get_feature_names_out(self, given))
 
     def _in_users_names(self) -> AbstractContextManager[None]:
-        """Make notices name the columns as the user does, and not by their positions."""
-        names = self._names_in(None)
+        """Make notices name columns and classes as the user does, and not by their positions."""
+        known = {"c": getattr(self, "classes_", [])}
+        known["x"] = self._names_in(None) if hasattr(self, "n_features_in_") else []
+
+        def named(found: re.Match[str]) -> str:
+            names, number = known[found[1]], int(found[2])
+            return shown(str(names[number])) if number < len(names) else found[0]
 
         def reworded(message: str) -> str:
             message = re.sub("use --(ignore|drop FILE)", "drop it from X", message)
-            return re.sub(r"'x(\d+)'", lambda found: shown(str(names[int(found[1])])), message)
+            return re.sub(r"'([cx])(\d+)'", named, message)
 
         return notes.reworded(reworded)
 

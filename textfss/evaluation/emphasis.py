@@ -1,5 +1,6 @@
 """List the ways in which `train` may favour some terms over others, or leave them out."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from textfss.arrays.strings import string_array
+from textfss.data.columns import Columns
 from textfss.data.dataset import Dataset
 from textfss.learning.linear.examples import Penalty
 from textfss.native import Array
@@ -25,6 +27,7 @@ _OPEN = {
 _OPTIONAL_TOKENS = "numbers", "marks"
 _NUMBER = r"(^| )[\p{Nd}\p{M}']+( |$)|\p{Nd}[.,]\p{Nd}"  # or a word with one, such as v1.2
 _COST = 0.4
+_FEW_FACES = 0.005  # of the documents
 
 
 def opened(dataset: Dataset, given: TextOptions) -> TextOptions:
@@ -66,10 +69,11 @@ _OPTION_OF = {
 class Emphasis:
     """This knows which of a matrix's terms are of each kind."""
 
-    def __init__(self, dataset: Dataset, given: TextOptions, docs: Array, rows: int) -> None:
+    def __init__(self, dataset: Dataset, given: TextOptions, docs: Array, kept: Array) -> None:
         terms = dataset.columns.terms
         assert terms
-        self._idf = 1 + np.log((rows + 1) / (docs + 1))
+        self._idf = 1 + np.log((sum(map(len, dataset.batches)) + 1) / (docs + 1))
+        self._kept = kept
         self._kinds: dict[str, Array] = {}
         if dataset.recipe.reads_text:
             stop_list = built_in_stopwords(tokenizer_of(dataset.recipe).language) or ()
@@ -96,7 +100,12 @@ class Emphasis:
         emphasis = self._idf**style.rarity
         for kind, is_of_kind in self._kinds.items():
             emphasis[is_of_kind] *= getattr(style, kind) or float(kind in self._asked)
+        emphasis[self._kept] = self._idf[self._kept] ** style.rarity
         return Penalty(_COST, emphasis if emphasis.any() else self._idf, style.odds)
+
+    def plain_words(self) -> Array:
+        """Return the positions of the terms that are of none of the kinds."""
+        return np.flatnonzero(sum(self._kinds.values(), np.zeros(len(self._idf))) == 0)
 
     def used(self, columns: Array) -> str:
         """Count the terms of each kind among these."""
@@ -104,10 +113,15 @@ class Emphasis:
         return ", ".join(f"{kind.replace('_', ' ')} {n:,}" for kind, n in counts.items() if n)
 
 
-def without_unused_tokens(fitted: Dataset) -> Dataset:
-    """Stop pass 1 looking for numbers, or marks, if no term of the model has any."""
-    old = tokenizer_of(fitted.recipe)
-    unused = [kind for kind in _OPTIONAL_TOKENS if not any(_of_kind(fitted.columns.names, kind))]
+def without_unused_tokens(fitted: Dataset, candidates: Columns) -> Dataset:
+    """Stop pass 1 looking for numbers, or marks, where that leaves the model's counts alone."""
+    old, names, terms = tokenizer_of(fitted.recipe), fitted.columns.names, candidates.terms
+    assert terms
+    # Without marks, the end of a face such as :D would be read as a word.
+    marks = zip(candidates.names, terms.docs, _of_kind(candidates.names, "marks"), strict=True)
+    faces = sum(docs for name, docs, is_one in marks if is_one and name[-1].isalnum())
+    needs_marks = any(_of_kind(names, "marks")) or faces > _FEW_FACES * terms.documents
+    unused = ["numbers"] * (not re.search(r"\d", "".join(names))) + ["marks"] * (not needs_marks)
     new = replace(old, tokens=[kind for kind in old.tokens if kind not in unused])
     steps = tuple(new if step is old else step for step in fitted.recipe.steps)
     return replace(fitted, recipe=replace(fitted.recipe, steps=steps))

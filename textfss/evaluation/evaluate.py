@@ -95,7 +95,7 @@ class Evaluation:
         _, *tried = self.records
         by, learner, size = best = max(tried, key=lambda key: self.records[key].level(self.metric))
         if len(tried) > 1:
-            top = f" --top {ALL if size == sys.maxsize else size}" * (size != SELF)
+            top = f" --top {_shown(size)}" * (size != SELF)
             notes.notice(f"--confusion is of the best row: --by {by}{top} with {learner}")
         return confusion_report(self.records[best].confusion)
 
@@ -108,8 +108,7 @@ class Evaluation:
         for (by, learner, size), record in self.records.items():
             features = round(float(np.mean(record.features)), 1)
             top = round(features) if by in (NONE, MAJORITY) or (by, size) == (TRAIN, SELF) else size
-            top = ALL if top == sys.maxsize else top
-            row: list[Cell] = [by, top, record.level(ACCURACY), record.level(MACRO_F1)]
+            row: list[Cell] = [by, _shown(top), record.level(ACCURACY), record.level(MACRO_F1)]
             row += [record.spread(ACCURACY), record.spread(MACRO_F1), learner, features]
             row += [round(record.seconds, 3), "yes" if (by, learner, size) in picks else None]
             last = record.level(BALANCED), None if np.isnan(auc := record.level(AUC)) else auc
@@ -123,6 +122,8 @@ def evaluate(
 ) -> Evaluation:
     """Test by folds, by the plan's split, or on `test`. `method` has the shared settings."""
     _check_options(plan, method, test is not None)
+    if TRAIN in plan.methods and (plan.learners or text.weight or text.normalize is False):
+        notes.notice("--by train does not use --learner, --weight or --no-normalize")
     if test is None:
         _check_recipe(dataset)
     if dataset.kind == "corpus" and (BOILERPLATE in (text.strip or ()) or TRAIN in plan.methods):
@@ -177,11 +178,14 @@ def evaluate(
     if not is_clear:
         notes.notice(f"the best row has {figures}; {NO_BETTER}")
     if picks := [
-        f"--top {ALL if size == sys.maxsize else size} for {by} with {learner}"
-        for by, learner, size in result.picks()
+        f"--top {_shown(size)} for {by} with {learner}" for by, learner, size in result.picks()
     ]:
         notes.tally(picked=f"{', '.join(picks)}, by {NAMES[result.metric]}")
     return result
+
+
+def _shown(size: Size) -> Size:
+    return ALL if size == sys.maxsize else size
 
 
 def _against_rest(rest: str, target: str, batch: Batch) -> Batch:

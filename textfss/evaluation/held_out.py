@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textfss.data.order import content_hashes
 from textfss.learning.linear.calibration import Calibration, decisions, losses, prior_scores
 from textfss.learning.metrics import (
     ACCURACY,
@@ -17,25 +18,47 @@ from textfss.learning.metrics import (
     measured,
 )
 from textfss.native import Array
+from textfss.options.registry import DEFAULT_FOLDS
 from textfss.runtime.locks import cached_property
 
-# These say how much of the classes' shares a decision may leave out.
-_LEANS = {BALANCED: [1.0], MACRO_F1: np.linspace(0, 1, 11).tolist()}
+_LEANS = np.linspace(0, 1, 11)  # how much of the classes' shares a decision may leave out
+_BY_THEORY = 0.05  # With true probabilities, the full lean is best for balanced accuracy.
 _CLEAR, _SLIGHT = 0.5, 0.001  # A rival must lead by these shares of a standard error and the loss.
 
 
 @dataclass(frozen=True)
 class Exam:
-    """`truth` is (held-out rows, machines), and `shares` has each machine's share of all rows."""
+    """`truth` is (held-out rows, machines), and each machine has its `sizes` of all `rows`."""
 
     truth: Array
-    shares: Array
+    sizes: Array
+    rows: int
     multilabel: bool
     metric: str | None  # Without one, what counts is the likelihood, which luck moves least.
 
     @property
     def is_softmax(self) -> bool:
         return len(self.shares) > 1 and not self.multilabel
+
+    @cached_property
+    def shares(self) -> Array:
+        return (self.sizes + 0.5) / (self.rows + 1)
+
+    @cached_property
+    def majority(self) -> float:
+        """Return the share of the rows that have the commonest class, or set of classes."""
+        counts = np.unique(content_hashes(self.truth), return_counts=True)[1]
+        return float(counts.max() / counts.sum())
+
+    def leanings(self, scores: Array) -> Array:
+        """Return what to add to the scores so that the metric is best, as (machines,)."""
+        if (metric := self.metric) not in (BALANCED, MACRO_F1):
+            return np.zeros(len(self.sizes))
+        # A few stray rows, such as those of a misspelled label, earn their class no favour.
+        priors, usual = self.guessed[0], self.guessed[0].max() if self.is_softmax else 0
+        priors = np.where(self.sizes < DEFAULT_FOLDS, usual, priors)
+        merits = [self.level(metric, scores - lean * priors) for lean in _LEANS]
+        return -_LEANS[np.argmax(merits + _BY_THEORY * (metric == BALANCED) * _LEANS)] * priors
 
     @cached_property
     def guessed(self) -> Array:
@@ -49,8 +72,7 @@ class Exam:
         if metric == AUC:
             levels = [x for x in map(_auc, scores.T, truth.T) if not np.isnan(x)]
             return float(np.mean(levels or [0.5]))
-        # The rest counts as a class too. By recall alone, a yes to every label would be perfect.
-        if len(self.shares) == 1 or (self.multilabel and metric == BALANCED):
+        if len(self.shares) == 1:  # The rest counts as a class too.
             truth, chosen = np.hstack([truth, ~truth]), np.hstack([chosen, ~chosen])
         counts = np.zeros((5, truth.shape[1]))
         counts[[RIGHT, PREDICTED, TRUE]] = [m.sum(axis=0) for m in (truth & chosen, chosen, truth)]
@@ -68,9 +90,7 @@ class Result:
         self.calibration = Calibration.fit(level, exam.truth, exam.shares, exam.is_softmax)
         self.losses = losses(self.calibration.scores(level), exam.truth, exam.is_softmax)
         scores = self.calibration.scores(margins)
-        leans = _LEANS.get(exam.metric or ACCURACY, [0.0])
-        tries = [-lean * exam.guessed[0] for lean in leans]
-        self.leanings = max(tries, key=lambda by: exam.level(exam.metric or ACCURACY, scores + by))
+        self.leanings = exam.leanings(scores)
         self.scores = scores + self.leanings
 
     def level(self, metric: str) -> float:

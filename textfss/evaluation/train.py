@@ -7,7 +7,7 @@ import numpy as np
 
 from textfss.arrays.sparse import Sparse, take_rows
 from textfss.data.dataset import Dataset
-from textfss.data.order import order_of, row_hashes, row_order
+from textfss.data.order import content_hashes, order_of, row_hashes, row_order, shuffled
 from textfss.data.packed import Packed
 from textfss.data.report import Report
 from textfss.evaluation.emphasis import Emphasis, opened, without_unused_tokens
@@ -16,18 +16,17 @@ from textfss.evaluation.scoring import is_beyond_luck
 from textfss.evaluation.splits import fold_numbers, in_memory
 from textfss.evaluation.tuning import Space, Trial, Tuned, encoder, tune
 from textfss.learning.best import targets
+from textfss.learning.copies import copies_in
 from textfss.learning.features import Features
 from textfss.learning.folds import stratified_sample
 from textfss.learning.labelled import Labelled
 from textfss.learning.leaks import seen_labels
-from textfss.learning.learners.learner import Learner
 from textfss.learning.linear.calibration import decisions
 from textfss.learning.linear.encoding import Encoding
 from textfss.learning.linear.examples import Examples
 from textfss.learning.linear.learner import refuse_too_many
 from textfss.learning.linear.model import Linear
 from textfss.learning.metrics import ACCURACY, BALANCED, MACRO_F1, NAMES, has_rare_class
-from textfss.learning.model import Rows
 from textfss.learning.quantity import as_classes
 from textfss.native import Array
 from textfss.options.method import Method
@@ -59,25 +58,6 @@ class Trained:
         return self.model.table(self.fitted.columns)
 
 
-class Replay(Learner):
-    """This lets a model be marked as a learner is, with its classes in the given order."""
-
-    def __new__(cls, *_: object) -> "Replay":
-        return object.__new__(cls)
-
-    def __init__(self, model: Linear, classes: list[str]) -> None:
-        self._model, self._places = model, list(map(model.outcomes.index, classes))
-
-    def predict(self, features: Features) -> Array:
-        return self._model.chosen(self._scores(features))[:, self._places].argmax(axis=1)
-
-    def scores(self, features: Features) -> Array:
-        return self._model.chances(self._scores(features))[:, self._places]
-
-    def _scores(self, features: Features) -> Array:
-        return self._model.scores(Rows(features.columns, features.values))
-
-
 @dataclass(frozen=True)
 class _Task:
     """Each of the classes in `numbers` gets a machine. With a `rest` there is just one."""
@@ -96,6 +76,10 @@ class _Task:
             numbers = [int(1 - data.sizes[::-1].argmin())]
         if len(numbers) == 1 and data.sizes[numbers[0]] == data.rows:
             raise DataError(f"{data.dataset.name}: every row has the target class")
+        if len(numbers) > 1 and data.multilabel and method.metric == BALANCED:
+            raise UsageError(
+                "--metric balanced would give most rows most labels; use --metric macro-f1"
+            )
         return cls(data, numbers, data.rest_of(numbers[0]) if len(numbers) == 1 else None)
 
     @property
@@ -134,7 +118,7 @@ def train(dataset: Dataset, method: Method, text: TextOptions, top: int | None =
         examples = Examples(cells, membership[order].take_columns(task.numbers))
         calibration = tuned.result.calibration
         weights = calibration.scaled(examples.weights(replace(tuned.penalty, cost=cost)))
-    accuracy, majority = tuned.result.level(ACCURACY), exam.level(ACCURACY, exam.guessed)
+    accuracy, majority = tuned.result.level(ACCURACY), exam.majority
     model = Linear(
         task.names,
         task.rest,
@@ -152,7 +136,7 @@ def train(dataset: Dataset, method: Method, text: TextOptions, top: int | None =
     _sum_up(task, tuned.result, exam)
     chosen = Select(TRAIN, dataset.columns.take(tuned.columns.tolist()).plain())
     fitted = model.saved(dataset if encoding else chosen.apply(dataset))
-    fitted = without_unused_tokens(fitted) if chooses_tokens else fitted
+    fitted = without_unused_tokens(fitted, dataset.columns) if chooses_tokens else fitted
     return Trained(model, fitted, accuracy, majority)
 
 
@@ -188,33 +172,43 @@ def _tuned(
 ) -> tuple[Tuned, Exam, Encoding | None, str]:
     whole, columns = sample.whole(), sample.columns
     sample = replace(sample, batches=[whole])
-    [folds], order = fold_numbers(sample, DEFAULT_FOLDS, 1, method), row_order([whole], method.seed)
+    order = row_order([whole], method.seed)
     cells, members = take_rows(whole.cells, order), task.data.membership_in([whole])[order]
-    emphasis, encoding = None, None
+    emphasis, encoding, compared = None, None, sample
     if columns.terms:
         docs = np.bincount(Sparse.from_matrix(cells).indices, minlength=len(columns))
-        emphasis, is_open = Emphasis(sample, text, docs, len(whole)), docs > 0
+        emphasis, is_open = Emphasis(sample, text, docs, kept), docs > 0
         if text.min_docs is None:  # A lone phrase predicts nothing, and would quote its document.
             is_open = docs > [" " in name for name in columns.names]
+        # Texts that differ only in a ticket's number or a date are copies too.
+        words = in_memory(sample.take(emphasis.plain_words().tolist()))
+        if len(np.unique(content_hashes(words.whole().cells))) >= 2 * len(task.data.classes) + 2:
+            compared = words
     else:
-        encoding, is_open = Encoding.fit(Features(columns, cells)), np.ones(len(columns), bool)
+        encoding = Encoding.fit(Features(columns, cells))
+        is_open = encoding.tells_rows_apart()
     space = Space(cells, members.take_columns(task.numbers), encoding)
+    [folds] = fold_numbers(compared, DEFAULT_FOLDS, 1, method)
+    # A stock message would fill its fold, and so decide everything. It is tested once instead.
+    copies = copies_in(compared.whole().cells, is_text=compared.is_text)[order]
+    keys = shuffled(copies.astype(np.uint64), 0) + content_hashes(space.members)
+    counted = np.sort(np.unique(keys, return_index=True)[1])
 
     def trial(is_held: Array, most: int) -> Trial:
         allowed = is_open & _believable(task, sample, ~is_held, method)
         allowed = np.union1d(np.flatnonzero(allowed if allowed.any() else ~allowed), kept)
         fitted = space.take_rows(np.flatnonzero(~is_held[order])) if is_held.any() else space
-        return Trial(fitted, space.take_rows(np.flatnonzero(is_held[order])[:most]), allowed)
+        return Trial(fitted, space.take_rows(counted[is_held[order[counted]]][:most]), allowed)
 
-    held_out = np.cumsum(np.bincount(folds))
+    held_out = np.cumsum(np.bincount(folds[order[counted]]))
     count = len(held_out) if method.group else np.count_nonzero(held_out[:-1] < ENOUGH_HELD_OUT) + 1
     most = max(_HELD_OUT_SCORES // len(task.numbers), _LEAST_HELD_OUT) // int(count)
     everything = trial(np.zeros(len(whole), bool), 0)
     with notes.muted():
         trials = [trial(folds == fold, most) for fold in range(count)]
     truth = Sparse.stack([trial.test.members for trial in trials]).dense()
-    shares = (task.data.sizes[task.numbers] + 0.5) / (task.data.rows + 1)
-    exam = Exam(truth, shares, task.multilabel, method.metric)
+    sizes = np.bincount(space.members[counted].indices, minlength=len(task.numbers))
+    exam = Exam(truth, sizes, len(counted), task.multilabel, method.metric)
     tuned = tune(everything, trials, exam, emphasis, top, kept)
     return tuned, exam, encoding, emphasis.used(tuned.columns) if emphasis else ""
 
@@ -243,7 +237,7 @@ def _sum_up(task: _Task, result: Result, exam: Exam) -> None:
     notes.tally(
         held_out_rows=len(exam.truth),
         held_out_accuracy=f"{result.level(ACCURACY):.1%}",
-        majority=f"{exam.level(ACCURACY, exam.guessed):.1%}",
+        majority=f"{exam.majority:.1%}",
     )
     sizes = np.append(sizes, task.data.rows - sizes) if task.rest else sizes
     metric = exam.metric or (BALANCED if has_rare_class(sizes) else ACCURACY)
@@ -258,7 +252,7 @@ def _sum_up(task: _Task, result: Result, exam: Exam) -> None:
         missed = [task.names[at] for at in np.flatnonzero(is_missed)]
         notes.notice(
             f"{name}: no held-out row was predicted {listed(missed, 5)}; "
-            "--metric balanced gives rare classes their turn"
+            f"--metric {MACRO_F1 if exam.multilabel else BALANCED} gives rare classes their turn"
         )
     if warning := seen_labels(task.data.dataset):
         notes.notice(warning)

@@ -1,7 +1,7 @@
 """Tries one method on one split: fits it on the training rows, and classifies the test rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
 
@@ -19,7 +19,9 @@ from textfss.learning.confusion import Confusion, pair_counts
 from textfss.learning.features import Features
 from textfss.learning.labelled import Labelled
 from textfss.learning.learners.learner import Learner
+from textfss.learning.linear.model import Linear
 from textfss.learning.metrics import Marker
+from textfss.learning.model import Rows
 from textfss.learning.problem import Problem
 from textfss.learning.quantity import as_classes
 from textfss.native import Array
@@ -40,6 +42,23 @@ class _Majority(Learner):
 
     def predict(self, features: Features) -> Array:
         return np.full(len(features), self._commonest)
+
+
+@dataclass(frozen=True)
+class _Replay:
+    """This lets a model be marked as a learner is, with its classes in the given order."""
+
+    model: Linear
+    places: list[int]
+
+    def predict(self, features: Features) -> Array:
+        return self.model.chosen(self._scores(features))[:, self.places].argmax(axis=1)
+
+    def scores(self, features: Features) -> Array:
+        return self.model.chances(self._scores(features))[:, self.places]
+
+    def _scores(self, features: Features) -> Array:
+        return self.model.scores(Rows(features.columns, features.values))
 
 
 class Fold:
@@ -84,16 +103,17 @@ class Fold:
 
     def _trained(self, method: Method, top: int | None) -> Outcome:
         """Do as `train` and then `predict` would."""
-        from textfss.evaluation.train import Replay, train  # Most runs need not load this.
+        from textfss.evaluation.train import train  # Most runs need not load this.
 
         started = perf_counter()
         with notes.muted():
             trained = train(as_classes(self._split.train), method, self._text, top)
             test = in_memory(as_fitted(self._split.test, trained.fitted))
-        marks = self._marked(Replay(trained.model, self.data.classes), _features(test))
+        places = list(map(trained.model.outcomes.index, self.data.classes))
+        marks = self._marked(_Replay(trained.model, places), _features(test))
         return Outcome(len(test.columns), *marks, perf_counter() - started)
 
-    def _marked(self, model: Learner, test: Features) -> tuple[Array, Confusion]:
+    def _marked(self, model: Learner | _Replay, test: Features) -> tuple[Array, Confusion]:
         def scores(rows: slice) -> Array:
             some = test if rows.stop - rows.start == len(test) else test.take_rows(np.r_[rows])
             found = np.zeros((1, self._class_count, len(some)))

@@ -51,6 +51,10 @@ class Model(Step):
         """Name the columns in which a missing value counts for something."""
         raise NotImplementedError
 
+    def reads(self, columns: Columns) -> bool:
+        """Tell whether these are the very columns that the model was fitted on."""
+        raise NotImplementedError
+
     @property
     def cells_per_row(self) -> int:
         """Return about how many numbers the model holds for a row while it predicts."""
@@ -77,6 +81,8 @@ def model_of(fitted: Dataset) -> Model:
             f"{fitted.name}: it holds no classifier; train, rules and nomogram make one, "
             "with --save"
         )
+    if not steps[-1].reads(fitted.columns):  # Kernels would take a cell for a position.
+        raise DataError(f"{fitted.name}: it is damaged; its model does not fit its columns")
     return steps[-1]
 
 

@@ -15,6 +15,7 @@ from textfss.data.columns import Columns, positions
 from textfss.data.dataset import BATCH_CELLS, Batch, Dataset
 from textfss.data.labels import NO_CLASS, tidy
 from textfss.data.report import Report, joined
+from textfss.data.spelling import known_spelling, number_key
 from textfss.io.sheets.cells import write_labels
 from textfss.learning.confusion import Confusion, accuracies, pair_counts
 from textfss.learning.model import Model, Rows, model_of, narrowed
@@ -43,6 +44,10 @@ class Predictions:
     ) -> None:
         self._model = model = model_of(fitted)
         self._classes, self._name = fitted.recipe.classes, raw.name
+        self._untargeted = set(self._classes) - set(model.outcomes)
+        # A frame writes the class 1 as 1.0 as soon as one of its labels is missing.
+        is_exact = fitted.recipe.roles.label_match == "exact"
+        self._spelled = known_spelling(self._classes, str if is_exact else number_key)
         asked = _target(model, target, fitted.name), explain or 0
         columns = (dataset := model_rows(fitted, raw)).columns
         self.dataset = dataset.map(partial(_predicted, model, *asked))
@@ -81,17 +86,20 @@ class Predictions:
             self._point_out_new_labels()
 
     def _point_out_new_labels(self) -> None:
-        known = {*self._classes, *self._model.outcomes, NO_CLASS}
-        labels = {name for label, _ in self._pairs for name in label.split(_BETWEEN)}
+        known = {*self._classes, *self._model.outcomes}
+        labels = {name for label, _ in self._pairs for name in self._names_in(label)}
         if self._classes and (new := sorted(labels - known)):
             notes.notice(f"{self._name}: no training row had the labels {listed(new, 5)}")
 
+    def _names_in(self, key: str) -> list[str]:
+        return sorted({self._spelled(name) for name in key.split(_BETWEEN) if name != NO_CLASS})
+
     def _as_posed(self, label: str, predicted: str) -> tuple[str, str]:
         """Restate a row's labels as the model would have to, in order to be right."""
-        labels = sorted(set(label.split(_BETWEEN)) - {NO_CLASS})
+        labels = self._names_in(label)
         if self._model.multilabel:
-            guesses = sorted(set(predicted.split(_BETWEEN)) - {NO_CLASS})
-            return _as_list(labels), _as_list(guesses)
+            asked = [name for name in labels if name not in self._untargeted]
+            return _as_list(asked), _as_list(self._names_in(predicted))
         target, rest = self._model.sides or ("", "")
         if target in labels or rest == f"not {target}":
             return target if target in labels else rest, predicted

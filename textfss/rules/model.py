@@ -139,6 +139,10 @@ class RangeModel(Model):
     def cells_per_row(self) -> int:
         return 1 + len(self.inputs.columns) // 8
 
+    def reads(self, columns: Columns) -> bool:
+        own = self.inputs.columns
+        return (columns.names, columns.levels) == (own.names, own.levels)
+
     def transform(self, dataset: Dataset) -> Dataset:
         return align(dataset, self.inputs.columns, self.missing_is_value)
 

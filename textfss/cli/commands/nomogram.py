@@ -22,8 +22,7 @@ def nomogram(
     """Give each range points, which add up to a probability.
 
     With --given it shows the probability after each fact. The input may also be a chart that --save
-    wrote. It streams over terms; a table is held in
-    memory.
+    wrote. It streams over terms; a table is held in memory.
     """
     from textfss.rules.nomogram import charted
 

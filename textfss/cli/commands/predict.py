@@ -1,7 +1,7 @@
 from textfss.cli import options
 from textfss.cli.command import REPORTS, command
 from textfss.cli.job import Job
-from textfss.runtime.errors import DataError
+from textfss.runtime import notes
 
 
 @command(
@@ -33,7 +33,7 @@ def predict(job: Job, fitted_path: str, explain: int | None, confusion: str | No
 
     def conclude() -> None:
         if confusion and not predictions.confusion():
-            raise DataError(f"{raw.name}: no row has a label, and --confusion needs labels")
+            notes.notice(f"{raw.name}: no row has a label, so --confusion is empty")
         write_confusion(confusion_report(predictions.confusion()))
 
     job.output.write_predictions(predictions, conclude)

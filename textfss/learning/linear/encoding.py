@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textfss.arrays.offsets import offsets_of
-from textfss.arrays.sparse import Matrix, Sparse, as_dense, take_columns
+from textfss.arrays.sparse import Matrix, Sparse
 from textfss.data.columns import Columns
 from textfss.data.packed import Packed
 from textfss.learning.features import Features
@@ -18,8 +18,9 @@ from textfss.native.primitives import signed
 from textfss.runtime.locks import cached_property
 
 UNSEEN = -1.0  # This stands for a nominal value that is known, but is none of the levels.
-FENCE = 3  # A number may lie this many times the span of the middle 90% beyond that.
-_TRIAL_CELLS = 1 << 22  # The fences are set on so many.
+FENCE = 3  # A number may lie this many times the span of its usual range beyond that.
+_TRIAL_CELLS = 1 << 18  # The fences are set on so many.
+_FEW_VALUES = 10  # Fewer give no usual range.
 
 
 @dataclass(frozen=True)
@@ -51,17 +52,17 @@ class Encoding:
         is_filled = (2 * stored > len(cells)) | (not features.is_mostly_zeros)
         low, high = (bound.copy() for bound in features.extremes)
         is_number, varies = features.level_counts < 0, low < high
-        fenced = np.flatnonzero(is_filled & is_number & varies)
-        trial = cells[: max(_TRIAL_CELLS // max(len(fenced), 1), 100)]
-        for column, values in zip(fenced, as_dense(take_columns(trial, fenced)).T, strict=True):
-            known = np.sort(values[~np.isnan(values)])
-            least, most = known[[len(known) // 20, -1 - len(known) // 20]] if len(known) else (0, 0)
-            if reach := FENCE * min(most - least, np.finfo(float).max / 8):
-                low[column] = max(low[column], least - reach)
-                high[column] = min(high[column], most + reach)
+        least, most = _usual_ranges(
+            cells[: max(_TRIAL_CELLS * len(cells) // max(stored.sum(), 1), 100)]
+        )
+        reach = FENCE * np.minimum(most / 2 - least / 2, np.finfo(float).max / 16) * 2
+        fenced = is_number & (reach > 0)
+        with np.errstate(over="ignore"):
+            low[fenced] = np.maximum(low, least - reach)[fenced]
+            high[fenced] = np.minimum(high, most + reach)[fenced]
         # Moments are taken in a range of about 1, so that no square overflows or is lost.
-        anchors, spans = np.clip(0, low, high), np.where(varies, scaling.spans, 1)
-        spans[fenced] = (high - low)[fenced]
+        anchors, spans = np.clip(0, low, high), np.where(fenced, high - low, scaling.spans)
+        spans = np.where(varies, np.maximum(spans, 1e-300), 1)
         fences = np.clip(cells.data, low[cells.indices], high[cells.indices])
         small = cells.with_data(fences).rescaled(anchors, 1 / spans)
         known, sums, _ = small.moments()
@@ -70,7 +71,8 @@ class Encoding:
         spreads = np.sqrt(small.moments(means)[2] / np.maximum(counted, 1)) * spans
         shifts = np.where(is_filled, anchors + means * spans, 0)
         scales = np.array([low, high, shifts, np.where(is_number, spreads, 1) * varies])
-        filled, flagged = (np.flatnonzero(m).tolist() for m in (is_filled, features.has_missing))
+        is_flagged = features.has_missing & (known > 0)
+        filled, flagged = (np.flatnonzero(mask).tolist() for mask in (is_filled, is_flagged))
         return cls(features.columns.plain(), filled, flagged, Packed.of(scales))
 
     @cached_property
@@ -93,6 +95,10 @@ class Encoding:
             names += [f"{name} is missing"] * (at in flagged)
         return names
 
+    def tells_rows_apart(self) -> Array:
+        """Mask the columns that were neither constant nor always missing."""
+        return (self.scales.array[3] > 0) | np.isin(np.arange(len(self.columns)), self.flagged)
+
     def take(self, chosen: Array) -> "Encoding":
         filled, flagged = (
             np.flatnonzero(np.isin(chosen, some)).tolist() for some in (self.filled, self.flagged)
@@ -111,6 +117,30 @@ class Encoding:
         layout = filled, is_filled, self.columns.level_counts(), self.starts, scales
         stored = _encode(*given, *layout, np.zeros(cells.width), *made)
         return Sparse(made[0], made[1][:stored], made[2][:stored], int(self.starts[-1]))
+
+
+def _usual_ranges(cells: Sparse) -> Array:
+    """Return each column's least and greatest values, but for the outermost at either end.
+
+    Those are a twentieth of the values that differ from the median, which is often 0.
+    """
+    is_known, width = ~np.isnan(cells.data), cells.width
+    columns, values = cells.indices[is_known], cells.data[is_known]
+    rising = np.append(values[np.lexsort((values, columns))], 0)
+    starts = offsets_of(counts := np.bincount(columns, minlength=width))[:-1]
+    zeros = len(cells) - np.bincount(cells.indices, minlength=width)
+    negatives, sizes = np.bincount(columns[values < 0], minlength=width), counts + zeros
+
+    def ranked(ranks: Array) -> Array:
+        is_zero = (negatives <= ranks) & (ranks < negatives + zeros)
+        places = starts + np.where(ranks < negatives, ranks, ranks - zeros)
+        return np.where(is_zero, 0, rising.take(places, mode="clip"))
+
+    medians = ranked(sizes // 2)
+    others = np.bincount(columns[values != medians[columns]], minlength=width)
+    others += zeros * (medians != 0)
+    outer = np.maximum(others // 20, 1)
+    return np.where(others < _FEW_VALUES, 0, [ranked(outer), ranked(sizes - 1 - outer)])
 
 
 def term_cells(counts: Sparse) -> Sparse:

@@ -55,7 +55,7 @@ class Linear(Model):
         count, shape = len(self.classes), self.weights.shape
         inputs = int(self.encoding.starts[-1]) if self.encoding else shape[0]
         fits = shape == [inputs, count] and {count} == {
-            *map(len, (self.biases, self.offsets, self.leanings))
+            *map(len, (self.biases, self.offsets, self.leanings, set(self.classes)))
         }
         if not fits or (self.rest is not None and (count > 1 or self.multilabel)):
             raise ValueError("the weights do not fit the columns")
@@ -82,10 +82,15 @@ class Linear(Model):
         size = size or counted(self.weights.shape[0], "term")
         return f"{len(self.outcomes):,} classes, {size}; {self.remarks}"
 
+    def reads(self, columns: Columns) -> bool:
+        if own := self.encoding and self.encoding.columns:
+            return (columns.names, columns.levels) == (own.names, own.levels)
+        return bool(columns.terms) and len(columns) == self.weights.shape[0]
+
     def transform(self, dataset: Dataset) -> Dataset:
         if self.encoding:
             return align(dataset, self.encoding.columns, self.missing_is_value)
-        if not dataset.columns.terms or len(dataset.columns) != self.weights.shape[0]:
+        if not self.reads(dataset.columns):
             raise DataError(f"{dataset.name}: it lacks the terms that the model was fitted on")
         return dataset
 

@@ -27,7 +27,7 @@ _SUM, _STEP, _GAP, _DUAL, _IS_OPEN = range(5)  # rows of the kernel's scratch sp
 def solve(cells: Sparse, signs: Array, costs: Array, tolerance: float = TOLERANCE) -> Array:
     """Fit up to `LANES` machines, and return their weights as (columns + 1, machines).
 
-    `signs` is (rows, machines), with 1, -1, or 0 for a row to leave out. `costs` broadcasts to the
+    `signs` is (rows, machines), with 1 or -1. `costs` broadcasts to the
     shape of the weights, whose last row is the bias.
     """
     count = signs.shape[1]

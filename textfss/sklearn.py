@@ -265,8 +265,8 @@ class LinearClassifier(ClassifierMixin, OnColumns):
             if self._reads_text:
                 options = parameters(self, "train") | {"seed": self._seed()}
             else:
-                options, levels = self._options("train"), [*data.levels.values(), []][0]
-                if len(data.features) == 1 and len(levels) > max(len(data) / 2, _FEW_LEVELS):
+                options, levels = self._options("train"), sum(map(len, data.levels.values()))
+                if len(data.features) == 1 and levels > max(len(data) / 2, _FEW_LEVELS):
                     raise ValueError("X is a frame of one column; pass texts as X['that column']")
             with self._in_users_names():
                 self._trained = data.train(**options, group=groups, target=self._targets)

@@ -100,6 +100,10 @@ class Columns:
         """Return cells (rows, columns) as methods and files see them, with term counts weighed."""
         return self.terms.weigh(cells) if self.terms else cells
 
+    def codes_like(self, other: "Columns") -> bool:
+        """Tell whether a cell means the same column, and the same level, in both."""
+        return (self.names, self.levels) == (other.names, other.levels)
+
     def plain(self) -> "Columns":
         """Return all but the term figures, which is what a step must remember of its input."""
         return replace(self, terms=None)

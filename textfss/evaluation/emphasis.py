@@ -24,7 +24,6 @@ _OPEN = {
     "min_length": 1,
     "tokens": ["words", "emoji", "numbers", "marks"],
 }
-_OPTIONAL_TOKENS = "numbers", "marks"
 _NUMBER = r"(^| )[\p{Nd}\p{M}']+( |$)|\p{Nd}[.,]\p{Nd}"  # or a word with one, such as v1.2
 _COST = 0.4
 _FEW_FACES = 0.005  # of the documents
@@ -70,7 +69,7 @@ class Emphasis:
     """This knows which of a matrix's terms are of each kind."""
 
     def __init__(self, dataset: Dataset, given: TextOptions, docs: Array, kept: Array) -> None:
-        terms = dataset.columns.terms
+        names, terms = dataset.columns.names, dataset.columns.terms
         assert terms
         self._idf = 1 + np.log((sum(map(len, dataset.batches)) + 1) / (docs + 1))
         self._kept = kept
@@ -80,8 +79,9 @@ class Emphasis:
             stopped = set(" ".join(stop_list).split())
             kinds = {
                 "stop_words": [stopped.issuperset(word.split(" ")) for word in terms.words],
-                "phrases": [" " in name for name in dataset.columns.names],
-                **{kind: _of_kind(dataset.columns.names, kind) for kind in _OPTIONAL_TOKENS},
+                "phrases": [" " in name for name in names],
+                "numbers": pc.match_substring_regex(string_array(names), _NUMBER).to_pylist(),
+                "marks": list(map(_is_mark, names)),
             }
             self._kinds = {kind: np.array(mask) for kind, mask in kinds.items() if any(mask)}
         self._asked = {
@@ -118,16 +118,14 @@ def without_unused_tokens(fitted: Dataset, candidates: Columns) -> Dataset:
     old, names, terms = tokenizer_of(fitted.recipe), fitted.columns.names, candidates.terms
     assert terms
     # Without marks, the end of a face such as :D would be read as a word.
-    marks = zip(candidates.names, terms.docs, _of_kind(candidates.names, "marks"), strict=True)
-    faces = sum(docs for name, docs, is_one in marks if is_one and name[-1].isalnum())
-    needs_marks = any(_of_kind(names, "marks")) or faces > _FEW_FACES * terms.documents
+    pairs = zip(candidates.names, terms.docs, strict=True)
+    faces = sum(docs for name, docs in pairs if _is_mark(name) and name[-1].isalnum())
+    needs_marks = any(map(_is_mark, names)) or faces > _FEW_FACES * terms.documents
     unused = ["numbers"] * (not re.search(r"\d", "".join(names))) + ["marks"] * (not needs_marks)
     new = replace(old, tokens=[kind for kind in old.tokens if kind not in unused])
     steps = tuple(new if step is old else step for step in fitted.recipe.steps)
     return replace(fitted, recipe=replace(fitted.recipe, steps=steps))
 
 
-def _of_kind(terms: list[str], kind: str) -> list[bool]:
-    if kind == "marks":
-        return [not term[0].isalnum() and " " not in term and is_mark(term) for term in terms]
-    return pc.match_substring_regex(string_array(terms), _NUMBER).to_pylist()
+def _is_mark(term: str) -> bool:
+    return not term[0].isalnum() and " " not in term and is_mark(term)

@@ -75,8 +75,7 @@ def tuning_sample(data: Labelled, membership: Sparse, order: Array, hashes: Arra
     else:
         stored = (b.cells.data if isinstance(b.cells, Sparse) else b.cells for b in dataset.batches)
         cells_per_row = sum(map(np.count_nonzero, stored)) / len(hashes)
-    size = int(np.clip(TUNING_CELLS / max(cells_per_row, 1), 2 * len(data.classes), None))
-    size = min(size, max(TUNING_ROWS, 2 * len(data.classes)))
+    size = max(min(int(TUNING_CELLS / max(cells_per_row, 1)), TUNING_ROWS), 2 * len(data.classes))
     if terms and len(order) > size:
         is_kept = np.hstack([np.diff(Sparse.over(b.cells).indptr) == 0 for b in dataset.batches])
         is_kept[order[np.unique(hashes[order], return_index=True)[1]]] = True
@@ -109,10 +108,7 @@ def tuned_on(
         is_open = encoding.tells_rows_apart()
     space = Space(cells, members.take_columns(task.numbers), encoding)
     [folds] = fold_numbers(compared, DEFAULT_FOLDS, 1, method)
-    # A stock message would fill its fold, and so decide everything. It is tested once instead.
-    copies = copies_in(compared.whole().cells, is_text=compared.is_text)[order]
-    keys = shuffled(copies.astype(np.uint64), 0) + content_hashes(space.members)
-    counted = np.sort(np.unique(keys, return_index=True)[1])
+    counted = _counted_once(compared, order, space.members)
 
     def trial(is_held: Array, most: int) -> Trial:
         allowed = is_open & _believable(task, sample, ~is_held, method)
@@ -131,6 +127,16 @@ def tuned_on(
     exam = Exam(truth, sizes, len(counted), task.multilabel, method.metric)
     tuned = tune(everything, trials, exam, emphasis, top, kept)
     return tuned, exam, encoding, emphasis.used(tuned.columns) if emphasis else ""
+
+
+def _counted_once(rows: Dataset, order: Array, members: Sparse) -> Array:
+    """Return the places in `order` of the rows that are no copy of an earlier one of their classes.
+
+    A stock message would otherwise fill its fold, and so decide everything.
+    """
+    copies = copies_in(rows.whole().cells, is_text=rows.is_text)[order]
+    keys = shuffled(copies.astype(np.uint64), 0) + content_hashes(members)
+    return np.sort(np.unique(keys, return_index=True)[1])
 
 
 def _believable(task: Task, sample: Dataset, is_fitted: Array, method: Method) -> Array | bool:

@@ -60,6 +60,7 @@ def train(dataset: Dataset, method: Method, text: TextOptions, top: int | None =
     order = order[np.diff(membership.indptr)[order] > 0]
     sample = tuning_sample(data, membership, order, hashes)
     kept = kept_columns(dataset, text.keep or (), top)
+    # Tokens that came split or counted are as fixed as those that an option names.
     text = text if chooses_tokens else replace(text, tokens=())
     most = top or (DEFAULT_MODEL_TERMS if dataset.columns.terms else sys.maxsize)
     with notes.progress("training", 2, "step") as advance:

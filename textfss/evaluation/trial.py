@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from textfss.learning.confusion import Confusion, pair_counts
 from textfss.learning.features import Features
 from textfss.learning.labelled import Labelled
 from textfss.learning.learners.learner import Learner
-from textfss.learning.linear.model import Linear
 from textfss.learning.metrics import Marker
 from textfss.learning.model import Rows
 from textfss.learning.problem import Problem
@@ -32,6 +32,9 @@ from textfss.runtime import notes
 from textfss.runtime.errors import DataError, TooManyAxes
 from textfss.selection.ranking import choose, kept_columns, rank
 from textfss.text.passes import as_fitted, with_columns
+
+if TYPE_CHECKING:
+    from textfss.learning.linear.model import Linear
 
 NONE, MAJORITY = "none", "majority"
 
@@ -48,7 +51,7 @@ class _Majority(Learner):
 class _Replay:
     """This lets a model be marked as a learner is, with its classes in the given order."""
 
-    model: Linear
+    model: "Linear"
     places: list[int]
 
     def predict(self, features: Features) -> Array:

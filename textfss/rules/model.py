@@ -140,8 +140,7 @@ class RangeModel(Model):
         return 1 + len(self.inputs.columns) // 8
 
     def reads(self, columns: Columns) -> bool:
-        own = self.inputs.columns
-        return (columns.names, columns.levels) == (own.names, own.levels)
+        return columns.codes_like(self.inputs.columns)
 
     def transform(self, dataset: Dataset) -> Dataset:
         return align(dataset, self.inputs.columns, self.missing_is_value)

@@ -83,8 +83,8 @@ class Linear(Model):
         return f"{len(self.outcomes):,} classes, {size}; {self.remarks}"
 
     def reads(self, columns: Columns) -> bool:
-        if own := self.encoding and self.encoding.columns:
-            return (columns.names, columns.levels) == (own.names, own.levels)
+        if self.encoding:
+            return columns.codes_like(self.encoding.columns)
         return bool(columns.terms) and len(columns) == self.weights.shape[0]
 
     def transform(self, dataset: Dataset) -> Dataset:

@@ -27,8 +27,8 @@ _SUM, _STEP, _GAP, _DUAL, _IS_OPEN = range(5)  # rows of the kernel's scratch sp
 def solve(cells: Sparse, signs: Array, costs: Array, tolerance: float = TOLERANCE) -> Array:
     """Fit up to `LANES` machines, and return their weights as (columns + 1, machines).
 
-    `signs` is (rows, machines), with 1 or -1. `costs` broadcasts to the
-    shape of the weights, whose last row is the bias.
+    `signs` is (rows, machines), with 1 or -1. `costs` broadcasts to the shape of the weights,
+    whose last row is the bias.
     """
     count = signs.shape[1]
     weights, all_costs = _lanes(cells.width + 1), _lanes(cells.width + 1)

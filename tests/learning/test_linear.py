@@ -74,6 +74,14 @@ def test_it_is_the_default_on_text(arguments, learner):
     assert run("evaluate", *arguments, "--top", 2).column("learner")[1] == learner
 
 
+def test_it_chooses_top_auto_on_text():
+    default, linear, bayes = (
+        run("reduce", BUGS, "--top", "auto", *options).err
+        for options in ([], ["--learner", "linear"], ["--learner", "nb"])
+    )
+    assert default == linear != bayes
+
+
 def test_it_reads_missing_values_levels_and_wild_numbers():
     random = np.random.default_rng(0)
     kinds = np.arange(300) % 3

@@ -125,6 +125,13 @@ def test_a_table_s_reasons_are_its_values(maker, reasons):
     assert run("predict", "m.tfss", new, "--explain", 3).column("because") == reasons
 
 
+def test_a_rule_s_reasons_are_its_first_tests():
+    run("rules", BUILDS, "--save", "m.tfss")
+    first, second = run("predict", "m.tfss", BUILDS, "--explain", 1).rows[:2]
+    assert (first["rule"], first["because"]) == ("cache = cold and tests > 530.5", "cache = cold")
+    assert (second["rule"], second["because"]) == ("otherwise", "")
+
+
 def test_a_new_level_is_not_taken_for_a_missing_value():
     colours = ["red", "tan", None] * 30
     run("train", table(colour=colours, label="abc" * 30), "--save", "m.tfss")

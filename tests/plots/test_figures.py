@@ -90,6 +90,12 @@ def test_the_curve_is_the_report(drawn):
     assert curve.get_xydata() == pytest.approx(np.array(rows, float))
 
 
+def test_all_the_features_are_drawn_at_their_number(drawn):
+    _, figure = drawn("evaluate", BUILDS, "--top", "2,all", "--by", "train")
+    curve = next(line for line in figure.axes[0].lines if line.get_label() == "train, linear")
+    assert list(curve.get_xdata()) == [2, 9]
+
+
 def test_agreement_has_each_subset_and_rings_the_choice(drawn):
     result, figure = drawn("compare", BUILDS, "--top", 2, "--by", "cfs,mst")
     for axes, row in zip(figure.axes, result.rows[:2], strict=True):

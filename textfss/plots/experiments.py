@@ -42,16 +42,17 @@ def accuracy(result: Evaluation) -> Figure:
             )
             continue
         style: dict[str, Any] = {"color": colour, "marker": marker, "ms": 5}
+        places = {size: _place(size, record) for size, record in records.items()}
         if sizes := sorted(size for size in records if isinstance(size, int)):
-            keys.append(_curve(axes, sizes, [records[size] for size in sizes], name, style, metric))
+            points = [places[size] for size in sizes], [records[size] for size in sizes]
+            keys.append(_curve(axes, *points, name, style, metric))
         for size, record in records.items():
-            count = size if isinstance(size, int) else max(float(np.mean(record.features)), 1)
-            counts.add(round(count))
+            counts.add(round(count := places[size]))
             if isinstance(size, str):
                 hollow = style | {"mfc": "white", "ms": 7, "ls": ""}
                 keys.append(_curve(axes, [count], [record], f"{name} ({size})", hollow, metric))
             elif (by, learner, size) in picks:
-                axes.plot(size, record.level(metric), **_RING)
+                axes.plot(count, record.level(metric), **_RING)
     if picks:
         keys.append(Line2D([], [], label="the fewest that are as good", **_RING))
     axes.set(xscale="log", xlabel="features", ylabel=NAMES[metric])
@@ -102,6 +103,12 @@ def agreement(result: Comparison) -> Figure:
     title += f"\nguessing the majority class gets {result.majority:.1%}"
     figure.suptitle(title, **HEADING)
     return figure
+
+
+def _place(size: Size, record: Record) -> float:
+    """Return the number of features to draw a size at. There may be fewer than were asked for."""
+    used = min(size, max(record.features)) if isinstance(size, int) else np.mean(record.features)
+    return max(float(used), 1)
 
 
 def _curve(

@@ -368,7 +368,7 @@ class Data:
         path: FilePath,
         by: Names = (),
         top: int | None = None,
-        learner: Any = registry.DEFAULT_JUDGE,
+        learner: Any = None,
         **options: Unpack[method.Exploring],
     ) -> None:
         """Write the interactive page. Call it on raw text for the page to show passages."""

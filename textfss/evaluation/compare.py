@@ -91,7 +91,7 @@ def compare(
     if len(problem.columns) < len(whole.columns):  # The best of many columns of noise do well.
         point_out_chance(data, certainty(data, [whole]).min())
     subsets = subsets_to_try(len(problem.columns), size, count, np.random.default_rng(method.seed))
-    result = judged(problem, method, by, subsets)
+    result = _judged(problem, method, by, subsets)
     best, guessed = float(result.accuracies.max()), result.majority
     error = sampling_error(ACCURACY, (best + guessed) / 2, problem.sizes)
     if not is_beyond_luck(best - guessed, error, len(subsets)):
@@ -113,7 +113,7 @@ def narrowed(problem: Problem, method: Method) -> Problem:
     return problem.sampled(method.rows, ROWS, "the comparison")
 
 
-def judged(
+def _judged(
     problem: Problem, method: Method, by: Sequence[str], subsets: list[Subset]
 ) -> Comparison:
     names = list(by) or [name for name in CRITERIA if name != "wrapper"]

@@ -8,12 +8,9 @@ from functools import partial
 from time import perf_counter
 
 import numpy as np
-import pyarrow.compute as pc
 
-from textfss.arrays.offsets import offsets_of
-from textfss.arrays.strings import string_array
-from textfss.data.dataset import Batch, Dataset
-from textfss.data.labels import Classes, label_lists, labels_per_row
+from textfss.data.dataset import Dataset
+from textfss.data.labels import Classes, labels_per_row
 from textfss.data.report import Cell, Report, from_rows
 from textfss.data.spelling import with_classes
 from textfss.evaluation import splits
@@ -141,7 +138,7 @@ def evaluate(
         sizes_of_classes = np.array([data.rows - size, size])
     given, classes, method = method, problem.classes, with_metric(method, [sizes_of_classes])
     learners = plan.learners or [default_learner(dataset.is_text, len(classes), plan.methods)]
-    relabel = partial(_against_rest, classes[0], classes[1]) if method.target else None
+    relabel = partial(splits.against_rest, classes[0], classes[1]) if method.target else None
     if relabel:
         dataset = in_memory(dataset.map(relabel))
         classes, method = sorted(classes), replace(method, target=())
@@ -186,15 +183,6 @@ def evaluate(
 
 def _shown(size: Size) -> Size:
     return ALL if size == sys.maxsize else size
-
-
-def _against_rest(rest: str, target: str, batch: Batch) -> Batch:
-    """Label each row as the target or the rest. Rows without a label stay so."""
-    is_target = pc.equal(batch.labels.flatten(), target).to_numpy(zero_copy_only=False)
-    lengths = labels_per_row(batch.labels)
-    has_target = np.diff(offsets_of(is_target)[offsets_of(lengths)])[lengths > 0] > 0
-    names = string_array([rest, target]).take(has_target.astype(np.int8))
-    return replace(batch, labels=label_lists(offsets_of(lengths > 0), names))
 
 
 def _check_options(plan: Plan, method: Method, has_test: bool) -> None:

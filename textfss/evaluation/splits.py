@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from textfss.arrays.interning import StringTable
 from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import take_rows
+from textfss.arrays.strings import string_array
 from textfss.data.dataset import Batch, Dataset
-from textfss.data.labels import Classes, labels_per_row
+from textfss.data.labels import Classes, label_lists, labels_per_row
 from textfss.data.order import content_hashes, row_order
 from textfss.learning.copies import copies_in
 from textfss.learning.folds import grouped_folds
@@ -34,6 +35,15 @@ class Split:
 
 def in_memory(dataset: Dataset) -> Dataset:
     return replace(dataset, batches=[batch for batch in dataset.batches if len(batch)])
+
+
+def against_rest(rest: str, target: str, batch: Batch) -> Batch:
+    """Label each row as the target or the rest. Rows without a label stay so."""
+    is_target = pc.equal(batch.labels.flatten(), target).to_numpy(zero_copy_only=False)
+    lengths = labels_per_row(batch.labels)
+    has_target = np.diff(offsets_of(is_target)[offsets_of(lengths)])[lengths > 0] > 0
+    names = string_array([rest, target]).take(has_target.astype(np.int8))
+    return replace(batch, labels=label_lists(offsets_of(lengths > 0), names))
 
 
 def by_folds(dataset: Dataset, count: int, repeats: int, method: Method) -> Iterator[Split]:

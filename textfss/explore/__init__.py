@@ -1,1 +1,1 @@
-"""Builds the interactive selector, one HTML file that shows figures worked out in Python."""
+"""Builds the interactive selector: one HTML file that judges any selection by itself."""

@@ -1,7 +1,9 @@
 """Quotes the pieces of the page's command lines for a POSIX shell. The page only joins them."""
 
+import os
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 
 from textfss.explore.html import Content
 from textfss.options.method import Method
@@ -15,22 +17,28 @@ def quoted(words: Sequence[str]) -> str:
 
 
 def parts(source: Sequence[str] | None, seed: int) -> Content:
-    """Return the command's start and end, and a note. `source` starts with its paths, if any."""
-    note = ""
+    """Return the arguments that read the data, the folder that they hold in, and a note.
+
+    `source` starts with its paths, if it has any.
+    """
+    folder, note = None, ""
     if source is None:
         source, note = [SAVED], f"Save the data as {SAVED} first."
-    elif not source or source[0].startswith("-"):
-        note = "The data came from standard input: pipe the same into this command."
+    else:
+        with suppress(OSError):  # The folder may have been deleted.
+            folder = quoted([os.getcwd()])
+        if not source or source[0].startswith("-"):
+            note = "The data came from standard input: pipe the same into this command."
     seeded = ["--seed", str(seed)] * (seed != DEFAULT_SEED)
-    start = quoted(["textfss", "select", *source, *seeded])
-    return {"start": start, "end": "-o selected.tfss", "note": note}
+    return {"source": quoted([*source, *seeded]), "folder": folder, "note": note}
 
 
-def method_arguments(method: Method, top: int | None) -> str:
+def method_arguments(method: Method, top: int) -> str:
     words = ["--by", method.by, *["--textbook"] * method.textbook]
-    numbers = {"--top": [top], "--bins": [method.bins], "--neighbours": [method.neighbours]}
-    for option, values in (*numbers.items(), ("--target", method.target)):
-        words += [word for value in values if value is not None for word in (option, str(value))]
+    given = {"--top": top, "--bins": method.bins, "--neighbours": method.neighbours}
+    options = [*given.items(), ("--learner", method.learner)]
+    options += [("--target", name) for name in method.target]
+    words += [word for option, value in options if value for word in (option, str(value))]
     return quoted(words)
 
 

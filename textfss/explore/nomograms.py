@@ -1,63 +1,48 @@
-"""Prepares the nomograms. The page adds up points, and reads the probability off their rulers."""
+"""Fits each class's nomogram as `nomogram --target` does. The page adds up the points."""
 
 from dataclasses import replace
 
-import numpy as np
-
-from textfss.explore.html import Content, rounded
+from textfss.explore.html import Content
 from textfss.learning.labelled import Labelled
 from textfss.options.method import Method
-from textfss.rules.chart import Chart
-from textfss.rules.nomogram import Nomogram, nomogram
+from textfss.rules.nomogram import nomogram
 from textfss.runtime.errors import DataError
+from textfss.runtime.parallel import ordered_map
 
-MAX_CHARTS = 30  # for the largest classes
-MAX_RANGES = 100_000  # in all charts; beyond it fewer are offered, though at least two
-_LOG_ODDS = np.array([-10, 10])  # the ruler need not go beyond these
-_STEP = 0.08  # over so many log odds, a straight line errs by under 0.0001
+MAX_CHARTS, LEAST_CHARTS = 200, 2
+MAX_CELLS = 400_000_000  # read by all the charts, each of which reads the data anew
+MAX_RANGES = 100_000  # in all the charts
 
 
 def charts(data: Labelled, method: Method) -> Content:
-    numbers = [n for n in data.class_numbers(method.target) if data.sizes[n] < data.rows]
-    largest = sorted(numbers, key=lambda number: -data.sizes[number])[:MAX_CHARTS]
-    # Of two classes, the rarer is the one of interest.
-    ordered = largest[::-1] if len(largest) == 2 else sorted(largest)
-    targets = [data.classes[number] for number in ordered]
+    """Chart the largest classes, as many as are quick to fit and small to hold."""
+    terms = data.columns.terms
+    cells = sum(terms.docs) if terms else data.rows * len(data.columns)
+    numbers = sorted(data.class_numbers(method.target), key=lambda number: -data.sizes[number])
+    numbers = numbers[: min(max(MAX_CELLS // cells, LEAST_CHARTS), MAX_CHARTS)]
+    found, ranges = list[Content](), 0
+    for chart in ordered_map(lambda number: _chart(data, method, number), numbers):
+        ranges += sum(len(line["ranges"]) for line in chart["lines"])
+        if ranges > MAX_RANGES and len(found) >= LEAST_CHARTS:
+            break
+        found.append(chart)
+    return {"charts": found, "isCalibrated": not method.textbook}
+
+
+def _chart(data: Labelled, method: Method, number: int) -> Content:
     try:
-        model = nomogram(data, replace(method, by="lor", target=targets))[0]
-    except DataError as error:  # the rest of the page is still of use
-        return {"charts": [], "note": str(error)}
-    ranges = max(
-        sum(len(model.inputs.shown(line.column)) for line in chart.lines) for chart in model.charts
-    )
-    offered = {data.classes[number] for number in largest[: max(MAX_RANGES // ranges, 2)]}
-    note = (
-        f"Only the {len(offered)} largest classes are offered." if numbers[len(offered) :] else ""
-    )
-    shown = [_chart(model, chart) for chart in model.charts if chart.target in offered]
-    return {"charts": shown, "note": note, "calibrated": not method.textbook}
-
-
-def _chart(model: Nomogram, chart: Chart) -> Content:
-    inputs, step = model.inputs, _STEP / max(*chart.slopes, _STEP)
-    # The scale bends at a total of 0, so that is one of the ruler's marks.
-    low, high = np.clip(chart.total_for(_LOG_ODDS), *chart.reach()) / step
-    totals = np.arange(np.floor(low) - 1, np.ceil(high) + 1) * step
-    return {
-        "target": chart.target,
-        "prior": chart.prior,
-        "lines": [
-            {
-                "name": (inputs.words or inputs.columns.names)[line.column],
-                "ranges": list(shown.values()),
-                "points": [rounded(line.scores[code] * chart.scale) for code in shown],
-            }
-            for line in chart.lines
-            if (shown := inputs.shown(line.column))
-        ],
-        "ruler": {
-            "low": totals[0] * chart.scale,
-            "high": totals[-1] * chart.scale,
-            "probabilities": list(map(rounded, chart.probability(totals).tolist())),
-        },
-    }
+        model = nomogram(data, replace(method, by="lor", target=[data.classes[number]]))[0]
+    except DataError:  # No feature tells this class from the rest.
+        return {"target": number, "lines": []}
+    inputs, (chart,) = model.inputs, model.charts
+    lines = [
+        {
+            "name": (inputs.words or inputs.columns.names)[line.column],
+            "ranges": list(shown.values()),
+            "scores": [round(line.scores[code], 7) for code in shown],
+        }
+        for line in chart.lines
+        if (shown := inputs.shown(line.column))
+    ]
+    scales = {"prior": chart.prior, "scale": chart.scale, "slopes": chart.slopes}
+    return {"target": number, "lines": lines, **scales}

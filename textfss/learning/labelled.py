@@ -193,14 +193,19 @@ class Labelled:
         """Return which classes each row has, as (rows, classes) indicators."""
         return self._loaded[1]
 
+    @property
+    def order(self) -> Array:
+        """Return each row's position among all the dataset's."""
+        return self._loaded[2]
+
     @cached_property
-    def _loaded(self) -> tuple[Features, Sparse]:
+    def _loaded(self) -> tuple[Features, Sparse, Array]:
         batches = self.dataset.loaded()
         membership, order = self.membership_in(batches), row_order(batches, self.method.seed)
         order = order[np.diff(membership.indptr)[order] > 0]
         cells = gather([batch.cells for batch in batches], order)
         membership = membership[order].take_columns(np.arange(len(self.classes)))
-        return Features(self.columns, self.columns.values(cells)), membership
+        return Features(self.columns, self.columns.values(cells)), membership, order
 
     @cached_property
     def _sorted(self) -> SortedColumns:

@@ -34,9 +34,6 @@ def _dims(default: object) -> Option:
 _STANDARDIZE = Option(
     values.SWITCH, "Give each column unit variance first. Default: only for pca on a table."
 )
-_JUDGE = Option(
-    LEARNER, "It judges the subsets: {choices}. Default: {default}.", registry.DEFAULT_JUDGE
-)
 _UNGUARDED = TEXTBOOK._replace(help="Changes nothing here: this method is always as published.")
 _STABILITY = Option(
     whole(1, 10_000), "Add the share of N half-samples in which each feature makes the --top."
@@ -208,14 +205,16 @@ OPTIONS: dict[str, Options] = {
         subsets=Option(
             whole(2, 1 << 20), "The most to try. Default: {default}.", registry.DEFAULT_SUBSETS
         ),
-        learner=_JUDGE,
+        learner=Option(
+            LEARNER, "It judges the subsets: {choices}. Default: {default}.", registry.DEFAULT_JUDGE
+        ),
     ),
     "explore": declared(
         method.Exploring,
         by=_by_several(
             registry.SELECTORS, "The rankings, from those of select. Default: a few quick ones."
         ),
-        top=Option(COUNT, "How many features to list. Default: 500."),
-        learner=_JUDGE,
+        top=Option(COUNT, "How many features the page holds. Default: all, unless very many."),
+        learner=Option(LEARNER, "For --by wrapper: {choices}. The page itself classifies by nb."),
     ),
 }

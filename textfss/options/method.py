@@ -129,7 +129,7 @@ class Exploring(Classes, total=False):
         int | None,
         _option(
             whole(10, 20_000),
-            "The sample that subsets are drawn and judged on. Default: 600, or all of 800.",
+            "The sample that is drawn, with its spanning tree. Default: 1000.",
         ),
     ]
 

@@ -211,7 +211,7 @@ DEFAULT_DIMS = {"lsi": 100, "pca": 10, "fastmap": 2}
 DEFAULT_SEARCH = "best-first"
 DEFAULT_LEARNER = "nb"
 TEXT_LEARNER = "linear"  # the default where a learner only tests terms
-DEFAULT_JUDGE = "knn"  # the learner that judges subsets in `compare` and `explore`
+DEFAULT_JUDGE = "knn"  # the learner that judges subsets in `compare`
 
 
 def default_learner(is_text: bool, classes: int, methods: Collection[str]) -> str:

@@ -17,11 +17,10 @@ from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_SEED
 from textfss.plots.style import COLOURS, FAINT, INK, colours_for, look, short
-from textfss.plots.views import Axis, View, map_view, sampled, shown_problem, subset_view
+from textfss.plots.views import TREE_ROWS, Axis, View, map_view, sampled, shown_problem, subset_view
 from textfss.runtime.errors import DataError, counted
 from textfss.selection.ranking import Ranking
 
-TREE_ROWS = 1_000
 MAX_CLASSES = 20  # the largest; the rest are grey
 MAX_VECTORS = 1_500  # more points become one bitmap, which keeps SVG and PDF small
 MAX_LEVELS = 30  # named on an axis

@@ -1,4 +1,4 @@
-"""Works out where each row goes in a scatter plot, for both the figures and the page."""
+"""Works out where each row goes in a scatter plot."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,6 +27,7 @@ from textfss.projection.svd import pca
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError
 
+TREE_ROWS = 1_000
 MAX_MAP_ROWS = 200_000
 DATE_TICKS = 3
 SPREAD = 0.28  # of the step between two levels
@@ -71,15 +72,21 @@ def map_view(placed: Dataset, seed: int = DEFAULT_SEED) -> View:
     return View(axes, y, classes, colours=colours_for(placed.recipe))
 
 
+def shown_target(data: Labelled, method: Method) -> int | None:
+    """Return the class that faces the rest, if any: of several labels or targets, the commonest."""
+    if not (data.multilabel or method.target):
+        return None
+    return max(data.class_numbers(method.target), key=data.sizes.__getitem__)
+
+
 def shown_problem(data: Labelled, method: Method) -> Problem:
-    """Give each row one class. Of several labels or targets, the commonest faces the rest."""
+    """Give each row one class."""
     if not data.classes:
         whole = data.dataset.whole()
         values = data.dataset.values(whole.take(row_order([whole], method.seed)))
         return Problem.of(Features(data.columns, values), np.zeros(len(whole), int), ["no label"])
-    if not (data.multilabel or method.target):
-        return data.single()
-    return data.against_rest(max(data.class_numbers(method.target), key=data.sizes.__getitem__))
+    target = shown_target(data, method)
+    return data.single() if target is None else data.against_rest(target)
 
 
 def sampled(problem: Problem, rows: int) -> Problem:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textfss.arrays.interning import StringTable
 from textfss.arrays.offsets import offsets_of, ranges
 from textfss.arrays.strings import buffers, from_buffers, own_buffers, string_array
 from textfss.native import Array, kernel
@@ -57,6 +58,25 @@ class Searched:
             firsts, lasts = firsts[goes_on], lasts[goes_on]
         rows = np.searchsorted(self._tokens.starts, firsts, "right") - 1
         return rows, np.column_stack([firsts, lasts])
+
+    def find_all(self, wanted: StringTable, longest: int) -> Array:
+        """Find these terms, and phrases of up to `longest`, in order of position.
+
+        Return each hit's number in `wanted`, and its first byte and end in the texts, as (3, hits).
+        """
+        words = self.vocabulary.terms.take(self._tokens.terms)
+        names, firsts, found = words, np.arange(len(words)), []
+        lasts = firsts
+        for size in range(longest):
+            if size:
+                goes_on = np.flatnonzero(self._successors[lasts] >= 0)
+                firsts, lasts = firsts[goes_on], self._successors[lasts[goes_on]]
+                names = pc.binary_join_element_wise(names.take(goes_on), words.take(lasts), " ")
+            hits = np.flatnonzero((numbers := wanted.find(names)) >= 0)
+            ends = self._original(firsts[hits], 0), self._original(lasts[hits], 1)
+            found.append(np.array([numbers[hits], *ends], np.int32))
+        every = np.hstack(found)
+        return every[:, np.argsort(every[1], kind="stable")]
 
     def quote(self, rows: Array, hits: Array, width: int) -> list[pa.Array]:
         """Return the text before each hit, the hit and the text after, each on one line."""

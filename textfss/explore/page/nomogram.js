@@ -1,81 +1,125 @@
-// Adds up the points of the chosen values, and reads the probability off the chart's ruler.
+// Adds up the points of the chosen values, and turns them into a probability as chart.py does.
 
-function nomogramPanel() {
-  const { charts, note, calibrated } = data.nomogram;
-  const [target, body] = [byId("target"), byId("lines").tBodies[0]];
-  const known = new Map(); // each feature's chosen range, which holds for every class
-  const x = (points) => 160 + 1.5 * points; // points go from -100 to 100
-  let refreshers = [];
+import { least, most, sum } from "./arrays.js";
+import { allClasses, className, IS_BINARY, largestClasses } from "./classes.js";
+import { data } from "./data.js";
+import { byId, fill, html, option, say, svg } from "./dom.js";
+import { FEATURE, percent, ROW, short } from "./format.js";
+import { state, watch } from "./state.js";
 
-  function readOff({ low, high, probabilities }, total) {
-    const last = probabilities.length - 1;
-    const place = Math.max(0, Math.min(((total - low) / (high - low)) * last, last));
-    const at = Math.min(Math.floor(place), last - 1);
-    return probabilities[at] + (place - at) * (probabilities[at + 1] - probabilities[at]);
-  }
+const charts = new Map(data.nomograms.charts.map((chart) => [chart.target, chart]));
+const along = (points) => `${50 + 0.45 * points}%`; // points go from -100 to 100
 
-  function lineRow({ name, ranges, points }) {
-    const choose = (range) => {
-      known.set(name, range);
+function probability({ prior, slopes }, total) {
+  const logOdds = Math.log(prior / (1 - prior)) + total * slopes[total < 0 ? 0 : 1];
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
+function ruler() {
+  const ticks = [-100, -50, 0, 50, 100].map((points) =>
+    svg("text", { x: along(points), y: 14, "text-anchor": "middle" }, String(points)),
+  );
+  return html(
+    "div",
+    { class: "line ruler" },
+    svg("svg", { "aria-hidden": true }, ...ticks),
+    html("b", { class: "number" }, "points"),
+  );
+}
+
+export function nomogramPanel() {
+  const target = byId("target");
+  const known = new Map(); // each feature's chosen range, which holds for every class that has it
+  let [chart, refreshers] = [null, []];
+
+  function lineRow({ name, ranges, scores }) {
+    const points = scores.map((score) => score * chart.scale);
+    const choose = (code) => {
+      known.set(name, ranges[code]);
       refresh();
     };
-    const select = html("select", { "aria-label": name, onchange: () => choose(select.selectedIndex - 1) },
-      option("", "unknown"), ...ranges.map((range, code) => option(code, range)));
-    const dot = svg("circle", { class: "chosen", cy: 10, r: 6 });
-    const figure = html("td", { class: "number" });
+    const choices = html("select", {
+      "aria-label": name,
+      onchange: () => choose(choices.selectedIndex - 1),
+    });
+    fill(choices, [option("", "unknown"), ...ranges.map((range, code) => option(code, range))]);
+    const dot = svg("circle", { class: "chosen", cy: 12, r: 6 });
+    const figure = html("span", { class: "number" });
     refreshers.push(() => {
-      const code = known.get(name) ?? -1;
-      select.selectedIndex = code + 1;
-      dot.setAttribute("cx", x(points[code] ?? 0));
+      const code = ranges.indexOf(known.get(name));
+      choices.selectedIndex = code + 1;
+      dot.setAttribute("cx", along(points[code] ?? 0));
       dot.setAttribute("visibility", code < 0 ? "hidden" : "visible");
       figure.textContent = (points[code] ?? 0).toFixed(1);
-      return points[code] ?? 0;
+      return scores[code] ?? 0;
     });
-    return html("tr", {},
-      html("th", { class: "name", scope: "row", title: name }, name),
-      html("td", {}, select),
-      html("td", {}, svg("svg", { viewBox: "0 0 320 20", "aria-hidden": true },
-        svg("path", { class: "within", d: `M${x(0)} 0V20` }),
-        svg("path", { class: "rule", d: `M${x(Math.min(...points))} 10H${x(Math.max(...points))}` }),
-        ...points.map((value, code) =>
-          svg("circle", { class: "value", cx: x(value), cy: 10, r: 3.5, onclick: () => choose(code) },
-            svg("title", {}, ranges[code]))),
-        dot)),
-      figure);
+    const values = points.map((value, code) =>
+      svg(
+        "circle",
+        { class: "value", cx: along(value), cy: 12, r: 3.5, onclick: () => choose(code) },
+        svg("title", {}, ranges[code]),
+      ),
+    );
+    const line = fill(svg("svg", { "aria-hidden": true }), [
+      svg("line", { class: "grid", x1: along(0), x2: along(0), y2: 24 }),
+      svg("line", {
+        class: "rule",
+        x1: along(least(points)),
+        x2: along(most(points)),
+        y1: 12,
+        y2: 12,
+      }),
+      ...values,
+      dot,
+    ]);
+    return html(
+      "div",
+      { class: "line" },
+      html("span", { class: "name", title: name }, name),
+      choices,
+      line,
+      figure,
+    );
   }
 
   function refresh() {
-    const chart = charts[target.selectedIndex];
-    const total = refreshers.reduce((sum, refreshLine) => sum + refreshLine(), 0);
-    byId("verdict").textContent = `${total.toFixed(1)} points: the probability of ${chart.target} ` +
-      `is ${percent(readOff(chart.ruler, total))} (prior ${percent(chart.prior)})`;
+    const total = sum(refreshers.map((refreshLine) => refreshLine()));
+    say(
+      "verdict",
+      refreshers.length &&
+        `${(total * chart.scale).toFixed(1)} points: the probability of ${className(chart.target)} is ` +
+          `${percent(probability(chart, total))} (prior ${percent(chart.prior)})`,
+    );
   }
 
   function build() {
-    refreshers = [];
-    const ticks = [-100, -50, 0, 50, 100].map((points) =>
-      svg("text", { x: x(points), y: 12, "text-anchor": "middle" }, String(points)));
-    body.replaceChildren(
-      html("tr", {}, html("td"), html("td"),
-        html("td", {}, svg("svg", { viewBox: "0 0 320 16", overflow: "visible", "aria-hidden": true }, ...ticks)),
-        html("th", { class: "number" }, "points")),
-      ...charts[target.selectedIndex].lines.map(lineRow));
+    [chart, refreshers] = [charts.get(Number(target.value)), []];
+    const rows = chart?.lines.map(lineRow) ?? [];
+    fill(byId("lines"), [rows.length && ruler(), ...rows]);
+    const calibrated = data.nomograms.isCalibrated ? `, calibrated on held-out ${ROW}s` : "";
+    say(
+      "nomogram-note",
+      !chart && "The page holds no nomogram of this class; textfss nomogram --target makes one.",
+      chart && !rows.length && `No ${FEATURE} tells this class from the rest.`,
+      rows.length &&
+        `The class’s own best ${FEATURE}s against the rest, whatever is ticked${calibrated}. An unknown value adds nothing.`,
+    );
     refresh();
   }
 
-  if (!charts.length) {
-    byId("nomogram-note").textContent = note;
-    target.disabled = byId("forget").disabled = true;
-    return;
-  }
-  byId("nomogram-note").textContent = `Naive Bayes on all the rows, with the class’s own best features by
-    InfoGain, whatever is ticked. An unknown value adds nothing.
-    ${calibrated ? "Near copies are left out, and the probability is calibrated on held-out rows." : ""} ${note}`;
-  target.append(...charts.map((chart, number) => option(number, chart.target)));
+  fill(
+    target,
+    allClasses.map((number) => option(number, short(className(number), 60))),
+  );
+  // Of two classes, the rarer is the one of interest.
+  target.value = data.target ?? largestClasses[+IS_BINARY];
   target.addEventListener("change", build);
+  watch(["classes"], () => {
+    target.value = state.classes[0] ?? target.value;
+    build();
+  });
   byId("forget").addEventListener("click", () => {
     known.clear();
     refresh();
   });
-  build();
 }

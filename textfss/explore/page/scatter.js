@@ -1,101 +1,167 @@
-// Plots the sample of rows on the selection's axes. Trees are looked up, never worked out here.
+// Plots the drawn rows on the selection's axes, with their spanning tree.
 
-function scatterPanel() {
-  const { sample } = data;
-  const [plot, across, up] = ["scatter", "across", "up"].map(byId);
-  const MAX_KEYS = 42;
-  let selection = [];
+import { falling, tally, upTo } from "./arrays.js";
+import { axisChoices } from "./axes.js";
+import { classKey, className, hasLook } from "./classes.js";
+import { data } from "./data.js";
+import { byId, fill, html, option, say, svg } from "./dom.js";
+import { nameOf, valueText } from "./features.js";
+import { counted, FEATURE, listed, ROW, short, whole } from "./format.js";
+import { judgeOf } from "./judge.js";
+import { LARGEST_RADIUS, pileMark, pilesOf, radiusFor, spreadPlaces } from "./piles.js";
+import { frame, onResize } from "./plot.js";
+import { pointable } from "./pointing.js";
+import { change, state, watch } from "./state.js";
+import { shareByChance } from "./tree.js";
+
+const classAt = ({ task, y }, row) => task.classes[y[row]];
+
+function describePile({ rows }) {
+  const judge = judgeOf(state.classes);
+  const classes = falling(tally(rows.map((row) => classAt(judge, row))), ([, count]) => count);
+  const valueIn = (feature) => judge.valuesOf(feature)[rows[0]];
+  const shared = state.selection.filter((feature) =>
+    rows.every((row) => Object.is(judge.valuesOf(feature)[row], valueIn(feature))),
+  );
+  const facts = data.isText
+    ? shared.filter(valueIn).map(nameOf)
+    : shared.map((feature) => `${nameOf(feature)} ${valueText(feature, valueIn(feature))}`);
+  const isEmpty = data.isText && !facts.length && shared.length === state.selection.length;
+  return [
+    rows.length > 1
+      ? counted(rows.length, ROW)
+      : `${ROW} ${data.rows.ids[judge.task.drawn[rows[0]]]}`,
+    listed(
+      classes.map(([number, count]) =>
+        rows.length > 1 ? `${className(number)} ${whole(count)}` : className(number),
+      ),
+      6,
+    ),
+    isEmpty ? "none of the ticked terms" : listed(facts, 10),
+  ];
+}
+
+function caption({ task, y, valuesOf }, edges, hasPies) {
+  const within = edges.filter(({ from, to }) => y[from] === y[to]).length;
+  const columns = state.selection.map(valuesOf);
+  const empty =
+    data.isText && upTo(y.length).filter((row) => columns.every((weights) => !weights[row])).length;
+  const isAll = y.length === task.rows.length && data.rows.ids.length === data.rowCount;
+  return [
+    isAll
+      ? `All ${counted(y.length, ROW)}.`
+      : `A sample of ${counted(y.length, ROW)}, without copies.`,
+    empty && `${whole(empty)} hold none of these terms.`,
+    hasPies && `A pie is the ${ROW}s on one spot.`,
+    `In their tree on the ${counted(state.selection.length, FEATURE)}, ${whole(within)} of ${counted(edges.length, "edge")}`,
+    `stay within a class, where chance gives ${whole(Math.round(shareByChance(y) * edges.length))}.`,
+    "The rest are drawn bolder.",
+  ];
+}
+
+function edgePaths(edges, y, spotOf) {
+  const paths = { within: new Set(), between: new Set() };
+  for (const { from, to } of edges) {
+    if (spotOf(from) !== spotOf(to))
+      paths[y[from] === y[to] ? "within" : "between"].add(`M${spotOf(from)}L${spotOf(to)}`);
+  }
+  return Object.entries(paths).map(([kind, lines]) =>
+    svg("path", { class: kind, d: [...lines].join("") }),
+  );
+}
+
+export function scatterPanel() {
+  const [plot, showTree] = ["scatter", "show-tree"].map(byId);
+  const SIDES = ["across", "up"];
+  const setSpots = pointable(plot, describePile);
   let singled = null;
 
-  function axisOf(value, view) {
-    if (value === "class") return sample.classAxis;
-    return value.startsWith("axis") ? view.axes[Number(value.slice(4))] : sample.axes[Number(value)];
-  }
-
-  // Returns the selection's own tree, or else that of the features on the axes.
-  function treeToDraw() {
-    const selectionView = data.views[keyOf(selection)];
-    const onAxes = [...new Set([across.value, up.value])].filter((value) => value !== "class");
-    return selectionView ? [selectionView, true] : [data.views[keyOf(onAxes.map(Number))], false];
+  // An axis that the user chose stays for as long as the selection has it.
+  function chosenAxes(judge) {
+    const choices = axisChoices(state.selection, judge);
+    const kept = SIDES.map((side) => choices.find(({ id }) => id === state[side]));
+    const spare = choices.filter((choice) => !kept.includes(choice));
+    return SIDES.map((side, at) => {
+      const choice = kept[at] ?? spare.shift() ?? choices[0];
+      fill(
+        byId(side),
+        choices.map(({ id, title }) => option(id, short(title, 40))),
+      ).value = choice.id;
+      return choice.axis();
+    });
   }
 
   function draw() {
-    if (!selection.length) {
+    const judge = judgeOf(state.classes);
+    const plain = chosenAxes(judge);
+    if (!state.selection.length || !judge.y.length) {
       plot.replaceChildren();
-      byId("scatter-note").textContent = "Tick a feature, or take a method’s subset.";
-      return;
+      say(
+        "scatter-note",
+        judge.y.length ? `Tick a ${FEATURE}, or take a subset.` : `No ${ROW} to draw.`,
+      );
+      return setSpots([]);
     }
-    const [view, isOfSelection] = treeToDraw();
-    const axes = [across, up].map((select) => axisOf(select.value, view));
-    const place = frame(plot, ...axes);
-    const [xs, ys] = [place.x, place.y].map((to, at) =>
-      unpacked(axes[at].places).map((value) => to(value / 0xffff).toFixed(1)));
-    const spot = (row) => `${xs[row]} ${ys[row]}`;
-    if (view && byId("show-tree").checked) {
-      const edges = { within: "", between: "" };
-      unpacked(view.parents).forEach((parent, row) => {
-        const kind = sample.y[row] === sample.y[parent] ? "within" : "between";
-        if (row !== parent) edges[kind] += `M${spot(row)}L${spot(parent)}`;
-      });
-      plot.append(...Object.entries(edges).map(([kind, d]) => svg("path", { class: kind, d })));
-    }
-    const rowsAtSpot = new Map();
-    sample.y.forEach((number, row) => {
-      const isDimmed = singled !== null && singled !== number;
-      plot.append(marker(number, {
-        class: isDimmed ? "row dimmed" : "row",
-        transform: `translate(${spot(row)})`,
-      }));
-      rowsAtSpot.set(spot(row), (rowsAtSpot.get(spot(row)) ?? 0) + 1);
+    const axes = plain.map((axis, at) => ({ ...axis, places: spreadPlaces(axis, plain[1 - at]) }));
+    const piles = pilesOf(axes);
+    const edges = judge.tree(state.selection);
+    say("scatter-note", ...caption(judge, edges, piles[0].rows.length > 1));
+    const hasLevels = axes.every((axis) => axis.hasLevels);
+    const place = frame(
+      plot,
+      ...axes,
+      hasLevels ? 6 : radiusFor(piles, LARGEST_RADIUS)(piles[0]) + 5,
+    );
+    const cell = Math.min(place.x(1) - place.x(0), place.y(0) - place.y(1));
+    const radiusOf = radiusFor(piles, hasLevels ? 0.48 * cell : LARGEST_RADIUS);
+    const spots = piles.map((pile) => ({
+      ...pile,
+      x: place.x(pile.across),
+      y: place.y(pile.up),
+      radius: radiusOf(pile),
+    }));
+    const spotOf = (row) =>
+      `${place.x(axes[0].places[row]).toFixed(1)} ${place.y(axes[1].places[row]).toFixed(1)}`;
+    const marks = spots.map((spot) => {
+      const classes = spot.rows.map((row) => classAt(judge, row));
+      const mark = pileMark(spot, classes);
+      mark.classList.add("row");
+      mark.classList.toggle("dimmed", singled !== null && !classes.includes(singled));
+      return mark;
     });
-    byId("scatter-note").textContent = caption(view, isOfSelection, Math.max(...rowsAtSpot.values()));
+    plot.append(
+      ...(showTree.checked ? edgePaths(edges, judge.y, spotOf) : []),
+      fill(svg("g"), marks),
+    );
+    setSpots(spots);
   }
 
-  function caption(view, isOfSelection, mostAtSpot) {
-    const rows = sample.y.length;
-    const parts = [
-      rows < data.rows ? `A sample of ${whole(rows)} of the ${whole(data.rows)} rows.` : `All ${whole(rows)} rows.`,
-      mostAtSpot > rows / 10 && mostAtSpot > 1 ? `${whole(mostAtSpot)} of them lie on one spot.` : "",
-    ];
-    if ([across, up].some(({ value }) => axisOf(value, view).levels.length)) {
-      parts.push("Rows in one category are spread out.");
-    }
-    if (!isOfSelection) {
-      parts.push(`This selection has no precomputed tree. The page holds those of the methods’ subsets,
-        the subsets tried, and all pairs of the best ${sample.paired} features.`);
-    }
-    if (view) {
-      const whose = isOfSelection ? `on the ${counted(selection.length, "ticked feature")}` : "of the two axes alone";
-      parts.push(`In the tree ${whose}, ${whole(view.crossings)} of ${counted(rows - 1, "edge")} join two
-        classes, and are dark.`);
-    }
-    if (!isOfSelection) parts.push("Add --plot tree.png to the command to draw this selection’s tree.");
-    return parts.join(" ");
-  }
-
-  function singleOut(number) {
-    singled = singled === number ? null : number;
-    keys.forEach((key, at) => key.setAttribute("aria-pressed", at === singled));
-    draw();
-  }
-
-  const keys = sample.classes.slice(0, MAX_KEYS).map((name, number) =>
-    html("button", { type: "button", "aria-pressed": false, onclick: () => singleOut(number) },
-      classKey(number), short(name, 30)));
-  const unnamed = sample.classes.length - keys.length;
-  byId("legend").append(...keys, unnamed ? ` and ${whole(unnamed)} more` : "");
-  for (const control of [across, up, byId("show-tree")]) control.addEventListener("change", draw);
-
-  return (features) => {
-    selection = features;
-    const principal = data.views[keyOf(selection)]?.axes ?? [];
-    [across, up].forEach((select, at) => {
-      select.replaceChildren(
-        ...principal.map((axis, number) => option(`axis${number}`, axis.title)),
-        ...selection.map((feature) => option(feature, nameOf(feature))),
-        option("class", "class"));
-      select.selectedIndex = Math.min(at, select.length - 1);
+  function showLegend() {
+    const { classes } = judgeOf(state.classes).task;
+    const named = classes.filter((number) => hasLook(number) || classes.length === 2);
+    const keys = named.map((number) => {
+      const onclick = () => {
+        singled = singled === number ? null : number;
+        for (const [at, key] of keys.entries())
+          key.setAttribute("aria-pressed", named[at] === singled);
+        draw();
+      };
+      return html(
+        "button",
+        { type: "button", "aria-pressed": false, onclick },
+        classKey(number),
+        short(className(number), 30),
+      );
     });
-    draw();
-  };
+    const grey = classes.length - named.length;
+    fill(byId("legend"), [...keys, grey && `${counted(grey, "smaller class")} in grey`]);
+    singled = null;
+  }
+
+  for (const side of SIDES)
+    byId(side).addEventListener("change", () => change({ [side]: byId(side).value }));
+  showTree.addEventListener("change", draw);
+  watch(["classes"], showLegend);
+  watch(["selection", "classes", ...SIDES], draw);
+  onResize(plot, draw);
 }

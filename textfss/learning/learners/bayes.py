@@ -28,9 +28,6 @@ class NaiveBayes(Learner):
 
     A table's column ends in a slot for a missing value, which is 0 unless being missing tells the
     class. Then the other slots include the log probability of being known.
-
-    A class's standard deviation is at least a sixth of the column's mean step between values, so
-    one that is constant in the training rows does not rule out all else.
     """
 
     def __init__(self, problem: Problem, method: Method, rows: Array | None = None) -> None:
@@ -56,9 +53,11 @@ class NaiveBayes(Learner):
             first, known = self.starts[:-1][numeric], (sizes - missing)[numeric]
             self.table[first] /= np.maximum(known, 1)
             _add_squares(*arguments, self.table)
-            steps = 1 / np.maximum(problem.sorted_columns.distinct[numeric] - 1, 1)
-            self._fit_numbers(first, known, steps)
+            self._fit_numbers(first, known, least_deviations(problem)[numeric])
         if self._scaling:
+            # Smoothing alone would make a column that was flattened as noise favour some classes.
+            if (noise := problem.noise).any():
+                self.table[np.repeat(noise & (features.extremes[1] == 0), np.diff(self.starts))] = 0
             self._fit_missing(_missing_apart(cells, features.missing_is_value), missing, sizes)
 
     def cells(self, features: Features) -> Sparse:
@@ -116,13 +115,13 @@ class NaiveBayes(Learner):
         indptr = offsets_of(np.bincount(levels, minlength=self.further_starts[-1]))
         return Sparse(indptr, labels.astype(np.int32), logs, classes)
 
-    def _fit_numbers(self, first: Array, known: Array, steps: Array) -> None:
+    def _fit_numbers(self, first: Array, known: Array, least: Array) -> None:
         means, squares, stored = (self.table[first + slot] for slot in range(3))
         variances = (squares + (known - stored) * means**2) / np.maximum(known, 1)
         shares = known / np.maximum(known.sum(axis=1, keepdims=True), 1)
         overall = (shares * means).sum(axis=1, keepdims=True)
         spread = (shares * (variances + (means - overall) ** 2)).sum(axis=1, keepdims=True)
-        variances = np.maximum(np.where(known > 0, variances, spread), (steps[:, None] / 6) ** 2)
+        variances = np.maximum(np.where(known > 0, variances, spread), least[:, None] ** 2)
         self.table[first] = np.where(known > 0, means, overall)
         self.table[first + 1], self.table[first + 2] = 0.5 / variances, -0.5 * np.log(variances)
 
@@ -135,6 +134,15 @@ class NaiveBayes(Learner):
             self.table[last - 1 if self.levels[column] < 0 else first : last] += known
             cells = slice(*self.further.indptr[self.further_starts[column : column + 2]])
             self.further.data[cells] += known[self.further.indices[cells]]
+
+
+def least_deviations(problem: Problem) -> Array:
+    """Return a sixth of each scaled column's mean step between values.
+
+    No class's standard deviation is less, so one that is constant in the training rows does not
+    rule out all else.
+    """
+    return 1 / np.maximum(problem.sorted_columns.distinct - 1, 1) / 6
 
 
 def _missing_apart(cells: Sparse, telling: Array) -> list[int]:

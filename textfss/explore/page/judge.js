@@ -1,0 +1,38 @@
+// Works out a selection's figures for the chosen classes, and remembers them.
+
+import { latestOnly, remembered } from "./arrays.js";
+import { crossValidated, foldsOf } from "./bayes.js";
+import { projectionCoordinates, treeCoordinates, valuesAt } from "./points.js";
+import { principalPlaces } from "./projection.js";
+import { heldRows, taskOf } from "./task.js";
+import { spanningTree, treeMerits } from "./tree.js";
+
+export const keyOf = (selection) => [...selection].sort((a, b) => a - b).join();
+
+// The order of ticking changes no figure.
+function forAnyOrder(work) {
+  const byKey = remembered((key) => work(key ? key.split(",").map(Number) : []));
+  return (selection) => byKey(keyOf(selection));
+}
+
+export const judgeOf = latestOnly((chosen) => {
+  const task = taskOf(chosen);
+  const folds = foldsOf(task);
+  const count = task.drawn.length;
+  const y = task.drawn.map((row) => task.y[row]);
+  const places = new Int32Array(heldRows.length).fill(-1);
+  for (const [place, row] of task.drawn.entries()) places[row] = place;
+  const valuesOf = remembered((feature) => valuesAt(feature, places, count));
+  const tree = latestOnly((selection) => spanningTree(treeCoordinates(selection, valuesOf), count));
+  return {
+    task,
+    y, // of the drawn rows
+    valuesOf,
+    tree,
+    figures: forAnyOrder((selection) => crossValidated(selection, task, folds)),
+    merits: (selection) => treeMerits(tree(selection), y),
+    principal: latestOnly((selection) =>
+      principalPlaces(projectionCoordinates(selection, valuesOf), count),
+    ),
+  };
+});

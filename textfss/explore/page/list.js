@@ -1,0 +1,170 @@
+// Lists the features, to be sorted, searched and ticked.
+
+import { className, sidesText } from "./classes.js";
+import { columnsFor } from "./columns.js";
+import { contrastOf } from "./contrast.js";
+import { data } from "./data.js";
+import { byId, fill, html, option, say } from "./dom.js";
+import { allFeatures, nameOf } from "./features.js";
+import { counted, FEATURE, whole } from "./format.js";
+import { search } from "./search.js";
+import { change, state, toggle, watch } from "./state.js";
+
+const PAGE = 100; // rows, which are made as they come into view
+const FIRST_FIGURES = 3;
+const MOVES = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: 10,
+  PageUp: -10,
+  End: Infinity,
+  Home: -Infinity,
+};
+
+function sorted(features, key, direction) {
+  const keys = new Map(features.map((feature) => [feature, key(feature)]));
+  const { compare: byName } = new Intl.Collator();
+  const compare = (a, b) => (typeof a === "string" ? byName(a, b) : a - b);
+  const ranked = features.filter((feature) => keys.get(feature) !== undefined);
+  ranked.sort((a, b) => direction * compare(keys.get(a), keys.get(b)));
+  return [...ranked, ...features.filter((feature) => keys.get(feature) === undefined)];
+}
+
+function listNote(typed, count) {
+  const held = counted(allFeatures.length, FEATURE);
+  const among =
+    allFeatures.length < data.width ? `the best ${held} of ${whole(data.width)}` : `all ${held}`;
+  if (typed && !count && data.isText) {
+    return `None of ${among} matches. Stop words are left out, and --vocab keeps rarer words.`;
+  }
+  if (typed) return `${whole(count)} found among ${among}.`;
+  if (!state.classes.length) return `Ranks of ${among}; 1 is the best.`;
+  const { sides } = contrastOf(state.classes);
+  if (!data.isText) return `For ${sidesText(sides)}, by each column’s ranges.`;
+  const whose =
+    state.classes.length > 1
+      ? `tell ${sides.map(className).join(" from ")}`
+      : `favour ${className(sides[0])}`;
+  return `The ${counted(count, "term")} that ${whose}.`;
+}
+
+export function listPanel() {
+  const [table, scroller, typed, sortBy] = ["rankings", "scroller", "search", "sort"].map(byId);
+  const body = table.tBodies[0];
+  const ticked = { title: "ticked", key: (feature) => +!state.selection.includes(feature) };
+  let [columns, sorting, shown] = [[], {}, []];
+
+  function row(feature) {
+    const box = html("input", {
+      type: "checkbox",
+      "aria-label": nameOf(feature),
+      onchange: () => toggle(feature),
+      onfocus: () => change({ current: feature, hitsIn: [] }),
+    });
+    const cells = columns.slice(1).map((column, at) => {
+      const kind = at + 1 === sorting.figures ? `${column.kind} sorted` : column.kind;
+      const cell = html(at ? "td" : "th", { class: kind }, ...column.content(feature));
+      return column.kind === "name" ? Object.assign(cell, { title: cell.textContent }) : cell;
+    });
+    const onclick = () => box.focus();
+    return html("tr", { onclick }, html("td", {}, html("label", {}, box)), ...cells);
+  }
+
+  // Only one row is a stop for Tab. The arrow keys reach the others.
+  function mark() {
+    const chosen = new Set(state.selection);
+    const current = shown.indexOf(state.current);
+    const stop = current < body.rows.length ? Math.max(current, 0) : 0;
+    [...body.rows].forEach((tableRow, at) => {
+      const box = tableRow.querySelector("input");
+      [box.checked, box.tabIndex] = [chosen.has(shown[at]), at === stop ? 0 : -1];
+      tableRow.classList.toggle("ticked", box.checked);
+      tableRow.classList.toggle("current", at === current);
+    });
+  }
+
+  function grow() {
+    body.append(...shown.slice(body.rows.length, body.rows.length + PAGE).map(row));
+    mark();
+  }
+
+  // Drops what matters least, rather than scroll sideways.
+  function fit() {
+    for (const style of ["", "no-scores", "no-scores no-type", "no-scores one-figure"]) {
+      table.className = style;
+      if (scroller.scrollWidth <= scroller.clientWidth) break;
+    }
+  }
+
+  function refill() {
+    const wanted = typed.value.trim();
+    const isNarrowed = state.classes.length && !wanted && sorting.column;
+    const features = isNarrowed ? contrastOf(state.classes).own : allFeatures;
+    const order = sorted(features, columns[sorting.column].key, sorting.direction);
+    shown = wanted ? search(wanted, order) : order;
+    body.replaceChildren();
+    scroller.scrollTop = 0;
+    grow();
+    fit();
+    say("listed", listNote(wanted, shown.length));
+  }
+
+  function refillAndShowFirst() {
+    refill();
+    if (shown.length) change({ current: shown[0], hitsIn: [] });
+  }
+
+  function sort(column, direction) {
+    sorting = { column, direction, figures: column < FIRST_FIGURES ? sorting.figures : column };
+    sortBy.value = column;
+    [...table.tHead.rows[0].cells].forEach((cell, at) => {
+      const order = direction > 0 ? "ascending" : "descending";
+      cell.setAttribute("aria-sort", at === column ? order : "none");
+      cell.classList.toggle("sorted", at === sorting.figures);
+    });
+  }
+
+  function heading({ title, kind = "" }, at) {
+    const onclick = () => {
+      sort(at, sorting.column === at ? -sorting.direction : 1);
+      refill();
+    };
+    const button = { type: "button", title, "aria-label": `Sort by ${title}`, onclick };
+    return html("th", { scope: "col", class: kind }, html("button", button, at ? title : "✓"));
+  }
+
+  watch(["classes"], () => {
+    const isOpening = !columns.length;
+    columns = [ticked, ...columnsFor(state.classes)];
+    fill(table.tHead, [html("tr", {}, ...columns.map(heading))]);
+    fill(
+      sortBy,
+      columns.map(({ title }, at) => option(at, title)),
+    );
+    sort(FIRST_FIGURES, 1);
+    (isOpening ? refill : refillAndShowFirst)();
+  });
+  watch(["selection", "current"], mark);
+  addEventListener("resize", fit);
+
+  typed.addEventListener("input", refillAndShowFirst);
+  sortBy.addEventListener("change", () => {
+    sort(Number(sortBy.value), 1);
+    refill();
+  });
+  scroller.addEventListener("scroll", () => {
+    if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) grow();
+  });
+  const focusRow = (at) =>
+    body.rows[Math.max(0, Math.min(at, body.rows.length - 1))]?.querySelector("input").focus();
+  body.addEventListener("keydown", (event) => {
+    if (!(event.key in MOVES)) return;
+    event.preventDefault();
+    focusRow(event.target.closest("tr").sectionRowIndex + MOVES[event.key]);
+  });
+  typed.addEventListener("keydown", (event) => {
+    if (!["ArrowDown", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    focusRow(0);
+  });
+}

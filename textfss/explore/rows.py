@@ -1,0 +1,100 @@
+"""Chooses the rows that the page holds, and gives it the folds and the guards of `evaluate`."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from textfss.arrays.sparse import Sparse, gather
+from textfss.data.dataset import Dataset
+from textfss.evaluation.splits import against_rest, fold_numbers, in_memory
+from textfss.explore.html import Content, as_json, rounded, sparse
+from textfss.learning.folds import stratified_sample
+from textfss.learning.labelled import Labelled
+from textfss.learning.learners.bayes import least_deviations
+from textfss.learning.problem import Problem
+from textfss.native import Array
+from textfss.options.method import Method
+from textfss.options.registry import DEFAULT_FOLDS
+from textfss.plots.views import TREE_ROWS, shown_problem, shown_target
+from textfss.runtime.errors import DataError
+from textfss.runtime.parallel import map_all
+
+MAX_ROWS, LEAST_ROWS = 100_000, 2_000
+MAX_BYTES = 9_000_000  # of cells and ids, spelled out; they compress to a third or so
+_TRIAL_ROWS = 1_000
+
+
+def held(data: Labelled, source: Dataset, columns: list[int], method: Method) -> Content:
+    """`source` is the table, or the text before pass 2, on which `evaluate` deals its folds."""
+    problem, batches = shown_problem(data, method), data.dataset.take(columns).loaded()
+    ids = pa.concat_arrays([batch.ids for batch in batches]).take(data.order)
+    cells = Sparse.from_matrix(gather([batch.cells for batch in batches], data.order))
+    rows = stratified_sample(problem.y, _room(cells, ids))
+    by_column, folds = cells[rows].transposed(), _folds(data, source, method)
+    distinct = np.zeros(len(rows), bool)
+    distinct[np.unique(problem.copies[rows], return_index=True)[1]] = True
+    distinct |= method.textbook
+    candidates, size = np.flatnonzero(distinct), method.rows or TREE_ROWS
+    content = {
+        "ids": ids.take(rows),
+        "members": sparse(data.membership[rows].transposed()),
+        "cells": sparse(by_column),
+        "folds": folds[rows],
+        "isDistinct": distinct,
+        "drawn": candidates[stratified_sample(problem.y[rows[candidates]], size)],
+        "mostDrawn": size,
+    }
+    if terms := data.columns.terms:
+        lengths = _lengths(data)[rows] if terms.normalize else np.ones(len(rows))
+        weighing = {"weight": terms.weight, "documents": terms.documents}
+        return content | weighing | {"lengths": rounded(lengths, 6)}
+    fitted = (np.flatnonzero(folds != fold) for fold in range(folds.max() + 1))
+    guards = map_all(partial(_guards, data, problem, columns), fitted)
+    return content | {"guards": _guards_of(problem, columns), "foldGuards": guards}
+
+
+def _room(cells: Sparse, ids: pa.Array) -> int:
+    trial = cells[:_TRIAL_ROWS]
+    size = len(as_json(trial.data)) + 2 * len(trial.data) + len(as_json(ids[:_TRIAL_ROWS]))
+    return int(np.clip(MAX_BYTES * len(trial) / size, LEAST_ROWS, MAX_ROWS))
+
+
+def _folds(data: Labelled, source: Dataset, method: Method) -> Array:
+    """Return each row's fold. A single fold says that the rows are too alike to test."""
+    labelled = zip(source.batches, data.dataset.batches, strict=True)
+    dataset = replace(source, batches=[replace(b, labels=like.labels) for b, like in labelled])
+    if (target := shown_target(data, method)) is not None:
+        dataset = dataset.map(partial(against_rest, data.rest_of(target), data.classes[target]))
+    try:
+        return next(fold_numbers(in_memory(dataset), DEFAULT_FOLDS, 1, method))[data.order]
+    except DataError:
+        return np.zeros(data.rows, int)
+
+
+def _lengths(data: Labelled) -> Array:
+    """Return the length of each document's weights, before they are scaled to 1."""
+    assert data.columns.terms
+    terms = replace(data.columns.terms, normalize=False)
+    parts = (terms.weigh(batch.cells) for batch in data.dataset.batches)
+    squares = [np.bincount(part.row_of_cells(), part.data**2.0, len(part)) for part in parts]
+    return np.sqrt(np.concatenate(squares))[data.order]
+
+
+def _guards(data: Labelled, problem: Problem, columns: list[int], rows: Array) -> Content:
+    """Return what naive Bayes settles about each column, when it is fitted on these rows."""
+    if not len(rows):
+        return {}
+    fitted = Problem.of(
+        data.features.take_rows(rows), problem.y[rows], problem.classes, data.method
+    )
+    least = fitted.features.scaling.spans * least_deviations(fitted)
+    return _guards_of(fitted, columns) | {"leastDeviation": least[columns]}
+
+
+def _guards_of(problem: Problem, columns: list[int]) -> Content:
+    return {
+        "isNoise": problem.noise[columns],
+        "missingTells": problem.features.missing_is_value[columns],
+    }

@@ -6,7 +6,12 @@ export const mean = (numbers) => sum(numbers) / (numbers.length || 1);
 export const least = (numbers) => numbers.reduce((a, b) => Math.min(a, b), Infinity);
 export const most = (numbers) => numbers.reduce((a, b) => Math.max(a, b), -Infinity);
 export const falling = (items, key) => [...items].sort((a, b) => key(b) - key(a));
-export const nonZero = (values) => Int32Array.from(upTo(values.length).filter((at) => values[at]));
+
+export function nonZero(values) {
+  const places = [];
+  for (let at = 0; at < values.length; at++) if (values[at]) places.push(at);
+  return Int32Array.from(places);
+}
 
 export function tally(items) {
   const counts = new Map();

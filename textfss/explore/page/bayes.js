@@ -52,19 +52,17 @@ function levelModel({ indices, values }, { y, places }, known, levels, levelOf) 
 // Numbers are measured in the least deviation that a class may have.
 function numberModel({ indices, values }, { y }, known, unit) {
   const [means, variances, zeros] = [known.map(() => 0), known.map(() => 0), known.slice()];
-  const eachKnown = (add) => {
-    for (let cell = 0; cell < indices.length; cell++) {
-      const label = y[indices[cell]];
-      if (label >= 0 && !Number.isNaN(values[cell])) add(label, values[cell] / unit);
-    }
-  };
-  eachKnown((label, value) => {
-    means[label] += value / known[label];
+  for (let cell = 0; cell < indices.length; cell++) {
+    const label = y[indices[cell]];
+    if (label < 0 || Number.isNaN(values[cell])) continue;
+    means[label] += values[cell] / unit / known[label];
     zeros[label]--;
-  });
-  eachKnown((label, value) => {
-    variances[label] += (value - means[label]) ** 2 / known[label];
-  });
+  }
+  for (let cell = 0; cell < indices.length; cell++) {
+    const label = y[indices[cell]];
+    if (label < 0 || Number.isNaN(values[cell])) continue;
+    variances[label] += (values[cell] / unit - means[label]) ** 2 / known[label];
+  }
   const shares = known.map((count) => count / (sum(known) || 1));
   const overall = sum(shares.map((share, label) => share * means[label]));
   const own = variances.map((part, at) => part + (zeros[at] * means[at] ** 2) / (known[at] || 1));

@@ -7,7 +7,8 @@ import { html } from "./dom.js";
 import { methods, nameOf } from "./features.js";
 import { brief, FEATURE, percent, whole } from "./format.js";
 
-// A column has a `title`, a `key` to sort by, which may be undefined, and a cell's `content`.
+// A column has a `title`, a `key` to sort by, which may be undefined, and a cell's `content`. A
+// `heading` stands for a title that would be too wide.
 function kindColumn(favoured) {
   if (!data.isText) {
     const key = (feature) => data.features.types[feature];
@@ -34,9 +35,10 @@ function contrastColumns({ sides, tables, gains }) {
     key: (feature) => -figure(feature),
     content: (feature) => [spell(figure(feature))],
   });
-  const shares = sides.map((number, side) =>
-    falling(`in ${className(number)}`, (term) => shareHolding(tables[term][side]), percent),
-  );
+  const shares = sides.map((number, side) => ({
+    ...falling(`in ${className(number)}`, (term) => shareHolding(tables[term][side]), percent),
+    heading: ["in ", classKey(number)],
+  }));
   return [
     falling(
       "infogain",

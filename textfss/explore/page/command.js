@@ -18,7 +18,12 @@ function commandLine() {
 
 function showCommand() {
   const { length } = state.selection;
-  say("command", length ? commandLine() : `Tick a ${FEATURE}, or take a subset.`);
+  const line = length ? commandLine() : `Tick a ${FEATURE}, or take a subset.`;
+  // Each word is a box, or a line could break within an option.
+  fill(
+    byId("command"),
+    line.split(/( )/).map((word) => (word.trim() ? html("span", {}, word) : word)),
+  );
   byId("copy").disabled = !length;
   say("copied");
 }

@@ -51,7 +51,11 @@ function listNote(typed, count) {
 export function listPanel() {
   const [table, scroller, typed, sortBy] = ["rankings", "scroller", "search", "sort"].map(byId);
   const body = table.tBodies[0];
-  const ticked = { title: "ticked", key: (feature) => +!state.selection.includes(feature) };
+  const ticked = {
+    title: "ticked",
+    heading: ["✓"],
+    key: (feature) => +!state.selection.includes(feature),
+  };
   let [columns, sorting, shown] = [[], {}, []];
 
   function row(feature) {
@@ -124,19 +128,19 @@ export function listPanel() {
     });
   }
 
-  function heading({ title, kind = "" }, at) {
+  function headCell({ title, kind = "", heading = [title] }, at) {
     const onclick = () => {
       sort(at, sorting.column === at ? -sorting.direction : 1);
       refill();
     };
     const button = { type: "button", title, "aria-label": `Sort by ${title}`, onclick };
-    return html("th", { scope: "col", class: kind }, html("button", button, at ? title : "✓"));
+    return html("th", { scope: "col", class: kind }, html("button", button, ...heading));
   }
 
   watch(["classes"], () => {
     const isOpening = !columns.length;
     columns = [ticked, ...columnsFor(state.classes)];
-    fill(table.tHead, [html("tr", {}, ...columns.map(heading))]);
+    fill(table.tHead, [html("tr", {}, ...columns.map(headCell))]);
     fill(
       sortBy,
       columns.map(({ title }, at) => option(at, title)),

@@ -6,7 +6,7 @@ import { contrastOf, shareHolding } from "./contrast.js";
 import { byId, say, svg } from "./dom.js";
 import { allFeatures, nameOf } from "./features.js";
 import { brief, percent, short, whole } from "./format.js";
-import { frame, LETTER, onResize } from "./plot.js";
+import { frame, onResize, widthOf } from "./plot.js";
 import { pointable } from "./pointing.js";
 import { change, state, watch } from "./state.js";
 
@@ -38,11 +38,10 @@ function placeNames(spots, { left, bottom, width }) {
   const taken = [];
   for (const spot of spots) {
     spot.text = short(nameOf(spot.key), 22);
-    // Ideographs and emoji are about twice as wide as letters.
-    const length = LETTER * sum([...spot.text].map((letter) => (letter > "\u2e7f" ? 1.9 : 1)));
+    const length = widthOf(spot.text) + 2;
     const top = spot.y - LINE / 2;
     const dot = { left: spot.x - 3, right: spot.x + 3, top: spot.y - 3, bottom: spot.y + 3 };
-    spot.box = [spot.x + 5, spot.x - 5 - length]
+    spot.box = [spot.x + 6, spot.x - 6 - length]
       .map((start) => ({ left: start, right: start + length, top, bottom: top + LINE }))
       .filter((box) => box.left > left && box.right < width && box.bottom < bottom)
       .find((box) => !taken.some((other) => overlap(box, other) || overlap(dot, other)));

@@ -4,8 +4,12 @@ import { most, upTo } from "./arrays.js";
 import { fill, svg } from "./dom.js";
 import { short } from "./format.js";
 
-export const LETTER = 6.6; // the usual width, in pixels
+const LETTER = 6.6; // the usual width, in pixels
 const TICK_ROOM = [64, 36]; // across and up
+
+const measurer = document.createElement("canvas").getContext("2d");
+measurer.font = "12px system-ui, sans-serif";
+export const widthOf = (text) => measurer.measureText(text).width;
 
 const drawnSizes = new Map();
 const sizeOfPlot = ({ parentNode }) => `${parentNode.clientWidth} ${parentNode.clientHeight}`;
@@ -47,9 +51,9 @@ export function frame(plot, across, up, margin = 10) {
     const ticks = axis.ticks ?? roundTicks(axis.low, axis.high, count, axis.spell);
     return ticks.map(([value, text]) => [value, axis.hasLevels ? short(text, longest) : text]);
   });
-  const room = (text) => LETTER * text.length + 8;
+  const room = (text) => widthOf(text) + 8;
   const widest = (ticks) => most([0, ...ticks.map(([, text]) => room(text))]);
-  const left = 23 + widest(yTicks);
+  const left = 19 + widest(yTicks);
   const slants = across.hasLevels && xTicks.length * widest(xTicks) > width - left;
   const bottom = height - (slants ? 30 + 0.58 * widest(xTicks) : 38);
   const right = width - Math.max(margin, slants ? 0 : Math.min(widest(xTicks) / 2, 56));

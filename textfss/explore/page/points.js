@@ -26,10 +26,14 @@ export function valuesAt(feature, places, count) {
   return found;
 }
 
-export const knownOf = (values) => values.filter((value) => !Number.isNaN(value));
+export function knownOf(values) {
+  return values.includes(NaN) ? values.filter((value) => !Number.isNaN(value)) : values;
+}
 
 export function missingAs(values, standIn) {
-  return values.map((value) => (Number.isNaN(value) ? standIn : value));
+  return values.includes(NaN)
+    ? values.map((value) => (Number.isNaN(value) ? standIn : value))
+    : values;
 }
 
 // Gives numbers a range of 1. A column whose many levels tell nothing has just one.

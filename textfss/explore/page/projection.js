@@ -2,7 +2,7 @@
 
 import { mean, most, noise, sum } from "./arrays.js";
 
-const PRODUCTS = 1e7; // for each axis; two axes that tie take longer, and either will do
+const PRODUCTS = 5e6; // for each axis; two axes that tie take longer, and either will do
 const [LEAST_STEPS, MOST_STEPS] = [20, 1000];
 
 const dot = (one, other) => one.reduce((total, value, at) => total + value * other[at], 0);
@@ -42,7 +42,7 @@ function strongestAxis(columns, count, earlier) {
   );
   for (let step = 0, settled = false; step < steps && !settled; step++) {
     const next = unitApartFrom(earlier, weightsFor(placesOn(axis, columns, count), columns));
-    settled = Math.abs(dot(axis, next)) > 1 - 1e-12 || !next.some(Boolean);
+    settled = Math.abs(dot(axis, next)) > 1 - 1e-10 || !next.some(Boolean);
     axis = next;
   }
   // As in `pca`, the largest weight is positive.

@@ -25,7 +25,7 @@ function describePile({ rows }) {
   );
   const facts = data.isText
     ? shared.filter(valueIn).map(nameOf)
-    : shared.map((feature) => `${nameOf(feature)} ${valueText(feature, valueIn(feature))}`);
+    : shared.map((feature) => `${nameOf(feature)}: ${valueText(feature, valueIn(feature))}`);
   const isEmpty = data.isText && !facts.length && shared.length === state.selection.length;
   return [
     rows.length > 1
@@ -37,7 +37,8 @@ function describePile({ rows }) {
       ),
       6,
     ),
-    isEmpty ? "none of the ticked terms" : listed(facts, 10),
+    isEmpty && "none of the ticked terms",
+    ...(data.isText || facts.length > 8 ? [listed(facts, 12)] : facts),
   ];
 }
 

@@ -1,85 +1,26 @@
-"""Tests the page in headless Chromium, opened from a file, with real clicks and keys."""
+"""Uses the page with real clicks and keys."""
 
-import os
 import shlex
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.cli.support import shell
-from tests.support import BUILDS, corpus, program, run, table
-from textfss.io.formats.reading import read
-from textfss.io.sheets.options import ReadOptions
+from tests.explore.support import MARKUP, copied, listed, made_by_command, selected, tick
+from tests.support import BUGS, BUILDS, corpus, program, run, table
 
-FLAGS = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
-MARKUP = "</script><img src=x onerror=alert(1)><!--{{script}}"
-NAMES = [MARKUP, "$(cost) #1 'a' \"b\" `c` \\", "two\nlines", "-x", "plain"]
+NAMES = [MARKUP, "$(cost) #1 'a' \"b\" `c` \\", "two\nlines", "-x", "a&b=c+%41"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or program("chromium-browser")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # root cannot have the sandbox
-        chromium = playwright.chromium.launch(
-            executable_path=path, args=FLAGS.split(), chromium_sandbox=not is_root
-        )
-        yield chromium
-        chromium.close()
+def settle(page):
+    page.wait_for_selector("#agreement[aria-busy=false]")
 
 
-@pytest.fixture
-def explore(browser):
-    """Open the page of some data. Any error, dialog or request fails the test."""
-    context = browser.new_context(
-        viewport={"width": 1400, "height": 1000},
-        offline=True,
-        permissions=["clipboard-read", "clipboard-write"],
-    )
-    page, events, address = context.new_page(), [], Path("page.html").absolute().as_uri()
-    for event in "console", "pageerror", "dialog":
-        page.on(event, lambda what: events.append(what))
-    page.on("request", lambda request: request.url == address or events.append(request.url))
-
-    def opened(*arguments):
-        run("explore", *arguments, "-o", "page.html")
-        page.goto(address)
-        return page
-
-    yield opened
-    context.close()
-    assert events == []
-
-
-def listed(page, rows="tr"):
-    return page.locator(f"#rankings tbody {rows} th").all_text_contents()
-
-
-def copied(page):
-    page.click("#copy")
-    page.get_by_text("Copied.", exact=True).wait_for()
-    return page.evaluate("navigator.clipboard.readText()")
-
-
-def selected():
-    names = read(["selected.tfss"], ReadOptions()).without_rows().columns.names
-    Path("selected.tfss").unlink()
-    return names
-
-
-def made_by_command(page):
-    run(*shlex.split(copied(page))[1:])
-    return selected()
-
-
-def test_a_table(explore):
+def test_sorting_searching_and_taking_subsets(explore):
     page = explore(BUILDS, "--ignore", "hour", "--ignore", "queue_s", "--ignore", "memory_mb")
-    source = shlex.split(page.input_value("#command"))[2:9]
+    source = shlex.split(page.inner_text("#command"))[2:9]
+    assert page.inner_text("#folder code") == shlex.quote(str(Path.cwd()))
     relieff = run("rank", *source, "--by", "relieff").column("feature")
     page.get_by_label("Sort by relieff").click()
     assert listed(page) == relieff
@@ -91,46 +32,69 @@ def test_a_table(explore):
 
     for offer in "joint: best 3", "relieff: best 2", page.inner_text("#offer option:last-child"):
         page.select_option("#offer", offer)
+        assert "--by" in page.inner_text("#command")
         assert sorted(made_by_command(page)) == sorted(listed(page, ".ticked"))
 
     page.click("#clear")
     assert page.is_disabled("#copy")
+    assert page.inner_text("#accuracy") == page.inner_text("#majority")
     page.get_by_label("Sort by column").click()
     page.locator("#rankings tbody th").first.click()
     for key in "End", "Space", "ArrowUp", "ArrowUp", "ArrowUp", "Space":
         page.keyboard.press(key)
     assert made_by_command(page) == ["tests", "lines"]
-    assert page.locator("#scatter .row").count() == 240
-    edges = [page.get_attribute(f"#scatter .{k}", "d").count("M") for k in ("between", "within")]
-    assert sum(edges) == 239
-    assert f"{edges[0]} of 239 edges" in page.inner_text("#scatter-note")
-    page.locator("#legend").get_by_text("fail").click()
-    fails = BUILDS.read_text().count(",fail")
-    assert page.locator("#scatter .row:not(.dimmed)").count() == fails
 
-    point = page.locator("#agreement .tried").last
-    point.click()
-    assert sorted(listed(page, ".ticked")) == sorted(point.text_content().split(", "))
-    page.keyboard.press("End")
-    best = run("compare", *source, "--by", "cfs").column("accuracy", float)[-1]
-    assert f"Accuracy {best:.1%}" in page.inner_text("#subset")
 
-    page.select_option("#target", label="timeout")
-    page.locator("#lines").get_by_label("cache").press("c")
-    page.locator("#lines tr", has=page.get_by_label("tests")).locator(".value").last.click()
-    given = "--given", "cache=cold", "--given", "tests=1e9"
-    classes = [word for name in ("fail", "pass", "timeout") for word in ("--target", name)]
-    row = run("nomogram", *source, *classes, *given).rows[-1]
-    total, probability = float(row["total_points"]), float(row["probability"])
-    verdict = f"{total:.1f} points: the probability of timeout is {probability:.1%}"
-    assert page.inner_text("#verdict").startswith(verdict)
+def test_the_selection_outlasts_arrow_keys_and_a_reload_and_can_be_undone(explore):
+    page = explore(BUILDS)
+    first = listed(page, ".ticked")
+    page.get_by_role("checkbox", name="tests").check()
+    page.select_option("#across", label="tests")
+    page.get_by_role("checkbox", name="hour").check()
+    page.select_option("#class", label="pass (170)")
+    parts = "#command", "#accuracy", "#method"
+    shown = [page.inner_text(part) for part in parts]
+    settle(page)
+    page.focus("#agreement")
+    page.keyboard.press("ArrowRight")
+    assert " columns" in page.inner_text("#tooltip")
+    assert [page.inner_text(part) for part in parts] == shown
+
+    page.keyboard.press("Enter")
+    assert page.inner_text("#size") in page.inner_text("#tooltip")
+    assert page.inner_text("#command") != shown[0]
+    for keys, is_back in ("Control+z", True), ("Control+Shift+Z", False), ("Control+z", True):
+        page.keyboard.press(keys)
+        assert (page.inner_text("#command") == shown[0]) == is_back
+
+    page.reload()
+    settle(page)
+    assert [page.inner_text(part) for part in parts] == shown
+    assert page.inner_text("#across option:checked") == "tests"
+    tick(page, [*first, "gone"])
+    assert (listed(page, ".ticked"), page.inner_text("#unknown")[-5:]) == (first, "gone.")
+    page.click("#undo")
+    assert page.inner_text("#command") == shown[0]
+
+
+def test_rows_on_one_spot_are_a_pie_that_tells_its_classes(explore):
+    page = explore(
+        table(a=list("pppppq"), b=list("rrrrsr"), c=list("tttttu"), label=list("xxxyyx")),
+        "--textbook",
+    )
+    tick(page, "abc")
+    assert page.locator("#scatter .row").count() == 3
+    page.locator("#scatter .rim").hover(force=True)
+    assert page.inner_text("#tooltip").split("\n") == ["4 rows", "x 3, y 1", "a: p", "b: r", "c: t"]
+    page.locator("#legend").get_by_text("y").click()
+    assert page.locator("#scatter .row:not(.dimmed)").count() == 2
 
 
 def test_odd_names_stay_text_and_reach_the_shell_and_make(explore):
     program("make")
     random, y = np.random.default_rng(0), np.arange(40) % 2
     columns = {name: y + random.random(40) for name in NAMES}
-    columns["plain"] = [[MARKUP, "b"][n] for n in y]
+    columns[NAMES[-1]] = [[MARKUP, "b"][n] for n in y]
     path = table("it's $HOME.csv", **columns, **{"$out": [[MARKUP, "$b"][n] for n in y]})
     page = explore(path, "--label", "$out", "--by", "chi2")
     names = listed(page)
@@ -140,6 +104,8 @@ def test_odd_names_stay_text_and_reach_the_shell_and_make(explore):
         box.check()
     assert MARKUP in page.locator("#target option").all_text_contents()
     assert page.locator("img").count() == 0
+    page.reload()
+    settle(page)
 
     assert shell(copied(page)).returncode == 0
     assert selected() == names
@@ -149,21 +115,73 @@ def test_odd_names_stay_text_and_reach_the_shell_and_make(explore):
     assert selected() == names
 
 
-def test_a_corpus(explore):
+def test_a_term_is_found_by_any_spelling_and_shows_its_hits(explore):
     filler = [f"w{chr(97 + n // 6)}{chr(97 + n % 6)}" for n in range(36)]
-    texts = [f"{MARKUP} it {['Crashed', 'hangs'][n % 2]} {filler[n]}" for n in range(36)]
+    words = ["Injury", "café", "injuries", "hangs"]
+    texts = [f"{MARKUP} é {words[n % 4]} {filler[n]}" for n in range(36)]
     page = explore(corpus(texts, [MARKUP, "slow"] * 18), "--rows", 20)
-    assert "A sample of 20 of the 36 rows" in page.inner_text("#scatter-note")
+    assert "A sample of 20 documents" in page.inner_text("#scatter-note")
+    found = {"injury": "injuries", "INJURI": "injuries", "cafe": "café", "hanging": "hangs"}
+    for typed, word in (found | {"the hanged wfd": "hangs"}).items():
+        page.get_by_label("Search").fill(typed)
+        assert (listed(page)[0], page.inner_text("#detail-title")) == (word, word)
+    page.get_by_label("Search").fill("zebra")
+    assert (listed(page), page.inner_text("#listed")[:4]) == ([], "None")
+
     page.click("#clear")
-    page.get_by_label("Search").fill("crash")
-    page.get_by_role("checkbox", name="crashed").check()
-    assert page.locator("#counts div").all_text_contents() == [f"{MARKUP}18 of 18", "slow0 of 18"]
-    assert page.locator("#passages mark").all_text_contents() == ["Crashed"] * 3
+    page.get_by_label("Search").fill("injury")
+    for key in "Enter", "Space":
+        page.keyboard.press(key)
+    assert page.locator("#counts .bars").all_text_contents() == [f"{MARKUP}18 of 18"]
+    assert {*page.locator("#passages mark").all_text_contents()} <= {"Injury", "injuries"}
     assert page.inner_text("#passages").startswith(MARKUP)
     assert page.locator("img").count() == 0
+    assert made_by_command(page) == ["injuri"]
 
-    page.get_by_label("Search").clear()
-    page.get_by_role("checkbox", name="wfd").check()
-    assert "no precomputed tree" in page.inner_text("#scatter-note")
-    assert page.locator("#scatter .row").count() == 20
-    assert made_by_command(page) == ["crash", "wfd"]
+
+def test_many_classes_look_apart_and_two_can_be_contrasted(explore):
+    names = [f"k{a}{b}x" for a in "bcdfghjlm" for b in "bcdfghjlmn"]
+    texts = [f"{name} common note{n}" for name in names for n in "abc"]
+    page = explore(corpus(texts, np.repeat(names, 3).tolist()), "--by", "infogain")
+    looks = page.locator("#legend path").evaluate_all("keys => keys.map(key => key.outerHTML)")
+    assert len(set(looks)) == len(looks) == 84
+    assert page.inner_text("#legend").endswith("6 smaller classes in grey")
+
+    page.select_option("#class", label=f"{names[89]} (3)")
+    assert listed(page) == [names[89]]
+    assert f"probability of {names[89]}" in page.inner_text("#verdict")
+    page.select_option("#against", label=f"{names[7]} (3)")
+    assert sorted(listed(page)) == [names[7], names[89]]
+    for name in names[89], names[7]:
+        page.locator("#map .word", has_text=name).click(force=True)
+        assert page.locator("#passages mark").all_text_contents() == [name] * 3
+    page.select_option("#offer", "this list: best 2")
+    assert page.inner_text("#accuracy") == "100.0%"
+
+
+@pytest.mark.parametrize("size", [(390, 844), (800, 1000), (1280, 720), (2400, 1200)])
+@pytest.mark.parametrize("path", [BUGS, BUILDS])
+def test_it_fits_the_window(explore, path, size):
+    page = explore(path)
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.emulate_media(color_scheme="dark")
+    page.select_option("#offer", "infogain: best 5")
+    page.locator("#rankings tbody input").first.uncheck()
+    settle(page)
+    for part in "html", "#scroller", "#command":
+        assert page.eval_on_selector(part, "node => node.scrollWidth <= node.clientWidth")
+    for part in "#accuracy", "#passages blockquote" if path == BUGS else "#counts":
+        assert page.locator(part).first.bounding_box()["y"] < size[1] - 30
+    assert page.locator("#lines .line svg").last.bounding_box()["width"] > 120
+    assert (
+        min(page.locator("svg text").evaluate_all("all => all.map(t => t.getBBox().height)")) > 11
+    )
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 21, 23)"
+
+
+def test_noise_and_data_too_small_to_test_say_so(explore):
+    random = np.random.default_rng(0)
+    page = explore(table(a=random.random(80), b=random.random(80), label=list("xy") * 40))
+    assert "shuffled labels" in page.inner_text("#warning")
+    page = explore(corpus(["red fish"] * 2, ["x", "y"]))
+    assert (page.inner_text("#accuracy"), page.inner_text("#method")[:7]) == ("–", "Too few")

@@ -1,40 +1,23 @@
 """Tests what the page holds, without a browser."""
 
-import base64
-import json
-import re
 from pathlib import Path
 
-import numpy as np
-import pytest
-from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial.distance import pdist, squareform
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.support import BUILDS, corpus, fails, run, table
-
-
-def content(*arguments, **settings):
-    page = run("explore", *arguments, **settings).out
-    return json.loads(re.search(r'(?s)id="data"[^>]*>(.*?)</script>', page)[1])
+from tests.explore.support import content, data_of, sparse_rows
+from tests.support import BUGS, BUILDS, corpus, fails, public, run, table
+from textfss.explore import passages
 
 
-def unpacked(text):
-    return np.frombuffer(base64.b64decode(text), "<u2")
-
-
-def test_a_tree_is_as_short_as_scipys_on_the_pages_own_points():
-    points = np.random.default_rng(0).random((3, 60))
-    table(a=points[0], b=points[1], c=points[2], label=list("xyz") * 20)
-    page = content("table.csv", "--by", "chi2")
-    places = np.array([unpacked(axis["places"]) for axis in page["sample"]["axes"]]).T / 0xFFFF
-    y = np.array(page["sample"]["y"])
-    assert len(page["views"]) == 7
-    for key, view in page["views"].items():
-        if len(columns := [int(part) for part in key.split(",")]) > 1:
-            distances, parents = squareform(pdist(places[:, columns])), unpacked(view["parents"])
-            length = distances[np.arange(60), parents].sum()
-            assert length == pytest.approx(minimum_spanning_tree(distances).sum(), rel=1e-3)
-            assert view["crossings"] == np.count_nonzero(y != y[parents])
+def hits_of(page):
+    """Return each term's passages, as the text before the hit, the hit, and the text after."""
+    held, found = page["passages"], {}
+    lengths = iter(held["hitLengths"])
+    for name, hits in zip(page["features"]["names"], sparse_rows(held["hits"]), strict=True):
+        parts = ((held["texts"][at].encode(), start, start + next(lengths)) for at, start in hits)
+        found[name] = [(t[:a].decode(), t[a:b].decode(), t[b:].decode()) for t, a, b in parts]
+    return found
 
 
 def test_counts_and_passages_with_phrases_repeats_and_several_labels():
@@ -47,15 +30,63 @@ def test_counts_and_passages_with_phrases_repeats_and_several_labels():
     ]
     corpus(texts, [["a", "b"], ["a"], ["a"], ["b"], ["c"]])
     page = content("corpus.jsonl", "--ngrams", 2, "--dedupe", "--strip", "html")
-    terms = {feature["name"]: feature for feature in page["features"]}
-    assert sorted(terms["dog"]["counts"]) == [[0, 2], [1, 1], [2, 0]]
-    uses = {name: sorted(p["text"][1] for p in term["passages"]) for name, term in terms.items()}
+    dog = page["features"]["names"].index("dog")
+    assert sparse_rows(page["features"]["counts"])[dog] == [(0, 2), (1, 1), (3, 2)]
+    assert page["features"]["spellings"][dog] == ["dogs"]
+    uses = {name: sorted(hit for _, hit, _ in hits) for name, hits in hits_of(page).items()}
     assert uses["dog"] == ["Dogs", "dog"]
     assert "dog barks" in uses["dog bark"]
     assert uses["北京"] == ["北京"]
-    assert page["command"]["start"] == (
-        "textfss select corpus.jsonl --ngrams 2 --strip html --dedupe"
-    )
+    assert page["command"]["source"] == "corpus.jsonl --ngrams 2 --strip html --dedupe"
+
+
+WORDS = st.sampled_from(
+    ["Crashes", "naïve", "İzmir", "slowly", "the", "x-ray,", "(why?)", "ﬁle", "😀"]
+)
+
+
+@settings(max_examples=20)
+@given(
+    st.lists(st.lists(WORDS, max_size=90), min_size=2, max_size=5), st.sampled_from([" ", "\n  "])
+)
+def test_every_term_has_passages_that_start_and_end_at_words(documents, gap):
+    texts = [gap.join([*words, "end"]) for words in documents]
+    page = content(corpus(texts, list("ababa")[: len(texts)]), "--stemmer", "none", "--by", "chi2")
+    for name, hits in hits_of(page).items():
+        assert hits
+        for before, hit, after in hits:
+            assert run(
+                "tokenize", "--stemmer", "none", "--from", "lines", "--to", "tokens", stdin=hit
+            ).out.split() == [name]
+            passage = (before + hit + after).strip("…")
+            assert any(f"{gap}{passage}{gap}" in f"{gap}{text}{gap}" for text in texts)
+
+
+def test_with_little_room_each_term_first_gets_one_passage(monkeypatch):
+    roomy = hits_of(content(BUGS, "--top", 30, "--by", "chi2"))
+    monkeypatch.setattr(passages, "MAX_BYTES", 5_500)
+    page = content(BUGS, "--top", 30, "--by", "chi2")
+    assert sum(len(text.encode()) for text in page["passages"]["texts"]) <= 5_500
+    assert all(hits_of(page).values())
+    assert sum(map(len, hits_of(page).values())) < sum(map(len, roomy.values()))
+
+
+def test_a_document_that_is_cut_short_gives_no_hit_in_half_a_word(monkeypatch):
+    monkeypatch.setattr(passages, "_SEARCHED", 12)
+    hits = hits_of(content(corpus(["hello carpet car", "car"], ["a", "b"]), "--by", "chi2"))
+    assert hits["car"] == [("", "car", "")]
+
+
+def test_twenty_newsgroups_fits_in_five_megabytes_with_every_row_and_term():
+    page = data_of(text := run("explore", public("text/20ng.jsonl.gz")).out)
+    assert (len(page["rows"]["ids"]), len(page["features"]["names"])) == (18_846, 10_000)
+    assert len(text.encode()) < 5_000_000
+
+
+def test_a_learner_serves_only_the_wrapper():
+    assert "naive Bayes" in run("explore", BUILDS, "--learner", "knn").err
+    (method,) = content(BUILDS, "--by", "wrapper", "--learner", "knn")["methods"]
+    assert method["offers"][0]["arguments"] == "--by wrapper --learner knn"
 
 
 def test_the_order_of_rows_changes_nothing():
@@ -70,7 +101,7 @@ def test_the_order_of_rows_changes_nothing():
 
 def test_a_table_in_which_nothing_tells():
     table(a=[1] * 4, b=[None] * 4, c=["k"] * 4, label=list("xxyy"))
-    assert content("table.csv")["nomogram"]["charts"] == []
+    assert [chart["lines"] for chart in content("table.csv")["nomograms"]["charts"]] == [[], []]
 
 
 def test_it_needs_labels_and_then_writes_nothing():
@@ -88,5 +119,5 @@ def test_features_by_name():
 def test_best_splits_the_label_and_goes_into_the_command():
     page = content(BUILDS, "--label", "queue_s", "--best", "low")
     assert page["classes"] == ["best", "rest"]
-    assert page["command"]["start"].endswith("--label queue_s")
-    assert "--best low" in page["command"]["start"]
+    assert page["command"]["source"].endswith("--label queue_s")
+    assert "--best low" in page["command"]["source"]

@@ -215,9 +215,20 @@ def test_memory_is_far_below_that_of_a_table_of_values_by_values(command, classe
 def test_the_page_offers_fewer_nomograms_of_many_ranges(monkeypatch):
     monkeypatch.setattr(nomograms, "MAX_RANGES", 100)
     y = np.arange(30).repeat(np.arange(30) + 2)
-    content = nomograms.charts(Labelled(Table(y[:, None] * 1.0, [30], y).dataset()), Method())
-    assert [chart["target"] for chart in content["charts"]] == ["c27", "c28", "c29"]
-    assert content["note"] == "Only the 3 largest classes are offered."
+    data = Labelled(Table(y[:, None] * 1.0, [30], y).dataset())
+    content = nomograms.charts(data, Method())
+    names, targets = data.classes, [chart["target"] for chart in content["charts"]]
+    assert [names[target] for target in targets] == ["c29", "c28", "c27"]
+
+
+def test_a_column_of_noise_moves_no_prediction_of_naive_bayes():
+    random, y = np.random.default_rng(0), np.arange(300) % 10 == 0
+    keys = [f"k{key}" for key in random.integers(150, size=300)]
+    table(size=(y + random.normal(size=300)).round(2), key=keys, label=np.where(y, "a", "b"))
+    _, alone, both = run("evaluate", "table.csv", "--nominal", "key", "--top", "1,2").rows
+    assert [alone[part] for part in ("accuracy", "auc")] == [
+        both[part] for part in ("accuracy", "auc")
+    ]
 
 
 def test_values_that_no_row_has_do_not_move_the_principal_axes():

@@ -54,6 +54,22 @@ def test_bars_are_the_report(drawn):
     assert len(pairs) == len(set(colours)) == len(set(result.column("class")))
 
 
+@pytest.mark.parametrize("by", ["mrmr", "cfs"])
+def test_a_criterions_bars_are_what_each_feature_adds(drawn, by):
+    result, figure = drawn("rank", BUILDS, "--by", by, "--top", 5, *PRECISE)
+    bars = [bar.get_width() for bar in figure.axes[0].patches]
+    assert np.cumsum(bars) == pytest.approx(result.column("score", float))
+    assert bars[0] == max(bars)
+
+
+def test_a_nomograms_labels_stay_in_the_band_of_their_line(drawn):
+    axes = drawn("nomogram", BUILDS, "--target", "fail", "--bins", 8)[1].axes[0]
+    bands = [band.get_paths()[0].get_extents().intervaly for band in axes.collections]
+    heights = [text.get_position()[1] for text in axes.texts if text.get_text().startswith("(")]
+    assert len(heights) > 40
+    assert all(any(top + 6 < y < bottom - 6 for top, bottom in bands) for y in heights)
+
+
 def test_the_falloff_is_the_tfidf_ranking(drawn):
     scores = run("rank", BUGS, "--by", "tfidf", "--top", 30, *PRECISE).column("score", float)
     curve = drawn("tfidf", BUGS, "--top", 30)[1].axes[0].lines[0]
@@ -88,6 +104,35 @@ def test_the_curve_is_the_report(drawn):
     curve = next(line for line in figure.axes[0].lines if line.get_label() == "infogain, nb")
     rows = [(r["top"], r["balanced_accuracy"]) for r in result.rows if r["method"] == "infogain"]
     assert curve.get_xydata() == pytest.approx(np.array(rows, float))
+
+
+def test_many_curves_get_a_panel_for_each_method(drawn):
+    plan = "--top", "1,3", "--by", "infogain,chi2,relieff,none", "--learner", "nb,knn"
+    result, figure = drawn("evaluate", BUILDS, *plan, *PRECISE)
+    found = {
+        (axes.get_title("left"), line.get_label(), size): level
+        for axes in figure.axes
+        for line in axes.lines
+        for size, level in (line.get_xydata() if line.get_label() in ("nb", "knn") else ())
+    }
+    rows = [row for row in result.rows if row["method"] not in ("none", "majority")]
+    assert found == pytest.approx(
+        {(r["method"], r["learner"], int(r["top"])): r["balanced_accuracy"] for r in rows}
+    )
+
+
+@pytest.mark.parametrize(
+    "plan", ["--by none", "--by cfs", "--top 2 --learner nb,knn,ripper,linear"]
+)
+def test_a_plan_without_a_curve_is_drawn_too(plan):
+    run("evaluate", BUILDS, *plan.split(), "--plot", "a.svg")
+    assert "the majority class: 33.3%" in texts("a.svg")
+
+
+def test_rows_on_one_spot_are_a_pie_of_their_classes(drawn):
+    table(a=list("pppppq"), b=list("rrrrsr"), c=list("tttttu"), label=list("xxxyyx"))
+    axes = drawn("select", "table.csv", "--top", 3)[1].axes[0]
+    assert [wedge.theta2 - wedge.theta1 for wedge in axes.patches] == [270, 90]
 
 
 def test_all_the_features_are_drawn_at_their_number(drawn):

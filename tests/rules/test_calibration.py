@@ -13,7 +13,6 @@ from pytest import approx
 
 from tests.support import BUGS, BUILDS, PRECISE, corpus, public, run, table
 from tests.tables import Table, tables
-from textfss.explore import nomograms
 from textfss.learning.labelled import Labelled
 from textfss.options.method import Method
 from textfss.rules import chart
@@ -112,20 +111,6 @@ def test_defect_probabilities_beat_the_constant_and_survive_another_project():
     truth = labels == "true"
     assert np.mean((found - truth) ** 2) < np.mean((2106 / 10885 - truth) ** 2)
     assert found.max() < 0.9
-
-
-def test_the_page_reads_the_same_probability_off_its_ruler():
-    y, noisy = witnesses()
-    overlap = noisy(y, 0.2)
-    values = np.column_stack([noisy(overlap, 0.15) for _ in range(5)]) * 1.0
-    data = Labelled(Table(values, [2] * 5, y * 1).dataset())
-    model, _ = nomogram(data, Method("lor", target=["c1"]))
-    (shown,) = nomograms.charts(data, Method(target=["c1"]))["charts"]
-    ruler, codes = shown["ruler"], values.T.astype(int)
-    totals = sum(np.take(line["points"], codes[int(line["name"][1:])]) for line in shown["lines"])
-    marks = np.linspace(ruler["low"], ruler["high"], len(ruler["probabilities"]))
-    expected = model.classify(codes, "c1")["target_probability"]
-    assert np.interp(totals, marks, ruler["probabilities"]) == approx(expected, abs=2e-4)
 
 
 def test_it_says_when_an_earlier_stage_saw_the_labels():

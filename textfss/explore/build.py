@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from textfss.data.dataset import Dataset
 from textfss.explore import commands, features, nomograms, rankings, rows
+from textfss.explore.fair import add_fair_accuracies
 from textfss.explore.html import page
 from textfss.explore.passages import passages
 from textfss.learning.labelled import Labelled
@@ -56,6 +57,8 @@ def explore(
     listing = rankings.listing(data, method, by, top or _most_features(data), text.keep or ())
     columns = listing.columns
     with notes.muted():  # The page itself says what it samples.
+        methods = rankings.methods(listing, method)
+        add_fair_accuracies(methods, data, dataset, method, text)
         content = {
             "name": printable(dataset.name),
             "warning": warning and printable(warning),
@@ -70,7 +73,7 @@ def explore(
             "target": shown_target(data, method),
             "chance": FALSE_DISCOVERIES,
             "features": features.described(data, dataset, columns, q),
-            "methods": rankings.methods(listing, method),
+            "methods": methods,
             "offerSizes": rankings.SIZES,
             "otherSubsets": rankings.other_subsets(listing, method),
             "rows": rows.held(data, dataset, columns, method),

@@ -152,6 +152,7 @@ def _hits(texts: pa.Array, is_whole: Array, data: Labelled, terms: list[int]) ->
         return np.asarray(found + np.array([[0], [1], [1]], np.int32) * bounds[rows.start])
 
     found = np.hstack(map_all(search, slices(len(texts), _PART_ROWS)))
+    found = found[:, ~np.isin(found[2], bounds[1:][~is_whole])]  # These may be half a word.
     return _Hits(text.tobytes(), bounds, is_whole, *found)
 
 

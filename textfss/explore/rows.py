@@ -12,7 +12,7 @@ from textfss.evaluation.splits import against_rest, fold_numbers, in_memory
 from textfss.explore.html import Content, as_json, rounded, sparse
 from textfss.learning.folds import stratified_sample
 from textfss.learning.labelled import Labelled
-from textfss.learning.learners.bayes import least_deviations
+from textfss.learning.learners.bayes import flat_columns, least_deviations
 from textfss.learning.problem import Problem
 from textfss.native import Array
 from textfss.options.method import Method
@@ -95,6 +95,6 @@ def _guards(data: Labelled, problem: Problem, columns: list[int], rows: Array) -
 
 def _guards_of(problem: Problem, columns: list[int]) -> Content:
     return {
-        "isNoise": problem.noise[columns],
+        "isNoise": flat_columns(problem)[columns],
         "missingTells": problem.features.missing_is_value[columns],
     }

@@ -175,8 +175,8 @@ FIGURES = Registry(
         "map": "scatter:projection",
         "subset": "scatter:subset",
         "twosample": "scatter:twosample",
-        "accuracy": "experiments:accuracy",
-        "agreement": "experiments:agreement",
+        "accuracy": "curves:accuracy",
+        "agreement": "agreement:agreement",
         "nomogram": "nomogram:draw",
     },
 )

@@ -17,6 +17,7 @@ TIER = 11  # the height of a row of labels
 LABEL_SIZE = 8
 MAX_TIERS = 8  # on each side of a line
 MAX_LINES = 200
+BAND, PADDING = "#F1F1F1", 8  # Every other feature has a band, which holds all its labels.
 _TICKS = MaxNLocator(12, steps=[1, 2, 5, 10])
 _PROBABILITIES = (0.5, 0.1, 0.9, 0.01, 0.99, 0.3, 0.7, 0.2, 0.8, 0.05, 0.95, 0.4, 0.6, 0.001, 0.999)
 
@@ -77,7 +78,7 @@ class _Sheet:
     """Draws from the top down."""
 
     def __init__(self, axes: Any) -> None:
-        self.axes, self.y = axes, 0.0
+        self.axes, self.y, self._is_shaded = axes, 0.0, False
         self._low, self._high = 0.0, 1.0
 
     def use_scale(self, low: float, high: float) -> None:
@@ -89,7 +90,7 @@ class _Sheet:
     def title(self, text: str) -> None:
         self.y += 14
         self.axes.text(0, self.y, text, size=11, weight="bold", va="bottom")
-        self.y += 6
+        self.y, self._is_shaded = self.y + 6, False
 
     def scale(
         self, name: str, labels: dict[float, str], reading: float | None = None, text: str = ""
@@ -120,27 +121,29 @@ class _Sheet:
             tier = next((at for at, taken in enumerate(tiers) if _claim(taken, x, width)), None)
             if tier is not None:
                 placed.append((code, label, x, (tier // 2 + 1) * (1 if tier % 2 else -1)))
-        y = self.y + TIER * (1 - min(level for *_, level in placed))
+        y = self.y + PADDING - TIER * min(level for *_, level in placed)
+        bottom = y + PADDING + TIER * max(0, *(level for *_, level in placed))
+        self._is_shaded = not self._is_shaded
+        paper = BAND if self._is_shaded else "white"
+        self.axes.fill_between([0, WIDTH], self.y, bottom, color=paper, lw=0, zorder=-1)
         hidden = f" ({len(points) - len(placed)} unnamed)" if len(placed) < len(points) else ""
         self._rule(name + hidden, y, self.x(points.min()), self.x(points.max()), "normal")
-        self.axes.plot([0, WIDTH], [y, y], color="#EEEEEE", lw=0.6, zorder=0)
         self.axes.plot(self.x(points), [y] * len(points), "o", ms=3.5, color=COLOURS[0])
         for code, label, x, level in placed:
-            if abs(level) > 1:
-                ends = [self.x(points[code])] * 2, [y, y + level * TIER - np.sign(level) * 4]
-                self.axes.plot(*ends, color=FAINT, lw=0.5, zorder=1)
+            ends = [self.x(points[code])] * 2, [y, y + level * TIER - np.sign(level) * 4]
+            self.axes.plot(*ends, color="#888888", lw=0.5, zorder=1)
             emphasis = {"color": COLOURS[3], "weight": "bold"} if code == given else {}
-            self._label(label, x, y + level * TIER + (2 if level < 0 else -1), **emphasis)
+            self._label(label, x, y + level * TIER, paper, **emphasis)
         if given >= 0:
             self._diamond(self.x(points[given]), y)
-        self.y = y + TIER * max(0.5, *(level for *_, level in placed))
+        self.y = bottom
 
     def _rule(self, name: str, y: float, start: float, end: float, weight: str) -> None:
         self.axes.text(-8, y, name, ha="right", va="center", weight=weight)
         self.axes.plot([start, end], [y, y], color=INK, lw=1)
 
-    def _label(self, text: str, x: float, y: float, **style: str) -> None:
-        backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.3}
+    def _label(self, text: str, x: float, y: float, paper: str = "white", **style: str) -> None:
+        backing = {"facecolor": paper, "edgecolor": "none", "pad": 0.3}
         self.axes.text(x, y, text, ha="center", va="center", size=LABEL_SIZE, bbox=backing, **style)
 
     def _diamond(self, x: float, y: float) -> None:

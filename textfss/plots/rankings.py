@@ -1,6 +1,7 @@
 """Draws ranked columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from matplotlib.ticker import LogLocator, MaxNLocator, StrMethodFormatter
 
 from textfss.data.dataset import Dataset
 from textfss.learning.favour import favoured_classes
-from textfss.options.registry import CRITERIA
+from textfss.native import Array
+from textfss.options.registry import CRITERIA, ORDERINGS
 from textfss.plots.style import COLOURS, FAINT, HEADING, colours_for, look, short
 from textfss.runtime.errors import counted
 from textfss.selection.ranking import Ranking
@@ -23,6 +25,8 @@ _CURVE_POINTS = 1_000
 
 def ranking(rankings: Sequence[Ranking], by: str) -> Figure:
     """Draw one ranking as bars, or one for each class."""
+    if by in CRITERIA:
+        rankings = [replace(ranked, scores=_gains(ranked)) for ranked in rankings]
     first = rankings[0]
     noun = "term" if first.data.columns.terms else "column"
     if len(rankings) > 1:
@@ -45,7 +49,8 @@ def ranking(rankings: Sequence[Ranking], by: str) -> Figure:
         _bars(axes, ranked, part, len(rankings) > 1)
         axes.set(ylim=(bars - 0.3, -0.7), xlim=(scores.min() * 1.04, scores.max() * 1.04 or 1))
         if number >= len(panels) - across:
-            axes.set_xlabel(f"{by} merit, with all before it" if by in CRITERIA else by)
+            axes.set_xlabel(f"what it adds to the {by} merit" if by in CRITERIA else by)
+    title += ", in the order of choice" * (by in CRITERIA or by in ORDERINGS)
     figure.suptitle(title, **HEADING)
     return figure
 
@@ -78,6 +83,14 @@ def falloff(terms: Dataset) -> Figure:
     axes.set_title(f"Tf*IDF of the best {counted(len(scores), 'term')}", weight="bold")
     axes.grid()
     return figure
+
+
+def _gains(ranking: Ranking) -> Array:
+    """Turn the merits of the list so far into what each feature adds. Classes may take turns."""
+    owners, gains = np.array(ranking.classes or [""] * len(ranking.scores)), ranking.scores * 1.0
+    for owner in np.unique(owners):
+        gains[owners == owner] = np.diff(gains[owners == owner], prepend=0)
+    return gains
 
 
 def _bars(axes: Any, ranking: Ranking, part: slice, has_one_class: bool) -> None:

@@ -8,7 +8,10 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Wedge
+from matplotlib.transforms import ScaledTranslation
 
+from textfss.arrays.offsets import offsets_of
 from textfss.data.dataset import Dataset
 from textfss.evaluation.twosample import two_samples
 from textfss.learning.labelled import Labelled
@@ -86,6 +89,8 @@ def tree(problem: Problem, colours: Sequence[str] = COLOURS) -> Figure:
         axes.add_collection(LineCollection(list(edges[mask]), colors=colour, lw=width, zorder=1))
         keys.append(Line2D([], [], color=colour, label=f"{counted(mask.sum(), 'edge')} {name}"))
     _points(axes, view, groups)
+    if _pies(axes, view, groups):
+        keys.append(Line2D([], [], ls="", label="a pie is the rows on one spot"))
     _frame(axes, view)
     _legend(axes, groups, keys)
     rows = counted(len(problem.y), "row")
@@ -122,6 +127,30 @@ def _points(axes: Any, view: View, groups: list[_Group]) -> None:
             if len(rows := group.rows[layer::_LAYERS]):
                 spots = (axis.values[rows] for axis in view.axes)
                 _dots(axes, spots, group.colour, group.marker, size, opacity, count > MAX_VECTORS)
+
+
+def _pies(axes: Any, view: View, groups: list[_Group]) -> bool:
+    """Cover the rows that share a spot with a pie of their classes. Tell whether there are any."""
+    places = np.column_stack([axis.values for axis in view.axes])
+    cells = np.round(places / np.maximum(np.ptp(places, axis=0), 1e-300), 6)
+    _, firsts, spots, sizes = np.unique(cells, True, True, True, axis=0)
+    counts = np.array([np.bincount(spots[g.rows].ravel(), minlength=len(sizes)) for g in groups])
+    for spot in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 1)]:
+        inches = np.sqrt(0.03**2 + min(0.03**2, 0.25**2 / sizes.max()) * (sizes[spot] - 1))
+        across, up = places[firsts[spot]]
+        place = axes.figure.dpi_scale_trans + ScaledTranslation(across, up, axes.transData)
+        angles = 90 + 360 * offsets_of(counts[:, spot]) / sizes[spot]
+        for group, start, end in zip(groups, angles, angles[1:], strict=False):
+            if end > start:
+                style: dict[str, Any] = {
+                    "color": group.colour,
+                    "lw": 0,
+                    "clip_on": False,
+                    "zorder": 3,
+                }
+                axes.add_artist(Wedge((0, 0), inches, start, end, transform=place, **style))
+    axes.margins(0.05 + 0.03 * (sizes.max() > 20))
+    return bool(sizes.max() > 1)
 
 
 def _dots(

@@ -1,4 +1,4 @@
-"""Sets one look for all figures, and for the page, which needs no matplotlib."""
+"""Sets one look for all figures, and colours for the page, which needs no matplotlib."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,6 +14,7 @@ MARKERS = "os^Dv<>PX*"
 INK, FAINT = "#222222", "#BBBBBB"
 FONT_SIZE = 9
 HEADING: dict[str, Any] = {"x": 0.01, "ha": "left", "size": 10, "weight": "bold"}
+RING: dict[str, Any] = {"marker": "o", "ms": 12, "mfc": "none", "mec": INK, "ls": ""}
 _FALLBACKS = (
     "Noto Sans CJK",
     "Source Han Sans",
@@ -63,6 +64,10 @@ def look(number: int, colours: Sequence[str] = COLOURS) -> tuple[str, str]:
 def short(text: str, limit: int = 40) -> str:
     text = printable(text)
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
+
+
+def percent(share: float, place: object) -> str:
+    return f"{round(100 * share, 6):g}%"
 
 
 def width_of(text: str, size: float = FONT_SIZE) -> float:

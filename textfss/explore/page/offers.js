@@ -1,14 +1,16 @@
 // Lists the subsets that can be taken whole: the methods', and the best for the chosen classes.
 
+import { IS_BINARY } from "./classes.js";
 import { contrastOf } from "./contrast.js";
 import { data } from "./data.js";
 
 export const methodOffers = data.methods.flatMap(({ name, isSearch, order, offers }, method) =>
-  offers.map(({ size, arguments: words }) => ({
+  offers.map(({ size, arguments: words, fair }) => ({
     method,
     title: `${name}: ${isSearch ? "its" : "best"} ${size}`,
     selection: [...order.slice(0, size)],
     words,
+    fair, // its accuracy if it is picked anew in each fold
   })),
 );
 
@@ -20,5 +22,10 @@ export function offersFor(chosen) {
     title: `this list: best ${size}`,
     selection: own.slice(0, size),
   }));
-  return [...ownOffers, ...methodOffers];
+  // A fair accuracy holds only for the classes that the methods ranked for.
+  const isOther = chosen.length && !IS_BINARY;
+  return [
+    ...ownOffers,
+    ...methodOffers.map((offer) => ({ ...offer, fair: !isOther && offer.fair })),
+  ];
 }

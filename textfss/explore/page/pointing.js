@@ -71,6 +71,7 @@ export function pointable(plot, describe, choose = () => {}) {
   plot.addEventListener("keydown", (event) => {
     const from = picked ?? start ?? spots[0];
     if (event.key in DIRECTIONS && from) pick(nextSpot(spots, from, DIRECTIONS[event.key]) ?? from);
+    else if (event.key === "Home") pick(start ?? spots[0]);
     else if (["Enter", " "].includes(event.key) && picked) choose(picked);
     else if (event.key === "Escape") pick(null);
     else return;

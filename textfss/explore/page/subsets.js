@@ -34,9 +34,10 @@ export function subsetsPanel() {
   let [subsets, timer] = [[], null];
   const tried = new Map();
 
-  const describe = ({ title, selection, accuracy, merits }) => [
+  const describe = ({ title, selection, accuracy, merits, fair }) => [
     `${percent(accuracy)} with ${counted(selection.length, FEATURE)}`,
     title,
+    fair && `${percent(fair)} if picked anew in each fold`,
     across.value !== SIZE && `${across.value} ${brief(merits[across.value])}`,
     listed(selection.map(nameOf), 12),
   ];
@@ -146,7 +147,7 @@ export function subsetsPanel() {
   }
 
   function restart() {
-    const offers = offersFor(state.classes).map((offer) => ({ ...offer }));
+    const offers = offersFor(state.classes);
     subsets = [...offers, ...data.otherSubsets.map((selection) => ({ selection }))];
     tried.clear();
     const names = [...data.methods.map(({ name }) => name), "this list"];

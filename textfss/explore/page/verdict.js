@@ -1,5 +1,6 @@
 // Shows how good the selection is, beside the controls that replace it or bring it back.
 
+import { falling } from "./arrays.js";
 import { FOLDS } from "./bayes.js";
 import { sidesText } from "./classes.js";
 import { data } from "./data.js";
@@ -35,17 +36,33 @@ function showFigures(before) {
   say("majority", shown(figures([]).accuracy));
   say("balanced", shown(balanced));
   say("criterion", selection.length ? merits(selection)["friedman-rafsky"].toFixed(3) : "–");
-  const doubtful = selection.filter(couldBeChance).length;
+  return { task, accuracy };
+}
+
+// The offer that was taken, or else the nearest in size, shows how much choosing flatters.
+function nearestFairOffer() {
+  const { selection, taken, classes } = state;
+  const known = selection.length ? offersFor(classes).filter(({ fair }) => fair) : [];
+  const nearness = (offer) => -Math.abs(Math.log(offer.selection.length / selection.length));
+  return known.find(({ title }) => title === taken) ?? falling(known, nearness)[0];
+}
+
+function showDoubts() {
+  const { task, figures } = judgeOf(state.classes);
+  const offer = nearestFairOffer();
+  const isTaken = offer?.title === state.taken;
+  byId("fair-figure").hidden = !isTaken;
+  say("fair", isTaken && percent(offer.fair));
+  const doubtful = state.selection.filter(couldBeChance).length;
+  const tested = `Naive Bayes in ${FOLDS} folds, on ${rowsText(task)}.`;
+  const [seen, anew] = offer ? [figures(offer.selection).accuracy, offer.fair].map(percent) : [];
   say(
     "method",
     task.sides && `${sidesText(task.sides)}:`,
-    canTest(task)
-      ? `Naive Bayes in ${FOLDS} folds, on ${rowsText(task)}.`
-      : `Too few distinct ${ROW}s to test on.`,
-    `${data.isText ? "Terms" : "Columns"} that were picked on these same ${ROW}s flatter it.`,
-    doubtful && `${whole(doubtful)} of them could be chance.`,
+    canTest(task) ? tested : `Too few distinct ${ROW}s to test on.`,
+    `A choice made on these same ${ROW}s flatters${offer ? `: “${offer.title}” gets ${seen}, and ${anew} if picked anew in each fold.` : " it."}`,
+    doubtful && `${counted(doubtful, `ticked ${FEATURE}`)} could be chance.`,
   );
-  return { task, accuracy };
 }
 
 export function verdictPanel() {
@@ -58,6 +75,7 @@ export function verdictPanel() {
   watch(["selection", "classes"], () => {
     before = showFigures(before);
   });
+  watch(["selection", "taken", "classes"], showDoubts);
   watch(["selection", "taken", "classes"], () => {
     const isTaken = ({ title, selection }) =>
       title === state.taken && String(selection) === String(state.selection);

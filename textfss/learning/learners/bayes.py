@@ -8,6 +8,7 @@ import numpy as np
 from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import Sparse
 from textfss.learning.counts.cuts import count_below
+from textfss.learning.counts.screening import few_values
 from textfss.learning.features import Features
 from textfss.learning.learners.learner import Learner
 from textfss.learning.problem import Problem
@@ -55,9 +56,7 @@ class NaiveBayes(Learner):
             _add_squares(*arguments, self.table)
             self._fit_numbers(first, known, least_deviations(problem)[numeric])
         if self._scaling:
-            # Smoothing alone would make a column that was flattened as noise favour some classes.
-            if (noise := problem.noise).any():
-                self.table[np.repeat(noise & (features.extremes[1] == 0), np.diff(self.starts))] = 0
+            self.table[np.repeat(flat_columns(problem), np.diff(self.starts))] = 0
             self._fit_missing(_missing_apart(cells, features.missing_is_value), missing, sizes)
 
     def cells(self, features: Features) -> Sparse:
@@ -134,6 +133,17 @@ class NaiveBayes(Learner):
             self.table[last - 1 if self.levels[column] < 0 else first : last] += known
             cells = slice(*self.further.indptr[self.further_starts[column : column + 2]])
             self.further.data[cells] += known[self.further.indices[cells]]
+
+
+def flat_columns(problem: Problem) -> Array:
+    """Mask the columns of many levels in which all rows have the first, as noise is left.
+
+    They count for nothing, since smoothing alone would make them favour some classes.
+    """
+    has_many = problem.features.level_counts > few_values(len(problem.y))
+    if problem.method.textbook or not has_many.any():
+        return np.zeros_like(has_many)
+    return has_many & (problem.features.extremes[1] == 0)
 
 
 def least_deviations(problem: Problem) -> Array:

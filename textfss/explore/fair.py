@@ -1,0 +1,35 @@
+"""Measures how far the page's accuracy flatters, by picking each subset anew in every fold."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from textfss.data.dataset import Dataset
+from textfss.evaluation.evaluate import SELF, Plan, evaluate
+from textfss.explore.html import Content
+from textfss.learning.labelled import Labelled
+from textfss.learning.metrics import ACCURACY
+from textfss.options.method import Method
+from textfss.options.registry import DEFAULT_LEARNER, SELECTORS
+from textfss.options.text import TextOptions
+from textfss.runtime.errors import DataError
+
+MAX_ROWS = 10_000  # With more it takes long, and the flattery is slight.
+
+
+def add_fair_accuracies(
+    methods: list[Content], data: Labelled, source: Dataset, method: Method, text: TextOptions
+) -> None:
+    """Give the offers of each quick method the accuracy that `evaluate` finds on `source`."""
+    if data.rows > MAX_ROWS or len(data.problems(method.target)) > 1:
+        return
+    quick = [one for one in methods if one["offers"] and not SELECTORS.entry(one["name"]).is_costly]
+    for is_search in {one["isSearch"] for one in quick}:
+        alike = {one["name"]: one["offers"] for one in quick if one["isSearch"] == is_search}
+        sizes = sorted({offer["size"] for offers in alike.values() for offer in offers})
+        plan = Plan(list(alike), () if is_search else sizes, [DEFAULT_LEARNER])
+        with suppress(DataError):  # The rows are too few, or their labels have shaped them.
+            records = evaluate(source, plan, replace(method, rows=None), text).records
+            for by, offers in alike.items():
+                for offer in offers:
+                    key = by, DEFAULT_LEARNER, SELF if is_search else offer["size"]
+                    offer["fair"] = records[key].level(ACCURACY) if key in records else None

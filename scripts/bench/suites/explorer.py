@@ -13,11 +13,11 @@ FLAGS = "--disable-gpu --disable-background-networking --disable-component-updat
 AFTER_FRAME = (
     "new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
 )
-NOTE_OPENING = f"""new MutationObserver((_, observer) => {{
+NOTE_OPENING = f"""window.openedAt = new Promise(opened => new MutationObserver((_, observer) => {{
     if (!document.querySelector("#scatter .row")) return;
     observer.disconnect();
-    {AFTER_FRAME}.then(time => window.openedAt = time);
-}}).observe(document, {{childList: true, subtree: true}})"""
+    {AFTER_FRAME}.then(opened);
+}}).observe(document, {{childList: true, subtree: true}}))"""
 
 
 def run(bench):
@@ -62,9 +62,9 @@ def _time_page(bench, browser, name, path):
 def _opening(page, saved):
     page.goto("about:blank")
     page.goto(saved.as_uri())
-    return Seconds(page.wait_for_function("window.openedAt").json_value() / 1000)
+    return Seconds(page.evaluate("window.openedAt") / 1000)
 
 
 def _after(page, action):
-    timed = f"async () => {{ const start = performance.now(); {action}; return await {AFTER_FRAME} - start }}"
-    return Seconds(page.evaluate(timed) / 1000)
+    timed = f"const start = performance.now(); {action}; return await {AFTER_FRAME} - start"
+    return Seconds(page.evaluate(f"async () => {{ {timed} }}") / 1000)

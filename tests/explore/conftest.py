@@ -46,7 +46,7 @@ def explore(browser):
         run("explore", *arguments, "-o", "page.html")
         page.goto("about:blank")
         page.goto(address)
-        page.wait_for_selector("#agreement[aria-busy]", state="attached")
+        page.wait_for_selector("#subsets[aria-busy]", state="attached")
         return page
 
     yield opened

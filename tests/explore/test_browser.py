@@ -14,7 +14,7 @@ NAMES = [MARKUP, "$(cost) #1 'a' \"b\" `c` \\", "two\nlines", "-x", "a&b=c+%41"]
 
 
 def settle(page):
-    page.wait_for_selector("#agreement[aria-busy=false]")
+    page.wait_for_selector("#subsets[aria-busy=false]")
 
 
 def test_sorting_searching_and_taking_subsets(explore):
@@ -55,7 +55,7 @@ def test_the_selection_outlasts_arrow_keys_and_a_reload_and_can_be_undone(explor
     parts = "#command", "#accuracy", "#method"
     shown = [page.inner_text(part) for part in parts]
     settle(page)
-    page.focus("#agreement")
+    page.focus("#subsets")
     page.keyboard.press("ArrowRight")
     assert " columns" in page.inner_text("#tooltip")
     assert [page.inner_text(part) for part in parts] == shown
@@ -149,14 +149,21 @@ def test_many_classes_look_apart_and_two_can_be_contrasted(explore):
 
     page.select_option("#class", label=f"{names[89]} (3)")
     assert listed(page) == [names[89]]
-    assert f"probability of {names[89]}" in page.inner_text("#verdict")
+    assert f"probability of {names[89]}" in page.inner_text("#probability")
     page.select_option("#against", label=f"{names[7]} (3)")
     assert sorted(listed(page)) == [names[7], names[89]]
     for name in names[89], names[7]:
         page.locator("#map .word", has_text=name).click(force=True)
         assert page.locator("#passages mark").all_text_contents() == [name] * 3
     page.select_option("#offer", "this list: best 2")
+    page.reload()
+    settle(page)
     assert page.inner_text("#accuracy") == "100.0%"
+    assert page.input_value("#offer") == "this list: best 2"
+    page.get_by_label("Sort by ticked").click()
+    assert len(listed(page)) == 2
+    tick(page, ["common"])  # It is in every document, and so weighs 0.
+    assert "none of" not in page.inner_text("#scatter-note")
 
 
 @pytest.mark.parametrize("size", [(390, 844), (800, 1000), (1280, 720), (2400, 1200)])
@@ -166,7 +173,9 @@ def test_it_fits_the_window(explore, path, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
     page.emulate_media(color_scheme="dark")
     page.select_option("#offer", "infogain: best 5")
+    top = page.locator("#scroller").bounding_box()["y"]
     page.locator("#rankings tbody input").first.uncheck()
+    assert page.locator("#scroller").bounding_box()["y"] == top
     settle(page)
     for part in "html", "#scroller", "#command":
         assert page.eval_on_selector(part, "node => node.scrollWidth <= node.clientWidth")

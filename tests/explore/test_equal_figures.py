@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from scipy.spatial.distance import cdist
 
 from tests.explore.support import evaluated, listed, shares, tick
 from tests.support import BUGS, BUILDS, PRECISE, corpus, public, run, table
@@ -30,23 +31,26 @@ def messy_table(seed, count):
     lacks = random.random(count) < np.array([0.05, 0.7, 0.2])[y]
     columns = {
         "number": signal[0].round(2),
-        "far": 1.7e9 + signal[1].round(3),
+        "far": 1.7e15 + (2 * signal[1]).round(),
         "mostly_zero": np.where(signal[2] > 2, signal[2].round(1), 0),
         "holed": np.where(random.random(count) < 0.2, np.nan, signal[3].round(1)),
         "telling": np.where(lacks, np.nan, signal[4].round(1)),
-        "twin": np.where(lacks, None, random.choice(list("uvw"), count)),
+        "twin": np.where(
+            lacks ^ (random.random(count) < 0.1), None, random.choice(list("uvw"), count)
+        ),
         "kind": np.where(random.random(count) < 0.1, None, np.where(signal[5] > 1, "p", "q")),
         "key": [f"k{n}" for n in random.integers(count // 3, size=count)],
         "flat": [4] * count,
     }
-    table(**columns, label=np.array(list("abc"))[y])
+    table(**columns, label=np.where(np.arange(count) % 29, np.array(list("abc"))[y], ""))
     return list(columns)
 
 
-@settings(max_examples=8)
+@settings(max_examples=12)
 @given(st.integers(0, 1000), st.integers(30, 400), st.randoms(use_true_random=False))
 def test_accuracy_on_a_table_is_evaluates(explore, seed, count, random):
-    names, source = messy_table(seed, count), ("table.csv", "--nominal", "key")
+    names = messy_table(seed, count)
+    source = "table.csv", "--nominal", "key", *random.choice([(), (), ("--textbook",)])
     page = explore(*source, "--by", "infogain")
     for features in names, random.sample(names, 4), random.sample(names, 2):
         tick(page, features)
@@ -70,8 +74,8 @@ def test_a_methods_subset_also_has_the_figure_that_does_not_flatter(explore, sou
         row = run("evaluate", *source, "--learner", "nb", "--by", *by, *PRECISE).rows[1]
         assert page.inner_text("#fair") == f"{row['accuracy']:.1%}"
     page.locator("#rankings .ticked input").first.click()
-    assert page.is_hidden("#fair")
-    assert "if picked anew" in page.inner_text("#method")
+    assert page.inner_text("#fair") == "–"
+    assert "if picked anew" in page.inner_text("#doubts")
 
 
 def test_the_best_hundred_of_a_news_corpus(explore):
@@ -90,7 +94,9 @@ def test_chosen_classes_are_tested_against_each_other_or_the_rest(explore):
     tick(page, ["aa"], ["b", "c"])  # The term finds half of one side, and no row of the other.
     assert shares(page)[:2] == [75, 75]
     tick(page, ["aa"], ["a", "b"])
-    assert "on all 20 documents" in page.inner_text("#method")
+    assert page.inner_text("#method").endswith(
+        "10 against 10, without the 10 that have both labels."
+    )
 
 
 def test_a_sample_of_the_rows_is_stated_but_the_counts_are_whole(explore, monkeypatch):
@@ -113,11 +119,11 @@ def test_the_criteria_are_ranks(explore, by, weight):
     ranking = run("rank", *source, "--by", by, "--top", 9, *PRECISE)
     page = explore(*source, "--by", "infogain")
     page.select_option("#measure", by)
-    page.wait_for_selector("#agreement[aria-busy=false]")
+    page.wait_for_selector("#subsets[aria-busy=false]")
     for size in 1, 4, 9:
         tick(page, ranking.column("feature")[:size])
         merit = approx(ranking.column("score", float)[size - 1], abs=0.000501)
-        page.focus("#agreement")
+        page.focus("#subsets")
         page.keyboard.press("Home")
         assert float(re.search(rf"{by} ([\d.]+)", page.inner_text("#tooltip"))[1]) == merit
         if by == "friedman-rafsky":
@@ -136,17 +142,16 @@ def test_the_projection_is_the_plots(explore, is_text):
         "all => all.map(m => m.getAttribute('transform'))"
     )
     spots = np.array([re.findall(r"[-\d.]+", mark)[:2] for mark in marks], float) * [1, -1]
-    expected = np.unique(
-        np.column_stack([a.values for a in principal_axes(problem.features)]).round(9), axis=0
+    places, titles = [], page.locator("#scatter .title").all_text_contents()
+    for axis, title in zip(principal_axes(problem.features), titles, strict=True):
+        typical = np.sort(np.abs(axis.values))[len(axis.values) // 2]
+        places.append(np.arcsinh(axis.values / typical) if "log scale" in title else axis.values)
+    places = np.transpose(places)
+    expected = spots.min(0) + (places - places.min(0)) * np.ptp(spots, axis=0) / np.ptp(
+        places, axis=0
     )
-    for side, title in enumerate(page.locator("#scatter .title").all_text_contents()):
-        places = np.sort(expected[:, side])
-        if "log scale" in title:
-            every = np.sort(np.abs(principal_axes(problem.features)[side].values))
-            places = np.arcsinh(places / every[len(every) // 2])
-        drawn = np.sort(spots[:, side])
-        scaled = drawn[0] + (places - places[0]) * np.ptp(drawn) / np.ptp(places)
-        assert drawn == approx(scaled, abs=0.5)
+    apart = cdist(expected, spots)
+    assert max(apart.min(axis=0).max(), apart.min(axis=1).max()) < 0.5  # pixels
 
 
 def test_a_classs_own_terms_are_ranks(explore):
@@ -174,7 +179,7 @@ def test_each_nomogram_is_that_of_its_class_as_the_target(explore, path, target)
         verdict = (
             f"{row['points']:.1f} points: the probability of {target} is {row['probability']:.1%}"
         )
-        assert page.inner_text("#verdict").startswith(verdict)
+        assert page.inner_text("#probability").startswith(verdict)
 
     facts = {row["feature"]: row for row in printed[::-2]}.values()
     for row in facts:
@@ -182,4 +187,4 @@ def test_each_nomogram_is_that_of_its_class_as_the_target(explore, path, target)
         line.select_option(label=row["range"])
     given = [word for row in facts for word in ("--given", f"{row['feature']}={row['range']}")]
     probability = run("nomogram", "chart.tfss", *given, *PRECISE).rows[-1]["probability"]
-    assert f"is {probability:.1%}" in page.inner_text("#verdict")
+    assert f"is {probability:.1%}" in page.inner_text("#probability")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.explore.support import content, data_of, sparse_rows
 from tests.support import BUGS, BUILDS, corpus, fails, public, run, table
-from textfss.explore import passages
+from textfss.explore import passages, rows
 
 
 def hits_of(page):
@@ -74,7 +74,30 @@ def test_with_little_room_each_term_first_gets_one_passage(monkeypatch):
 def test_a_document_that_is_cut_short_gives_no_hit_in_half_a_word(monkeypatch):
     monkeypatch.setattr(passages, "_SEARCHED", 12)
     hits = hits_of(content(corpus(["hello carpet car", "car"], ["a", "b"]), "--by", "chi2"))
-    assert hits["car"] == [("", "car", "")]
+    assert (hits["car"], hits["carpet"]) == ([("", "car", "")], [])
+    assert hits["hello"] == [("", "hello", "…")]
+
+
+def test_labelled_rows_without_a_term_still_get_a_page():
+    page = content(corpus(["the", "of", "red fish", "blue dog"], ["a", "b", None, None]))
+    assert (page["passages"], len(page["features"]["names"])) == (None, 4)
+
+
+def test_only_the_levels_of_the_held_rows_are_named(monkeypatch):
+    monkeypatch.setattr(rows, "LEAST_ROWS", 10)
+    monkeypatch.setattr(rows, "MAX_ROWS", 10)
+    held = content(
+        table(key=[f"k{n // 2}" for n in range(200)], label=list("ab") * 100), "--nominal", "key"
+    )["rows"]
+    assert (held["levelCounts"], len(held["levels"][0]) <= 11) == ([100], True)
+
+
+def test_a_kept_word_of_one_document_is_missing_from_a_fold_without_harm():
+    Path("keep.txt").write_text("meanwhile")
+    assert len(run("evaluate", BUGS, "--keep", "keep.txt", "--top", 3).rows) == 2
+    scores, search = content(BUGS, "--keep", "keep.txt", "--by", "chi2,cfs")["methods"]
+    assert scores["offers"][0] == {"size": 1}
+    assert 0 < search["offers"][0]["fair"] < 1
 
 
 def test_twenty_newsgroups_fits_in_five_megabytes_with_every_row_and_term():
@@ -90,10 +113,10 @@ def test_a_learner_serves_only_the_wrapper():
 
 
 def test_the_order_of_rows_changes_nothing():
-    header, *rows = BUILDS.read_text().splitlines(keepends=True)
+    header, *records = BUILDS.read_text().splitlines(keepends=True)
     pages = [
         content("--from", "csv", "--top", 3, "--rows", 50, stdin=header + "".join(lines))
-        for lines in (rows, rows[::-1])
+        for lines in (records, records[::-1])
     ]
     assert pages[0] == pages[1]
     assert "standard input" in pages[0]["command"]["note"]

@@ -33,7 +33,7 @@ def test_searching_ticking_reloading_and_undoing(firefox, path, typed, name):
         return firefox.find_element("css selector", selector)
 
     def accuracy():
-        find("#agreement[aria-busy=false] .chosen")
+        find("#subsets[aria-busy=false] .chosen")
         return float(find("#accuracy").text.rstrip("%"))
 
     run("explore", path, "-o", "page.html")
@@ -42,14 +42,14 @@ def test_searching_ticking_reloading_and_undoing(firefox, path, typed, name):
     find("#clear").click()
     find("#search").send_keys(typed, keys.ENTER, keys.SPACE)
     assert f"--feature {name} -o" in find("#command").text
-    assert accuracy() == pytest.approx(evaluated([name], path)[0], abs=0.0501)
+    assert (ticked := accuracy()) == pytest.approx(evaluated([name], path)[0], abs=0.0501)
     find("#undo").click()
     find("#undo").click()
     assert accuracy() == opening
     find("#redo").click()
     find("#redo").click()
     firefox.refresh()
-    assert accuracy() != opening
+    assert accuracy() == ticked != opening
     assert find("#passages mark" if path == BUGS else "#detail-title").text.lower().startswith(name)
     assert find("#scatter .row").rect["width"] > 0
     assert firefox.execute_script("return document.documentElement.scrollWidth <= innerWidth")

@@ -63,11 +63,15 @@ def test_a_criterions_bars_are_what_each_feature_adds(drawn, by):
 
 
 def test_a_nomograms_labels_stay_in_the_band_of_their_line(drawn):
-    axes = drawn("nomogram", BUILDS, "--target", "fail", "--bins", 8)[1].axes[0]
-    bands = [band.get_paths()[0].get_extents().intervaly for band in axes.collections]
-    heights = [text.get_position()[1] for text in axes.texts if text.get_text().startswith("(")]
-    assert len(heights) > 40
-    assert all(any(top + 6 < y < bottom - 6 for top, bottom in bands) for y in heights)
+    result, figure = drawn("nomogram", BUILDS, "--target", "fail", "--bins", 8)
+    texts = [(text.get_text(), text.get_position()[1]) for text in figure.axes[0].texts]
+    found = set()
+    for band in figure.axes[0].collections:
+        top, bottom = band.get_paths()[0].get_extents().intervaly
+        inside = {text for text, y in texts if top + 6 < y < bottom - 6}
+        (feature,) = inside & set(result.column("feature"))
+        found |= {(feature, label) for label in inside - {feature}}
+    assert found == set(zip(result.column("feature"), result.column("range"), strict=True))
 
 
 def test_the_falloff_is_the_tfidf_ranking(drawn):

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 
-from textfss.explore.html import Content
+from textfss.explore.packing import Content
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_SEED
 
@@ -33,7 +33,7 @@ def parts(source: Sequence[str] | None, seed: int) -> Content:
     return {"source": quoted([*source, *seeded]), "folder": folder, "note": note}
 
 
-def method_arguments(method: Method, top: int) -> str:
+def method_arguments(method: Method, top: int | None) -> str:
     words = ["--by", method.by, *["--textbook"] * method.textbook]
     given = {"--top": top, "--bins": method.bins, "--neighbours": method.neighbours}
     options = [*given.items(), ("--learner", method.learner)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from textfss.data.dataset import Dataset
 from textfss.evaluation.evaluate import SELF, Plan, evaluate
-from textfss.explore.html import Content
+from textfss.explore.packing import Content
 from textfss.learning.labelled import Labelled
 from textfss.learning.metrics import ACCURACY
 from textfss.options.method import Method
@@ -14,15 +14,22 @@ from textfss.options.text import TextOptions
 from textfss.runtime.errors import DataError
 
 MAX_ROWS = 10_000  # With more it takes long, and the flattery is slight.
+MAX_CLASSES = 100
 
 
 def add_fair_accuracies(
     methods: list[Content], data: Labelled, source: Dataset, method: Method, text: TextOptions
 ) -> None:
     """Give the offers of each quick method the accuracy that `evaluate` finds on `source`."""
-    if data.rows > MAX_ROWS or len(data.problems(method.target)) > 1:
+    if (
+        data.rows > MAX_ROWS
+        or len(data.classes) > MAX_CLASSES
+        or len(data.problems(method.target)) > 1
+    ):
         return
-    quick = [one for one in methods if one["offers"] and not SELECTORS.entry(one["name"]).is_costly]
+    # An offer without arguments is not what its method gives by name.
+    named = (one for one in methods if any("arguments" in offer for offer in one["offers"]))
+    quick = [one for one in named if not SELECTORS.entry(one["name"]).is_costly]
     for is_search in {one["isSearch"] for one in quick}:
         alike = {one["name"]: one["offers"] for one in quick if one["isSearch"] == is_search}
         sizes = sorted({offer["size"] for offers in alike.values() for offer in offers})

@@ -10,7 +10,7 @@ from textfss.arrays.strings import string_array
 from textfss.data.columns import positions
 from textfss.data.dataset import Dataset
 from textfss.explore.commands import quoted
-from textfss.explore.html import Content, rounded, sparse
+from textfss.explore.packing import Content, rounded, sparse
 from textfss.learning.counts.contingency import count_pairs
 from textfss.learning.favour import favoured_classes
 from textfss.learning.labelled import Labelled
@@ -21,7 +21,7 @@ from textfss.text.symbols import Symbols, merge
 
 
 def described(data: Labelled, source: Dataset, chosen: list[int], q: Array) -> Content:
-    """`source` is the table, or the text before pass 2, which then still has its spellings."""
+    """Describe the chosen columns. Text before pass 2, as `source`, still has its spellings."""
     columns = data.columns.take(chosen)
     content: Content = {
         "names": columns.names,
@@ -32,8 +32,7 @@ def described(data: Labelled, source: Dataset, chosen: list[int], q: Array) -> C
     }
     if not (terms := columns.terms):
         types = list(map(columns.type_of, columns.names))
-        levels = pa.array([columns.levels.get(name) for name in columns.names])
-        return content | {"types": types, "levels": levels, **_ranges(data, chosen)}
+        return content | {"types": types, **_ranges(data, chosen)}
     favoured = positions(data.classes, list(map(str, favoured_classes(data, np.array(chosen)))))
     return content | {
         "words": terms.words,

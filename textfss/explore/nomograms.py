@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from textfss.explore.html import Content
+from textfss.explore.packing import Content
 from textfss.learning.labelled import Labelled
 from textfss.options.method import Method
 from textfss.rules.nomogram import nomogram

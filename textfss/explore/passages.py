@@ -17,8 +17,8 @@ from textfss.arrays.offsets import offsets_of
 from textfss.arrays.sparse import Sparse
 from textfss.arrays.strings import own_buffers, string_array
 from textfss.data.dataset import Dataset
-from textfss.explore.html import Content, sparse
-from textfss.learning.folds import rank_in_class
+from textfss.explore.packing import Content, sparse
+from textfss.learning.folds import even_limit, rank_in_class
 from textfss.learning.labelled import Labelled
 from textfss.native import Array
 from textfss.runtime.parallel import map_all, slices
@@ -47,6 +47,13 @@ class _Hits:
     starts: Array
     ends: Array
 
+    def first_of(self, documents: Array, terms: Array) -> Array:
+        """Return the first hit of each term in the document beside it, or -1."""
+        owners = np.searchsorted(self.bounds, self.starts, "right") - 1
+        keys, firsts = np.unique(owners << 32 | self.terms, return_index=True)
+        places = np.searchsorted(keys, wanted := documents << 32 | terms)
+        return np.where(np.isin(wanted, keys), np.append(firsts, -1)[places], -1)
+
     def around(self, hit: int, document: int) -> tuple[bytes, dict[int, tuple[int, int]]]:
         """Return a passage, and the start and length there of each term that has some context."""
         first, last = self.bounds[document : document + 2].tolist()
@@ -68,31 +75,29 @@ class _Hits:
         return _DOTS * cuts_start + self.text[low:high] + _DOTS * cuts_end, places
 
 
-def passages(corpus: Dataset, data: Labelled, terms: list[int]) -> Content:
+def passages(corpus: Dataset, data: Labelled, terms: list[int]) -> Content | None:
     """Return the passages, and each term's hits in them. `corpus` has the rows of `data`."""
     classes = _rarest_classes(data)
-    wishes = _wishes(data, terms, classes)
-    rows, documents = np.unique(wishes[:, 0], return_inverse=True)
-    ids, whole_texts, is_whole = _quoted(corpus, data, rows)
+    wished_rows, wished_terms, ranks = _wishes(data, terms, classes)
+    if not len(wished_rows):
+        return None
+    rows, documents = np.unique(wished_rows, return_inverse=True)
+    ids, whole_texts, is_whole = _documents(corpus, data, rows)
     hits = _hits(whole_texts, is_whole, data, terms)
-    owners = np.searchsorted(hits.bounds, hits.starts, "right") - 1
-    keys, firsts = np.unique(owners * len(terms) + hits.terms, return_index=True)
-    wanted = documents * len(terms) + wishes[:, 1]
-    is_found = np.isin(wanted, keys)
-    plan = [documents, wishes[:, 2], classes[wishes[:, 0]]]
-    plan = [firsts[np.searchsorted(keys, wanted[is_found])], *(part[is_found] for part in plan)]
+    firsts = hits.first_of(documents, wished_terms)
+    plan = np.column_stack([firsts, documents, ranks, classes[wished_rows]])[firsts >= 0]
     texts, sources, found = list[bytes](), list[int](), list[tuple[int, ...]]()
-    for document, text, places in _granted(hits, np.column_stack(plan)):
+    for document, text, places in _granted(hits, plan):
         found += [(term, len(texts), *place) for term, place in places.items()]
         texts.append(text)
         sources.append(document)
     by_term = np.array(sorted(found), np.int32).reshape(-1, 4).T.copy()
     indptr = offsets_of(np.bincount(by_term[0], minlength=len(terms)))
-    quoted_rows = rows[np.array(sources, int)]
+    cited = np.array(sources, int)
     return {
         "texts": string_array(texts),
-        "ids": ids.take(np.array(sources, int)),
-        "labels": sparse(data.membership[quoted_rows]),
+        "ids": ids.take(cited),
+        "labels": sparse(data.membership[rows[cited]]),
         "hits": sparse(Sparse(indptr, by_term[1], by_term[2], len(texts))),
         "hitLengths": by_term[3],
     }
@@ -107,7 +112,7 @@ def _rarest_classes(data: Labelled) -> Array:
 
 
 def _wishes(data: Labelled, terms: list[int], classes: Array) -> Array:
-    """List a row, a term, and how many hits of that term in the row's class should come before.
+    """Return (3, wishes): a row, a term, and how many of its hits in that class come before.
 
     Each term first gets a hit where it is commonest. Then go the classes that have it most.
     """
@@ -122,18 +127,17 @@ def _wishes(data: Labelled, terms: list[int], classes: Array) -> Array:
     worth = counts[pairs] ** 2 / most[owners] / (1 + ranks) ** 2
     commonest = np.flatnonzero(counts[pairs] == most[owners])
     worth[commonest[np.unique(owners[commonest], return_index=True)[1]]] = np.inf
-    return np.column_stack([rows, owners, ranks])[np.argsort(-worth, kind="stable")[:_WISHES]]
+    return np.array([rows, owners, ranks])[:, np.argsort(-worth, kind="stable")[:_WISHES]]
 
 
-def _quoted(corpus: Dataset, data: Labelled, rows: Array) -> tuple[pa.Array, pa.Array, Array]:
+def _documents(corpus: Dataset, data: Labelled, rows: Array) -> tuple[pa.Array, pa.Array, Array]:
     """Return these rows' ids and clean texts, and mask those that did not have to be cut short."""
     is_wanted = np.zeros(sum(map(len, corpus.batches)), bool)
     is_wanted[places := data.order[rows]] = True
     batches = tokenizer_of(data.dataset.recipe).cleaned(corpus.where(is_wanted)).loaded()
     lengths = np.concatenate([pc.utf8_length(batch.cells).to_numpy() for batch in batches])
-    rising = np.sort(lengths).astype(np.int64)
-    limit = ((_SEARCHED - (rising.cumsum() - rising)) // np.arange(len(rising), 0, -1)).max()
-    texts = pa.concat_arrays([pc.utf8_slice_codeunits(b.cells, 0, int(limit)) for b in batches])
+    limit = even_limit(lengths, _SEARCHED)
+    texts = pa.concat_arrays([pc.utf8_slice_codeunits(b.cells, 0, limit) for b in batches])
     order = np.argsort(np.argsort(places))
     ids = pa.concat_arrays([batch.ids for batch in batches])
     return ids.take(order), texts.take(order), lengths[order] <= limit

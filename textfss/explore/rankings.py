@@ -7,7 +7,7 @@ import numpy as np
 
 from textfss.evaluation.compare import subsets_to_try
 from textfss.explore.commands import method_arguments
-from textfss.explore.html import Content, rounded
+from textfss.explore.packing import Content, rounded
 from textfss.learning.labelled import Labelled
 from textfss.native import Array
 from textfss.options.method import Method
@@ -81,13 +81,9 @@ def methods(listing: Listing, method: Method) -> list[Content]:
         # With --keep, the best N are not the first N; and an estimator has no name to give. The
         # page then names each feature.
         is_exact = (is_search or not listing.has_kept) and spelled.learner in (None, *LEARNERS)
-        offers = [
-            {
-                "size": size,
-                "arguments": is_exact and method_arguments(spelled, size * (not is_search)),
-            }
-            for size in filter(None, sizes)
-        ]
+        offers: list[Content] = [{"size": size} for size in sizes if size]
+        for offer in offers if is_exact else ():
+            offer["arguments"] = method_arguments(spelled, None if is_search else offer["size"])
         ranked = {"order": numbers[ranks], "skipped": np.diff(ranks, prepend=-1) - 1}
         ranked["scores"] = rounded(ranking.scores[ranks], 3)
         found.append({"name": by, "isSearch": is_search, "offers": offers, **ranked})
@@ -105,11 +101,10 @@ def other_subsets(listing: Listing, method: Method) -> list[Subset]:
 
 def _method(by: str, shared: Method) -> Method:
     """Return the method with only the settings that the page's command lines spell out."""
-    uses = SELECTORS.entry(by).uses  # A shortlist is made by InfoGain, which uses bins.
-    spelled = {"target", "bins", "neighbours", "learner"} & {
-        *uses,
-        *["bins"] * ("shortlist" in uses),
-    }
+    uses = set(SELECTORS.entry(by).uses)
+    if "shortlist" in uses:  # It is made by InfoGain, which uses bins.
+        uses.add("bins")
+    spelled = uses & {"target", "bins", "neighbours", "learner"}
     return Method(
         by,
         seed=shared.seed,

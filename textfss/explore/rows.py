@@ -9,15 +9,16 @@ import pyarrow as pa
 from textfss.arrays.sparse import Sparse, gather
 from textfss.data.dataset import Dataset
 from textfss.evaluation.splits import against_rest, fold_numbers, in_memory
-from textfss.explore.html import Content, as_json, rounded, sparse
+from textfss.explore.packing import Content, as_json, rounded, sparse
+from textfss.learning.features import Features
 from textfss.learning.folds import stratified_sample
 from textfss.learning.labelled import Labelled
-from textfss.learning.learners.bayes import flat_columns, least_deviations
-from textfss.learning.problem import Problem
+from textfss.learning.learners.bayes import flat_columns, least_deviations, missing_together
+from textfss.learning.problem import Problem, best_columns, mean_infogain
 from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_FOLDS
-from textfss.plots.views import TREE_ROWS, shown_problem, shown_target
+from textfss.plots.views import TREE_ROWS, shown_problem, shown_target, with_levels_in_use
 from textfss.runtime.errors import DataError
 from textfss.runtime.parallel import map_all
 
@@ -27,12 +28,13 @@ _TRIAL_ROWS = 1_000
 
 
 def held(data: Labelled, source: Dataset, columns: list[int], method: Method) -> Content:
-    """`source` is the table, or the text before pass 2, on which `evaluate` deals its folds."""
+    """Return the rows that fit, by column. `source` is the table, or the text before pass 2."""
     problem, batches = shown_problem(data, method), data.dataset.take(columns).loaded()
     ids = pa.concat_arrays([batch.ids for batch in batches]).take(data.order)
     cells = Sparse.from_matrix(gather([batch.cells for batch in batches], data.order))
     rows = stratified_sample(problem.y, _room(cells, ids))
-    by_column, folds = cells[rows].transposed(), _folds(data, source, method)
+    shown = with_levels_in_use(Features(data.columns.take(columns), cells[rows]))
+    by_column, folds = Sparse.from_matrix(shown.values).transposed(), _folds(data, source, method)
     distinct = np.zeros(len(rows), bool)
     distinct[np.unique(problem.copies[rows], return_index=True)[1]] = True
     distinct |= method.textbook
@@ -51,8 +53,13 @@ def held(data: Labelled, source: Dataset, columns: list[int], method: Method) ->
         weighing = {"weight": terms.weight, "documents": terms.documents}
         return content | weighing | {"lengths": rounded(lengths, 6)}
     fitted = (np.flatnonzero(folds != fold) for fold in range(folds.max() + 1))
-    guards = map_all(partial(_guards, data, problem, columns), fitted)
-    return content | {"guards": _guards_of(problem, columns), "foldGuards": guards}
+    return content | {
+        "levels": pa.array([shown.columns.levels.get(name) for name in shown.columns.names]),
+        "levelCounts": data.features.level_counts[columns].clip(1),
+        "isFlat": flat_columns(problem)[columns],
+        "missingTells": problem.features.missing_is_value[columns],
+        "guards": map_all(partial(_fold_guards, data, problem, columns), fitted),
+    }
 
 
 def _room(cells: Sparse, ids: pa.Array) -> int:
@@ -82,7 +89,7 @@ def _lengths(data: Labelled) -> Array:
     return np.sqrt(np.concatenate(squares))[data.order]
 
 
-def _guards(data: Labelled, problem: Problem, columns: list[int], rows: Array) -> Content:
+def _fold_guards(data: Labelled, problem: Problem, columns: list[int], rows: Array) -> Content:
     """Return what naive Bayes settles about each column, when it is fitted on these rows."""
     if not len(rows):
         return {}
@@ -90,11 +97,14 @@ def _guards(data: Labelled, problem: Problem, columns: list[int], rows: Array) -
         data.features.take_rows(rows), problem.y[rows], problem.classes, data.method
     )
     least = fitted.features.scaling.spans * least_deviations(fitted)
-    return _guards_of(fitted, columns) | {"leastDeviation": least[columns]}
-
-
-def _guards_of(problem: Problem, columns: list[int]) -> Content:
+    telling = np.flatnonzero(fitted.features.missing_is_value[columns])
+    if len(telling) > 1:  # `evaluate` hands them over by InfoGain, and the first of twins counts.
+        ranks = np.argsort(best_columns([fitted], mean_infogain([fitted])))[columns]
+        telling = telling[np.argsort(ranks[telling])]
+    twins = missing_together(fitted.features.take_columns([columns[at] for at in telling]).by_row)
     return {
-        "isNoise": flat_columns(problem)[columns],
-        "missingTells": problem.features.missing_is_value[columns],
+        "isFlat": flat_columns(fitted)[columns],
+        "leastDeviation": least[columns],
+        "missingTells": telling,
+        "twins": twins.ravel(),
     }

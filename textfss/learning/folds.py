@@ -70,6 +70,12 @@ def stratified_sample(y: Array, size: int) -> Array:
     return np.flatnonzero(chosen)
 
 
+def even_limit(sizes: Array, total: int) -> int:
+    """Return the highest limit on each size that keeps their sum within the total."""
+    rising = np.sort(sizes, axis=None).astype(np.int64)
+    return int(((total - (rising.cumsum() - rising)) // np.arange(len(rising), 0, -1)).max())
+
+
 def working_rows(y: Array, wanted: int | None, limit: Limit | None, what: str) -> Array | None:
     """Return the positions of the rows that a costly method samples, or None for all."""
     size = wanted or (limit.of(len(y)) if limit else len(y))

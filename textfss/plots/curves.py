@@ -1,5 +1,6 @@
 """Draws the result of `evaluate`: each method's curve against the number of features."""
 
+import math
 from collections import defaultdict
 from typing import Any
 
@@ -15,7 +16,7 @@ from textfss.learning.metrics import ACCURACY, BALANCED, NAMES
 from textfss.plots.style import HEADING, RING, look, percent, short, width_of
 
 MAX_CURVES = 3  # in one plot; more get a panel for each method, or each learner of a lone method
-DODGE = 4  # points between curves, which would hide each other where they are equal
+DODGE = 7  # points, over which curves are spread that would otherwise hide each other
 _ACROSS = 3
 Key = tuple[str, str]  # the method and the learner
 Curve = dict[Size, Record]
@@ -29,7 +30,8 @@ def accuracy(result: Evaluation) -> Figure:
     majority = curves.pop((MAJORITY, ""))[SELF].level(result.metric)
     wholes = {key: curves.pop(key)[SELF] for key in list(curves) if key[0] == NONE}
     panels = _panels(list(curves))
-    across = -(-len(panels) // (down := -(-len(panels) // _ACROSS)))
+    down = math.ceil(len(panels) / _ACROSS)
+    across = math.ceil(len(panels) / down)
     width, height = (5.4, 3.7) if len(panels) == 1 else (3.0, 2.6)
     figure = Figure((across * width + 2.2, down * height + 0.5), layout="constrained")
     grid = figure.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
@@ -40,7 +42,7 @@ def accuracy(result: Evaluation) -> Figure:
             counts, records = _line(curves[key])
             axes.plot(counts, [r.level(result.metric) for r in records], color="#D5D5D5", lw=1)
         for at, (key, name) in enumerate(panel.items()):
-            shift = DODGE * (at - (len(panel) - 1) / 2)
+            shift = DODGE * ((at + 0.5) / len(panel) - 0.5)
             place = offset_copy(axes.transData, figure, shift, units="points")
             keys |= _draw(axes, result, key, curves[key], name, names.index(name), place)
         for at, ((_, learner), record) in enumerate(wholes.items()):
@@ -125,7 +127,8 @@ def _name_sizes(axes: Any, sizes: list[tuple[Size, Record]], inches: float) -> N
         (isinstance(size, str), round(_place(size, one))) for size, one in sizes
     ):
         gaps = (points * abs(np.log(count / at)) - width_of(f"{count:,}{at:,}") / 2 for at in ticks)
-        ticks += [count] * all(gap > 5 for gap in gaps)
+        if all(gap > 5 for gap in gaps):
+            ticks.append(count)
     axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     axes.minorticks_off()
 

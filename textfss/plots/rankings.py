@@ -1,5 +1,6 @@
 """Draws ranked columns."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -49,8 +50,10 @@ def ranking(rankings: Sequence[Ranking], by: str) -> Figure:
         _bars(axes, ranked, part, len(rankings) > 1)
         axes.set(ylim=(bars - 0.3, -0.7), xlim=(scores.min() * 1.04, scores.max() * 1.04 or 1))
         if number >= len(panels) - across:
-            axes.set_xlabel(f"what it adds to the {by} merit" if by in CRITERIA else by)
-    title += ", in the order of choice" * (by in CRITERIA or by in ORDERINGS)
+            added = f"the {by} merit of the first, and what each other adds"
+            axes.set_xlabel(textwrap.fill(added, 70 // across + 14) if by in CRITERIA else by)
+    if by in CRITERIA or by in ORDERINGS:
+        title += ", in the order of choice"
     figure.suptitle(title, **HEADING)
     return figure
 

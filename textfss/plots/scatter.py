@@ -133,7 +133,9 @@ def _pies(axes: Any, view: View, groups: list[_Group]) -> bool:
     """Cover the rows that share a spot with a pie of their classes. Tell whether there are any."""
     places = np.column_stack([axis.values for axis in view.axes])
     cells = np.round(places / np.maximum(np.ptp(places, axis=0), 1e-300), 6)
-    _, firsts, spots, sizes = np.unique(cells, True, True, True, axis=0)
+    _, firsts, spots, sizes = np.unique(
+        cells, axis=0, return_index=True, return_inverse=True, return_counts=True
+    )
     counts = np.array([np.bincount(spots[g.rows].ravel(), minlength=len(sizes)) for g in groups])
     for spot in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 1)]:
         inches = np.sqrt(0.03**2 + min(0.03**2, 0.25**2 / sizes.max()) * (sizes[spot] - 1))

@@ -135,7 +135,7 @@ def class_axis(y: Array, classes: list[str]) -> Axis:
 def principal_axes(features: Features) -> list[Axis]:
     """Return the first two principal axes of the columns, scaled as they are for the tree."""
     rows = len(features)
-    features = _with_levels_in_use(features)
+    features = with_levels_in_use(features)
     cells = points_of(features) if features.columns.terms else features.scaled
     batch = Batch(pa.nulls(rows, pa.string()), no_labels(rows), cells)
     with notes.muted():
@@ -143,8 +143,8 @@ def principal_axes(features: Features) -> list[Axis]:
     return [Axis(f"principal axis {at + 1}", placed.whole().cells[:, at]) for at in range(2)]
 
 
-def _with_levels_in_use(features: Features) -> Features:
-    """A sample may have few of a column's values, and the others would each cost an indicator."""
+def with_levels_in_use(features: Features) -> Features:
+    """Drop the levels that no row has, of which a sample may have very many."""
     if not features.columns.levels:
         return features
     columns, levels = features.by_row.transposed(), {}

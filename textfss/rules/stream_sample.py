@@ -14,6 +14,7 @@ from textfss.data.dataset import Batch
 from textfss.data.labels import Classes
 from textfss.data.order import content_hashes, row_order, shuffled
 from textfss.learning.features import Features
+from textfss.learning.folds import even_limit
 from textfss.learning.labelled import Labelled, has_class
 from textfss.native import Array
 from textfss.runtime.parallel import ordered_map, slices
@@ -93,9 +94,7 @@ class _Buckets:
 def _quotas(counts: Array, size: int) -> Array:
     """Share `size` among (groups, buckets) counts: evenly by group, and then in proportion."""
     sizes = counts.sum(axis=1, keepdims=True)
-    rising = np.sort(sizes.ravel())
-    most = ((size - (rising.cumsum() - rising)) // np.arange(len(rising), 0, -1)).max()
-    wanted = np.minimum(sizes, max(most, LEAST_ROWS))
+    wanted = np.minimum(sizes, max(even_limit(sizes, size), LEAST_ROWS))
     return np.diff(counts.cumsum(axis=1) * wanted // np.maximum(sizes, 1), axis=1, prepend=0)
 
 

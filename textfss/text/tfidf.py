@@ -278,6 +278,7 @@ def _named(counts: Dataset, census: Census, words: Sequence[str], option: str) -
         return []
     entries = entries_of(counts, words)
     found = census.among(term for _, as_words, as_stems in entries for term in as_words + as_stems)
+    found = found.where(found.docs > 0)  # A fold's batches still name the other folds' terms.
     numbers = find_terms(entries, StringTable.of(found.terms), found.docs, option)
     return sorted(found.terms.take(numbers).to_pylist())
 

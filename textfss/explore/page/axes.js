@@ -12,8 +12,8 @@ const SKEW = 12; // times the typical size that the largest value may have on a 
 const plainAxis = (title, places) => ({ title, places, low: least(places), high: most(places) });
 
 // A few large values would squash the rest. They get a scale that is logarithmic far from 0.
-function numberAxis(title, values) {
-  const sizes = values.map(Math.abs).filter(Boolean).sort();
+function numberAxis(title, values, known = values) {
+  const sizes = known.map(Math.abs).filter(Boolean).sort();
   const [typical, largest] = [sizes[Math.floor(sizes.length / 2)], sizes.at(-1)];
   if (!(largest > SKEW * typical)) return plainAxis(title, values);
   const placeOf = (value) => Math.asinh(value / typical);
@@ -37,10 +37,10 @@ function featureAxis(feature, values) {
   const [name, levels, known] = [nameOf(feature), levelsOf(feature), knownOf(values)];
   if (levels)
     return levelAxis(name, missingAs(values, levels.length), (code) => levels[code] ?? "missing");
-  const title = known.length < values.length ? `${name} (missing values at the mean)` : name;
+  const title = known.length < values.length ? `${name} (missing at the mean)` : name;
   const places = missingAs(values, mean(known));
   if (!isDate(data.features.types?.[feature])) {
-    return numberAxis(data.isText ? `weight of ${name}` : title, places);
+    return numberAxis(data.isText ? `weight of ${name}` : title, places, known);
   }
   const axis = plainAxis(title, places);
   const spots = [axis.low, (axis.low + axis.high) / 2, axis.high];

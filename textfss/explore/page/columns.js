@@ -1,11 +1,12 @@
 // Says what the list's columns hold: the methods' ranks, or figures for the chosen classes.
 
-import { classKey, className } from "./classes.js";
+import { className } from "./classes.js";
 import { contrastOf, shareHolding } from "./contrast.js";
 import { data } from "./data.js";
-import { html } from "./dom.js";
+import { html, nameTag } from "./dom.js";
 import { methods, nameOf } from "./features.js";
 import { brief, FEATURE, percent, whole } from "./format.js";
+import { classKey } from "./looks.js";
 
 // A column has a `title`, a `key` to sort by, which may be undefined, and a cell's `content`. A
 // `heading` stands for a title that would be too wide.
@@ -14,8 +15,8 @@ function kindColumn(favoured) {
     const key = (feature) => data.features.types[feature];
     return { title: "type", kind: "type", key, content: (feature) => [key(feature)] };
   }
-  const content = (term) => [classKey(favoured[term]), className(favoured[term])];
-  return { title: "class", kind: "name", key: (term) => favoured[term], content };
+  const content = (term) => [nameTag(className(favoured[term]), classKey(favoured[term]))];
+  return { title: "class", kind: "names", key: (term) => favoured[term], content };
 }
 
 const rankColumn = ({ name, ranks, scores }) => ({
@@ -29,18 +30,18 @@ const rankColumn = ({ name, ranks, scores }) => ({
 });
 
 function contrastColumns({ sides, tables, gains }) {
-  const falling = (title, figure, spell) => ({
+  const largestFirst = (title, figure, spell) => ({
     title,
     kind: "number",
     key: (feature) => -figure(feature),
     content: (feature) => [spell(figure(feature))],
   });
   const shares = sides.map((number, side) => ({
-    ...falling(`in ${className(number)}`, (term) => shareHolding(tables[term][side]), percent),
+    ...largestFirst(`in ${className(number)}`, (term) => shareHolding(tables[term][side]), percent),
     heading: ["in ", classKey(number)],
   }));
   return [
-    falling(
+    largestFirst(
       "infogain",
       (feature) => gains[feature],
       (gain) => gain.toFixed(4),
@@ -53,7 +54,12 @@ function contrastColumns({ sides, tables, gains }) {
 export function columnsFor(chosen) {
   const contrast = chosen.length ? contrastOf(chosen) : null;
   return [
-    { title: FEATURE, kind: "name", key: nameOf, content: (feature) => [nameOf(feature)] },
+    {
+      title: FEATURE,
+      kind: "names",
+      key: nameOf,
+      content: (feature) => [nameTag(nameOf(feature))],
+    },
     kindColumn(contrast?.favoured ?? data.features.favoured),
     ...(contrast ? contrastColumns(contrast) : methods.map(rankColumn)),
   ];

@@ -28,7 +28,9 @@ export const contrastOf = latestOnly((chosen) => {
   const [sides, isOneSided] = [sidesOf(chosen), chosen.length === 1];
   const tables = allFeatures.map((feature) => tableOf(feature, sides));
   const gains = tables.map(infoGain);
-  const favoured = tables.map(([one, other]) => sides[+(shareHolding(one) <= shareHolding(other))]);
+  const favoured = tables.map(
+    ([one, other]) => sides[shareHolding(one) > shareHolding(other) ? 0 : 1],
+  );
   const isOwn = (feature) =>
     !data.isText || (gains[feature] > 0 && (!isOneSided || favoured[feature] === sides[0]));
   const own = falling(allFeatures.filter(isOwn), (feature) => gains[feature]);

@@ -1,4 +1,4 @@
-// Reads the data, and unpacks the arrays that html.py compressed.
+// Reads the data, and unpacks the arrays that packing.py compressed.
 
 import { byId } from "./dom.js";
 

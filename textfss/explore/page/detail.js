@@ -1,17 +1,19 @@
 // Shows the current feature: a term's classes and passages, or a column's ranges.
 
 import { falling, most, sum, upTo } from "./arrays.js";
-import { classKey, className, colourOf, largestClasses, sidesOf } from "./classes.js";
+import { className, largestClasses, REST, sidesOf } from "./classes.js";
 import { shareHolding, tableOf } from "./contrast.js";
 import { data } from "./data.js";
-import { byId, fill, html, say } from "./dom.js";
+import { byId, fill, html, nameTag, say } from "./dom.js";
 import { classesHolding, couldBeChance, countsOf, EVERYONE, methods, nameOf } from "./features.js";
 import { brief, counted, listed, percent, ROW, whole } from "./format.js";
+import { classKey, colourOf } from "./looks.js";
 import { quotations } from "./passages.js";
 import { spellingsOf } from "./search.js";
 import { state, toggle, watch } from "./state.js";
 
 const [FIRST_BARS, MOST_BARS] = [3, 40];
+const TINY = 20; // documents
 
 function barLine(name, parts, figure) {
   const bars = parts.map(({ number, share, title = "" }) => {
@@ -22,7 +24,7 @@ function barLine(name, parts, figure) {
   return html(
     "div",
     { class: "bars" },
-    html("span", { class: "name", title: name }, name),
+    nameTag(name),
     html("span", { class: "bar" }, ...bars),
     html("span", { class: "number" }, figure),
   );
@@ -32,8 +34,10 @@ function showTerm(term) {
   const wanted = state.classes.length ? state.classes : state.hitsIn;
   const shareIn = (number) => shareHolding(countsOf(term, number));
   const { favoured } = data.features;
+  // In a tiny class any term may have a large share.
+  const weight = (number) => countsOf(term, number)[1] / (data.sizes[number] + TINY);
   const holding = falling(classesHolding(term), (number) =>
-    number === favoured[term] ? 2 : shareIn(number),
+    number === favoured[term] ? 1 : weight(number),
   );
   const classes = [...new Set([...wanted, ...holding])].slice(0, MOST_BARS);
   const widest = most(classes.map(shareIn)) || 1;
@@ -44,6 +48,10 @@ function showTerm(term) {
       `${whole(countsOf(term, number)[1])} of ${whole(data.sizes[number])}`,
     ),
   );
+  byId("counts").style.setProperty(
+    "--figure",
+    `${most(bars.map((bar) => bar.lastChild.textContent.length))}ch`,
+  );
   const more = bars.slice(FIRST_BARS);
   const others = new Set([...wanted, ...holding]).size - FIRST_BARS;
   fill(byId("counts"), [
@@ -53,9 +61,10 @@ function showTerm(term) {
   ]);
   fill(byId("passages"), quotations(term, holding, wanted));
   const spellings = listed(spellingsOf(term), 6);
+  const documents = counted(countsOf(term, EVERYONE)[1], ROW);
   say(
     "detail-note",
-    `In ${counted(countsOf(term, EVERYONE)[1], ROW)}, as ${spellings}. Its stem is ${data.features.names[term]}.`,
+    `In ${documents}. Its stem is ${data.features.names[term]}, as in ${spellings}.`,
   );
 }
 
@@ -80,9 +89,10 @@ function showColumn(column) {
         title: `${className(number)}: ${whole(table[at][range])}, ${percent(share)}`,
       };
     });
+    const rest = { number: REST, share: Math.max(1 - sum(parts.map(({ share }) => share)), 0) };
     return barLine(
       names[range],
-      parts.filter(({ share }) => share),
+      [...parts, rest].filter(({ share }) => share > 1e-9),
       whole(totals[range]),
     );
   });
@@ -97,6 +107,9 @@ function showColumn(column) {
     used.length > 1
       ? `The classes’ shares of the ${ROW}s in each range:`
       : "No range of it tells more than another.",
+    classes.length < largestClasses.length &&
+      !sides &&
+      `(all but the ${MOST_BARS} largest classes are grey)`,
     used.length > ranges.length && `(the largest ${ranges.length} of ${whole(used.length)})`,
   );
 }
@@ -107,12 +120,14 @@ function showRanks(feature) {
     .map(
       ({ name, ranks, scores }) => `${name} ${whole(ranks[feature])} (${brief(scores[feature])})`,
     );
+  const scope =
+    state.classes.length && data.classes.length > 2 ? " before any class was chosen" : "";
   const q = data.features.q[feature];
-  const verdict = couldBeChance(feature) ? "so it could be chance" : "so it is hardly chance";
+  const verdict = couldBeChance(feature) ? "so it could be chance" : "so it is no mere chance";
   say(
     "ranks",
-    ranks.length && `Ranks and scores: ${ranks.join(", ")}.`,
-    q !== null && `Its q is ${brief(q)}, ${verdict}.`,
+    ranks.length && `Ranks and scores${scope}: ${ranks.join(", ")}.`,
+    q !== null && `Its q${scope} is ${q < 0.001 ? "under 0.001" : brief(q)}, ${verdict}.`,
   );
 }
 

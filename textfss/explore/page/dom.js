@@ -25,6 +25,16 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const option = (value, text) => html("option", { value }, text);
 
+// Where it has too little room, a long name keeps its end.
+export function nameTag(name, ...before) {
+  const letters = [...name];
+  const cut = letters.length > 10 ? -Math.min(Math.floor(letters.length / 3), 7) : letters.length;
+  const parts = [letters.slice(0, cut), letters.slice(cut)].map((part) =>
+    html("span", {}, part.join("")),
+  );
+  return html("span", { class: "name", title: name }, ...before, ...parts);
+}
+
 export function say(id, ...sentences) {
   byId(id).textContent = sentences.filter(Boolean).join(" ");
 }

@@ -4,7 +4,7 @@ import { remembered, upTo } from "./arrays.js";
 import { data, sparseRows } from "./data.js";
 import { brief, dateText, isDate } from "./format.js";
 
-const { names, words, types, levels, ranges, implicit, q } = data.features;
+const { names, words, types, ranges, implicit, q } = data.features;
 const quoted = new Map(data.features.quoted);
 const countRow = sparseRows(data.features.counts);
 const firstRanges = [0];
@@ -13,7 +13,7 @@ for (const some of ranges ?? []) firstRanges.push(firstRanges.at(-1) + some.leng
 export const allFeatures = upTo(names.length);
 export const nameOf = (feature) => (words ?? names)[feature];
 export const argumentOf = (feature) => `--feature ${quoted.get(feature) ?? names[feature]}`;
-export const levelsOf = (feature) => levels?.[feature];
+export const levelsOf = (feature) => data.rows.levels?.[feature];
 export const cellsOf = remembered(sparseRows(data.rows.cells));
 export const couldBeChance = (feature) => q[feature] >= data.chance;
 

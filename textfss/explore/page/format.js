@@ -15,9 +15,11 @@ export function counted(number, noun) {
   return `${whole(number)} ${noun}${number === 1 ? "" : ending}`;
 }
 
+// Names often differ only at one end, so the middle goes.
 export function short(text, limit) {
-  const letters = [...text];
-  return letters.length > limit ? `${letters.slice(0, limit - 1).join("")}…` : text;
+  const [letters, half] = [[...text], Math.floor(limit / 2)];
+  if (letters.length <= limit) return text;
+  return [...letters.slice(0, half), "…", ...letters.slice(1 - half)].join("");
 }
 
 export function listed(names, limit) {

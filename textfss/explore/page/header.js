@@ -1,6 +1,7 @@
 // Names the data, and lets the user choose one or two classes.
 
-import { allClasses, className, sidesOf } from "./classes.js";
+import { allClasses, className } from "./classes.js";
+import { contrastOf } from "./contrast.js";
 import { data } from "./data.js";
 import { byId, fill, option, say } from "./dom.js";
 import { allFeatures, couldBeChance } from "./features.js";
@@ -12,13 +13,15 @@ export function headerPanel() {
   const options = () =>
     allClasses.map((at) => option(at, `${short(className(at), 60)} (${whole(data.sizes[at])})`));
   const unchosen =
-    data.target === null ? "all" : `${short(className(sidesOf([])[0]), 60)}, as ranked`;
+    data.target === null ? "all" : `none: ${short(className(data.target), 40)} is tested`;
   fill(one, [option("", unchosen), ...options()]);
   fill(other, [option("", "the rest"), ...options()]);
 
   const choose = () => {
     const values = one.value ? [one.value, other.value].filter(Boolean) : [];
-    change({ classes: [...new Set(values)].map(Number) });
+    const classes = [...new Set(values)].map(Number);
+    const best = classes.length ? contrastOf(classes).own[0] : 0;
+    change({ classes, current: best ?? state.current, hitsIn: [] });
   };
   one.addEventListener("change", choose);
   other.addEventListener("change", choose);

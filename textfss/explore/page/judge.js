@@ -1,7 +1,8 @@
 // Works out a selection's figures for the chosen classes, and remembers them.
 
 import { latestOnly, remembered } from "./arrays.js";
-import { crossValidated, foldsOf } from "./bayes.js";
+import { crossValidated, FOLDS, foldsOf } from "./bayes.js";
+import { cellsOf } from "./features.js";
 import { projectionCoordinates, treeCoordinates, valuesAt } from "./points.js";
 import { principalPlaces } from "./projection.js";
 import { heldRows, taskOf } from "./task.js";
@@ -28,6 +29,9 @@ export const judgeOf = latestOnly((chosen) => {
     task,
     y, // of the drawn rows
     valuesOf,
+    canTest: FOLDS > 1 && task.tested.length > 0,
+    // A term of every document weighs 0, so this goes by the cells that are stored.
+    holdersOf: remembered((term) => new Set(cellsOf(term).indices.map((row) => places[row]))),
     tree,
     figures: forAnyOrder((selection) => crossValidated(selection, task, folds)),
     merits: (selection) => treeMerits(tree(selection), y),

@@ -30,22 +30,25 @@ function sorted(features, key, direction) {
   return [...ranked, ...features.filter((feature) => keys.get(feature) === undefined)];
 }
 
-function listNote(typed, count) {
+function searchNote(found, isGuess) {
+  const among = `the ${counted(allFeatures.length, FEATURE)}`;
+  if (isGuess) return "No term is spelled so. These start like it, or like one of its words.";
+  if (found.length || !data.isText) return `${whole(found.length)} found among ${among}.`;
+  return `None of ${among} matches. Stop words are left out, and --vocab keeps rarer words.`;
+}
+
+function listNote() {
   const held = counted(allFeatures.length, FEATURE);
   const among =
     allFeatures.length < data.width ? `the best ${held} of ${whole(data.width)}` : `all ${held}`;
-  if (typed && !count && data.isText) {
-    return `None of ${among} matches. Stop words are left out, and --vocab keeps rarer words.`;
-  }
-  if (typed) return `${whole(count)} found among ${among}.`;
   if (!state.classes.length) return `Ranks of ${among}; 1 is the best.`;
-  const { sides } = contrastOf(state.classes);
+  const { sides, own } = contrastOf(state.classes);
   if (!data.isText) return `For ${sidesText(sides)}, by each column’s ranges.`;
   const whose =
     state.classes.length > 1
       ? `tell ${sides.map(className).join(" from ")}`
       : `favour ${className(sides[0])}`;
-  return `The ${counted(count, "term")} that ${whose}.`;
+  return `The ${counted(own.length, "term")} that ${whose}.`;
 }
 
 export function listPanel() {
@@ -54,7 +57,7 @@ export function listPanel() {
   const ticked = {
     title: "ticked",
     heading: ["✓"],
-    key: (feature) => +!state.selection.includes(feature),
+    key: (feature) => (state.selection.includes(feature) ? 0 : 1),
   };
   let [columns, sorting, shown] = [[], {}, []];
 
@@ -67,8 +70,7 @@ export function listPanel() {
     });
     const cells = columns.slice(1).map((column, at) => {
       const kind = at + 1 === sorting.figures ? `${column.kind} sorted` : column.kind;
-      const cell = html(at ? "td" : "th", { class: kind }, ...column.content(feature));
-      return column.kind === "name" ? Object.assign(cell, { title: cell.textContent }) : cell;
+      return html(at ? "td" : "th", { class: kind }, ...column.content(feature));
     });
     const onclick = () => box.focus();
     return html("tr", { onclick }, html("td", {}, html("label", {}, box)), ...cells);
@@ -102,20 +104,17 @@ export function listPanel() {
 
   function refill() {
     const wanted = typed.value.trim();
-    const isNarrowed = state.classes.length && !wanted && sorting.column;
-    const features = isNarrowed ? contrastOf(state.classes).own : allFeatures;
-    const order = sorted(features, columns[sorting.column].key, sorting.direction);
-    shown = wanted ? search(wanted, order) : order;
+    const { key } = columns[sorting.column];
+    const own = state.classes.length && !wanted ? contrastOf(state.classes).own : allFeatures;
+    const features = key === ticked.key ? [...new Set([...own, ...state.selection])] : own;
+    const order = sorted(features, key, sorting.direction);
+    const { found, isGuess } = wanted ? search(wanted, order) : { found: order };
+    shown = found;
     body.replaceChildren();
     scroller.scrollTop = 0;
     grow();
     fit();
-    say("listed", listNote(wanted, shown.length));
-  }
-
-  function refillAndShowFirst() {
-    refill();
-    if (shown.length) change({ current: shown[0], hitsIn: [] });
+    say("listed", wanted ? searchNote(found, isGuess) : listNote());
   }
 
   function sort(column, direction) {
@@ -138,7 +137,6 @@ export function listPanel() {
   }
 
   watch(["classes"], () => {
-    const isOpening = !columns.length;
     columns = [ticked, ...columnsFor(state.classes)];
     fill(table.tHead, [html("tr", {}, ...columns.map(headCell))]);
     fill(
@@ -146,12 +144,15 @@ export function listPanel() {
       columns.map(({ title }, at) => option(at, title)),
     );
     sort(FIRST_FIGURES, 1);
-    (isOpening ? refill : refillAndShowFirst)();
+    refill();
   });
   watch(["selection", "current"], mark);
   addEventListener("resize", fit);
 
-  typed.addEventListener("input", refillAndShowFirst);
+  typed.addEventListener("input", () => {
+    refill();
+    if (shown.length) change({ current: shown[0], hitsIn: [] });
+  });
   sortBy.addEventListener("change", () => {
     sort(Number(sortBy.value), 1);
     refill();

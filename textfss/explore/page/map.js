@@ -1,11 +1,12 @@
 // Maps the terms by how many documents hold them in each of two classes.
 
 import { falling, most, noise, sum, upTo } from "./arrays.js";
-import { className, IS_BINARY, largestClasses, pairColours, REST, sidesOf } from "./classes.js";
+import { className, IS_BINARY, largestClasses, REST, sidesOf } from "./classes.js";
 import { contrastOf, shareHolding } from "./contrast.js";
 import { byId, say, svg } from "./dom.js";
 import { allFeatures, nameOf } from "./features.js";
 import { brief, percent, short, whole } from "./format.js";
+import { pairColours } from "./looks.js";
 import { frame, onResize, widthOf } from "./plot.js";
 import { pointable } from "./pointing.js";
 import { change, state, watch } from "./state.js";
@@ -79,7 +80,7 @@ export function mapPanel() {
     say(
       "map-note",
       !hasSides && !IS_BINARY && "The two largest classes; choose others above.",
-      "On the dashed line a term is as common in both. Click one for its hits.",
+      "Click a term for its hits. Ticked ones have a ring, and equal ones are moved a little apart.",
     );
     const { sides, tables, gains, favoured } = contrast;
     const terms = falling(
@@ -96,7 +97,7 @@ export function mapPanel() {
     );
     const place = frame(plot, across, up, 8);
     // Terms with equal counts would hide each other, so each moves by under half a document.
-    const at = (term, side) => scaledCount(tables[term][side][1] + 0.9 * noise(term, side));
+    const at = (term, side) => scaledCount(tables[term][side][1] + 0.7 * noise(term, side));
     spots = terms.map((term) => ({ key: term, x: place.x(at(term, 1)), y: place.y(at(term, 0)) }));
     const even = upTo(61)
       .map((step) => (step ? 10 ** (step / 10 - 6) : 0))

@@ -3,7 +3,7 @@
 import { least, most, sum } from "./arrays.js";
 import { allClasses, className, IS_BINARY, largestClasses } from "./classes.js";
 import { data } from "./data.js";
-import { byId, fill, html, option, say, svg } from "./dom.js";
+import { byId, fill, html, nameTag, option, say, svg } from "./dom.js";
 import { FEATURE, percent, ROW, short } from "./format.js";
 import { state, watch } from "./state.js";
 
@@ -17,14 +17,28 @@ function probability({ prior, slopes }, total) {
 
 function ruler() {
   const ticks = [-100, -50, 0, 50, 100].map((points) =>
-    svg("text", { x: along(points), y: 14, "text-anchor": "middle" }, String(points)),
+    svg("text", { x: along(points), y: 11, "text-anchor": "middle" }, String(points)),
   );
   return html(
     "div",
     { class: "line ruler" },
-    svg("svg", { "aria-hidden": true }, ...ticks),
+    html("div", { class: "scale" }, svg("svg", { "aria-hidden": true }, ...ticks)),
     html("b", { class: "number" }, "points"),
   );
+}
+
+// Names the two ends of a line. The room beside them gives way if they are close.
+function endLabels(ranges, points) {
+  const [low, high] = [least(points), most(points)];
+  const [before, after] = [low, -high].map((end) => {
+    const room = html("i");
+    room.style.flexBasis = `calc(${along(end)} - 2em)`;
+    return room;
+  });
+  const names = [...new Set([low, high])].map((end) =>
+    html("span", {}, ranges[points.indexOf(end)]),
+  );
+  return html("div", { class: "ends", "aria-hidden": true }, before, ...names, after);
 }
 
 export function nomogramPanel() {
@@ -43,7 +57,7 @@ export function nomogramPanel() {
       onchange: () => choose(choices.selectedIndex - 1),
     });
     fill(choices, [option("", "unknown"), ...ranges.map((range, code) => option(code, range))]);
-    const dot = svg("circle", { class: "chosen", cy: 12, r: 6 });
+    const dot = svg("circle", { class: "chosen", cy: 7, r: 6 });
     const figure = html("span", { class: "number" });
     refreshers.push(() => {
       const code = ranges.indexOf(known.get(name));
@@ -56,18 +70,18 @@ export function nomogramPanel() {
     const values = points.map((value, code) =>
       svg(
         "circle",
-        { class: "value", cx: along(value), cy: 12, r: 3.5, onclick: () => choose(code) },
+        { class: "value", cx: along(value), cy: 7, r: 3.5, onclick: () => choose(code) },
         svg("title", {}, ranges[code]),
       ),
     );
     const line = fill(svg("svg", { "aria-hidden": true }), [
-      svg("line", { class: "grid", x1: along(0), x2: along(0), y2: 24 }),
+      svg("line", { class: "grid", x1: along(0), x2: along(0), y2: 15 }),
       svg("line", {
         class: "rule",
         x1: along(least(points)),
         x2: along(most(points)),
-        y1: 12,
-        y2: 12,
+        y1: 7,
+        y2: 7,
       }),
       ...values,
       dot,
@@ -75,9 +89,9 @@ export function nomogramPanel() {
     return html(
       "div",
       { class: "line" },
-      html("span", { class: "name", title: name }, name),
+      nameTag(name),
       choices,
-      line,
+      html("div", { class: "scale" }, endLabels(ranges, points), line),
       figure,
     );
   }
@@ -85,7 +99,7 @@ export function nomogramPanel() {
   function refresh() {
     const total = sum(refreshers.map((refreshLine) => refreshLine()));
     say(
-      "verdict",
+      "probability",
       refreshers.length &&
         `${(total * chart.scale).toFixed(1)} points: the probability of ${className(chart.target)} is ` +
           `${percent(probability(chart, total))} (prior ${percent(chart.prior)})`,
@@ -112,7 +126,7 @@ export function nomogramPanel() {
     allClasses.map((number) => option(number, short(className(number), 60))),
   );
   // Of two classes, the rarer is the one of interest.
-  target.value = data.target ?? largestClasses[+IS_BINARY];
+  target.value = data.target ?? largestClasses[IS_BINARY ? 1 : 0];
   target.addEventListener("change", build);
   watch(["classes"], () => {
     target.value = state.classes[0] ?? target.value;

@@ -1,8 +1,8 @@
 // Gathers the rows that share a spot, and draws them as one pie of their classes.
 
 import { falling, most, noise, tally } from "./arrays.js";
-import { colourOf, marker } from "./classes.js";
 import { svg } from "./dom.js";
+import { colourOf, marker } from "./looks.js";
 
 const MARKER_RADIUS = 3.4;
 export const LARGEST_RADIUS = 24;

@@ -14,7 +14,7 @@ export const widthOf = (text) => measurer.measureText(text).width;
 const drawnSizes = new Map();
 const sizeOfPlot = ({ parentNode }) => `${parentNode.clientWidth} ${parentNode.clientHeight}`;
 
-export function roundTicks(low, high, count, spell = String) {
+function roundTicks(low, high, count, spell = String) {
   if (!(high > low)) return [[low, spell(Number(low.toPrecision(6)))]];
   const power = 10 ** Math.floor(Math.log10((high - low) / count));
   const step =

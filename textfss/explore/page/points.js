@@ -38,8 +38,8 @@ export function missingAs(values, standIn) {
 
 // Gives numbers a range of 1. A column whose many levels tell nothing has just one.
 function scaled(feature, values) {
-  if (levelsOf(feature))
-    return data.rows.guards.isNoise[feature] ? values.map((code) => code * 0) : values;
+  if (data.rows.isFlat[feature]) return values.map((code) => (Number.isNaN(code) ? code : 0));
+  if (levelsOf(feature)) return values;
   const [low, high] = [least(knownOf(values)), most(knownOf(values))];
   const anchor = Math.min(Math.max(0, low), high);
   return values.map((value) => (value - anchor) / (high - low || 1));
@@ -55,23 +55,37 @@ export function treeCoordinates(selection, valuesOf) {
   if (data.isText) return onOneScale(selection.map(valuesOf));
   return selection.map((feature) => {
     const values = scaled(feature, valuesOf(feature));
-    const isLevel = levelsOf(feature) || data.rows.guards.missingTells[feature];
+    const isLevel = levelsOf(feature) || data.rows.missingTells[feature];
     return missingAs(values, isLevel ? APART : mean(knownOf(values)));
   });
 }
 
+function sparseColumn(values) {
+  const rows = nonZero(values);
+  const cells = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) cells[at] = values[rows[at]];
+  return { rows, cells };
+}
+
 function indicators(codes) {
-  const levels = [...new Set(knownOf(codes))].sort((a, b) => a - b);
-  return levels.map((level) => codes.map((code) => (Number.isNaN(code) ? NaN : +(code === level))));
+  const [holders, missing] = [[], []];
+  codes.forEach((code, row) => {
+    if (!Number.isNaN(code)) holders[code] ??= [];
+    (holders[code] ?? missing).push(row);
+  });
+  return holders.filter(Boolean).map((own) => {
+    const share = own.length / (codes.length - missing.length);
+    const cells = new Float64Array(own.length + missing.length).fill(1).fill(share, own.length);
+    return { rows: Int32Array.from([...own, ...missing]), cells };
+  });
 }
 
 // Returns sparse columns, with one for each level of a nominal, and missing values at the mean.
 export function projectionCoordinates(selection, valuesOf) {
-  const encoded = (feature) => {
+  if (data.isText) return onOneScale(selection.map(valuesOf)).map(sparseColumn);
+  return selection.flatMap((feature) => {
     const values = scaled(feature, valuesOf(feature));
-    const columns = levelsOf(feature) ? indicators(values) : [values];
-    return columns.map((column) => missingAs(column, mean(knownOf(column))));
-  };
-  const columns = data.isText ? onOneScale(selection.map(valuesOf)) : selection.flatMap(encoded);
-  return columns.map((values) => ({ values, holders: nonZero(values) }));
+    if (levelsOf(feature)) return indicators(values);
+    return sparseColumn(missingAs(values, mean(knownOf(values))));
+  });
 }

@@ -9,18 +9,17 @@ const dot = (one, other) => one.reduce((total, value, at) => total + value * oth
 
 function placesOn(axis, columns, count) {
   const places = new Float64Array(count);
-  columns.forEach(({ values, holders }, column) => {
-    for (let at = 0; at < holders.length; at++)
-      places[holders[at]] += axis[column] * values[holders[at]];
+  columns.forEach(({ rows, cells }, column) => {
+    for (let at = 0; at < rows.length; at++) places[rows[at]] += axis[column] * cells[at];
   });
   const centre = mean(places);
   return places.map((place) => place - centre);
 }
 
 function weightsFor(places, columns) {
-  return Float64Array.from(columns, ({ values, holders }) => {
+  return Float64Array.from(columns, ({ rows, cells }) => {
     let weight = 0;
-    for (let at = 0; at < holders.length; at++) weight += places[holders[at]] * values[holders[at]];
+    for (let at = 0; at < rows.length; at++) weight += places[rows[at]] * cells[at];
     return weight;
   });
 }
@@ -34,11 +33,11 @@ function unitApartFrom(earlier, vector) {
 }
 
 function strongestAxis(columns, count, earlier) {
-  const cells = count + sum(columns.map(({ holders }) => holders.length));
+  const cells = count + sum(columns.map(({ rows }) => rows.length));
   const steps = Math.min(Math.max(PRODUCTS / cells, LEAST_STEPS), MOST_STEPS);
   let axis = unitApartFrom(
     earlier,
-    Float64Array.from(columns, (_, at) => noise(at, +!earlier)),
+    Float64Array.from(columns, (_, at) => noise(at, earlier ? 0 : 1)),
   );
   for (let step = 0, settled = false; step < steps && !settled; step++) {
     const next = unitApartFrom(earlier, weightsFor(placesOn(axis, columns, count), columns));

@@ -2,12 +2,13 @@
 
 import { falling, tally, upTo } from "./arrays.js";
 import { axisChoices } from "./axes.js";
-import { classKey, className, hasLook } from "./classes.js";
+import { className } from "./classes.js";
 import { data } from "./data.js";
 import { byId, fill, html, option, say, svg } from "./dom.js";
 import { nameOf, valueText } from "./features.js";
 import { counted, FEATURE, listed, ROW, short, whole } from "./format.js";
 import { judgeOf } from "./judge.js";
+import { classKey, hasLook } from "./looks.js";
 import { LARGEST_RADIUS, pileMark, pilesOf, radiusFor, spreadPlaces } from "./piles.js";
 import { frame, onResize } from "./plot.js";
 import { pointable } from "./pointing.js";
@@ -16,6 +17,8 @@ import { shareByChance } from "./tree.js";
 
 const classAt = ({ task, y }, row) => task.classes[y[row]];
 
+const holdsNone = ({ holdersOf }, row) => !state.selection.some((term) => holdersOf(term).has(row));
+
 function describePile({ rows }) {
   const judge = judgeOf(state.classes);
   const classes = falling(tally(rows.map((row) => classAt(judge, row))), ([, count]) => count);
@@ -23,10 +26,11 @@ function describePile({ rows }) {
   const shared = state.selection.filter((feature) =>
     rows.every((row) => Object.is(judge.valuesOf(feature)[row], valueIn(feature))),
   );
+  const held = (term) => rows.every((row) => judge.holdersOf(term).has(row));
   const facts = data.isText
-    ? shared.filter(valueIn).map(nameOf)
+    ? state.selection.filter(held).map(nameOf)
     : shared.map((feature) => `${nameOf(feature)}: ${valueText(feature, valueIn(feature))}`);
-  const isEmpty = data.isText && !facts.length && shared.length === state.selection.length;
+  const isEmpty = data.isText && rows.every((row) => holdsNone(judge, row));
   return [
     rows.length > 1
       ? counted(rows.length, ROW)
@@ -42,21 +46,19 @@ function describePile({ rows }) {
   ];
 }
 
-function caption({ task, y, valuesOf }, edges, hasPies) {
+function caption(judge, edges, hasPies) {
+  const { task, y } = judge;
   const within = edges.filter(({ from, to }) => y[from] === y[to]).length;
-  const columns = state.selection.map(valuesOf);
-  const empty =
-    data.isText && upTo(y.length).filter((row) => columns.every((weights) => !weights[row])).length;
-  const isAll = y.length === task.rows.length && data.rows.ids.length === data.rowCount;
+  const empty = data.isText && upTo(y.length).filter((row) => holdsNone(judge, row)).length;
+  const distinct = task.rows.filter((row) => data.rows.isDistinct[row]).length;
+  const isAll = y.length === distinct && data.rows.ids.length === data.rowCount;
   return [
-    isAll
-      ? `All ${counted(y.length, ROW)}.`
-      : `A sample of ${counted(y.length, ROW)}, without copies.`,
+    `${isAll ? "All" : "A sample of"} ${counted(y.length, distinct < task.rows.length ? `distinct ${ROW}` : ROW)}.`,
     empty && `${whole(empty)} hold none of these terms.`,
     hasPies && `A pie is the ${ROW}s on one spot.`,
     `In their tree on the ${counted(state.selection.length, FEATURE)}, ${whole(within)} of ${counted(edges.length, "edge")}`,
     `stay within a class, where chance gives ${whole(Math.round(shareByChance(y) * edges.length))}.`,
-    "The rest are drawn bolder.",
+    "The rest are the stronger lines.",
   ];
 }
 

@@ -36,5 +36,6 @@ export function search(typed, features) {
   const within = matching(features, (key) => key.includes(wanted));
   const classes = data.classes.map((name) => folded(name).includes(wanted));
   const ofClass = features.filter((feature) => classes[data.features.favoured?.[feature]]);
-  return [...new Set([...exact, ...starting, ...guessed, ...within, ...ofClass])];
+  const found = [...new Set([...exact, ...starting, ...guessed, ...within, ...ofClass])];
+  return { found, isGuess: guessed.length > 0 };
 }

@@ -159,13 +159,20 @@ def _missing_apart(cells: Sparse, telling: Array) -> list[int]:
     """List the telling columns, but only the first of any that are mostly missing together."""
     if not len(columns := np.flatnonzero(telling)):
         return []
-    cells, firsts = cells.take_columns(columns), list[int]()
-    lacks = cells.with_data(np.isnan(cells.data).astype(float)).without_zeros()
-    both = lacks.scatter(np.zeros(len(columns)))
-    for at in range(len(columns)):
-        either = both.diagonal()[firsts] + both[at, at] - both[at, firsts]
-        firsts += [at] * bool((2 * both[at, firsts] <= either).all())
+    firsts: list[int] = []
+    for at, twins in enumerate(missing_together(cells.take_columns(columns))):
+        if not twins[firsts].any():
+            firsts.append(at)
     return columns[firsts].tolist()
+
+
+def missing_together(cells: Sparse) -> Array:
+    """Mask the pairs of columns, (columns, columns), that are mostly missing together."""
+    if not cells.width:
+        return np.zeros((0, 0), bool)
+    lacks = cells.with_data(np.isnan(cells.data).astype(float)).without_zeros()
+    both = lacks.scatter(np.zeros(cells.width))
+    return np.asarray(2 * both > both.diagonal() + both.diagonal()[:, None] - both)
 
 
 def log_odds(joint: Array) -> Array:

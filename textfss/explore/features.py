@@ -39,7 +39,7 @@ def described(data: Labelled, source: Dataset, chosen: list[int], q: Array) -> C
         "spellings": _spellings(source, columns.names),
         "favoured": np.array(favoured),
         "docs": np.array(terms.docs),
-        "counts": sparse(_by_class(data, data.features.take_columns(chosen).presence)),
+        "counts": sparse(_term_counts(data)[np.array(chosen)]),
     }
 
 
@@ -60,6 +60,12 @@ def _ranges(data: Labelled, chosen: list[int]) -> Content:
         np.searchsorted(codes, index.implicit[at]) for codes, at in zip(values, chosen, strict=True)
     ]
     return {"ranges": pa.array(names), "implicit": np.array(implicit), "counts": sparse(explicit)}
+
+
+def _term_counts(data: Labelled) -> Sparse:
+    """Count the documents as (terms, classes), with all the documents as one more class."""
+    parts = data.present, Sparse.from_dense(data.anywhere[None] * 1.0)
+    return Sparse.stack([part.with_data(part.data.astype(np.int64)) for part in parts]).transposed()
 
 
 def _by_class(data: Labelled, indicators: Sparse) -> Sparse:

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textfss.arrays.interning import StringTable
-from textfss.arrays.offsets import offsets_of
+from textfss.arrays.offsets import offsets_of, ranges
 from textfss.arrays.sparse import Sparse
 from textfss.arrays.strings import own_buffers, string_array
 from textfss.data.dataset import Dataset
@@ -30,6 +30,7 @@ MAX_BYTES = 1_500_000  # in all the passages
 HITS = 4  # for a term in a class
 CONTEXT, LEAST_CONTEXT = 85, 15  # bytes on each side of a hit
 _WISHES = 100_000
+_HOLDERS = 2_000_000  # pairs of a term and a document, among which the wishes are made
 _SEARCHED = 30_000_000  # characters in all
 _PART_ROWS = 1_000
 _FIRST_SPACE, _LAST_SPACE = re.compile(rb"\s+"), re.compile(rb"\s+\S*\Z")
@@ -116,8 +117,10 @@ def _wishes(data: Labelled, terms: list[int], classes: Array) -> Array:
 
     Each term first gets a hit where it is commonest. Then go the classes that have it most.
     """
-    holders = data.features.take_columns(terms).by_row.transposed()
-    rows, owners = holders.indices, holders.row_of_cells().astype(np.int64)
+    holders = data.features.by_row.transposed()
+    starts, docs = holders.indptr[terms], np.diff(holders.indptr)[terms]
+    docs = np.minimum(docs, even_limit(docs, _HOLDERS))
+    rows, owners = holders.indices[ranges(starts, docs)], np.repeat(np.arange(len(terms)), docs)
     keys = owners * (len(data.classes) + 1) + classes[rows]
     _, pairs, counts = np.unique(keys, return_inverse=True, return_counts=True)
     ranks = rank_in_class(pairs)

@@ -11,7 +11,7 @@ from textfss.data.dataset import Dataset
 from textfss.evaluation.splits import against_rest, fold_numbers, in_memory
 from textfss.explore.packing import Content, as_json, rounded, sparse
 from textfss.learning.features import Features
-from textfss.learning.folds import stratified_sample
+from textfss.learning.folds import folds_of, stratified_sample
 from textfss.learning.labelled import Labelled
 from textfss.learning.learners.bayes import flat_columns, least_deviations, missing_together
 from textfss.learning.problem import Problem, best_columns, mean_infogain
@@ -29,46 +29,57 @@ _TRIAL_ROWS = 1_000
 
 def held(data: Labelled, source: Dataset, columns: list[int], method: Method) -> Content:
     """Return the rows that fit, by column. `source` is the table, or the text before pass 2."""
-    problem, batches = shown_problem(data, method), data.dataset.take(columns).loaded()
+    problem, batches = shown_problem(data, method), data.dataset.loaded()
     ids = pa.concat_arrays([batch.ids for batch in batches]).take(data.order)
-    cells = Sparse.from_matrix(gather([batch.cells for batch in batches], data.order))
-    rows = stratified_sample(problem.y, _room(cells, ids))
-    shown = with_levels_in_use(Features(data.columns.take(columns), cells[rows]))
-    by_column, folds = Sparse.from_matrix(shown.values).transposed(), _folds(data, source, method)
+
+    def cells_of(rows: Array | slice) -> Sparse:
+        cells = gather([batch.cells for batch in batches], data.order[rows])
+        return Sparse.from_matrix(cells).take_columns(columns)
+
+    rows = stratified_sample(problem.y, _room(cells_of(slice(_TRIAL_ROWS)), ids[:_TRIAL_ROWS]))
+    if len(rows) < data.rows:
+        problem = problem.take_rows(rows)
+        folds = folds_of(problem, DEFAULT_FOLDS)
+    else:
+        folds = _folds_of_evaluate(data, source, method)
+    shown = with_levels_in_use(Features(data.columns.take(columns), cells_of(rows)))
     distinct = np.zeros(len(rows), bool)
-    distinct[np.unique(problem.copies[rows], return_index=True)[1]] = True
+    distinct[np.unique(problem.copies, return_index=True)[1]] = True
     distinct |= method.textbook
     candidates, size = np.flatnonzero(distinct), method.rows or TREE_ROWS
     content = {
         "ids": ids.take(rows),
         "members": sparse(data.membership[rows].transposed()),
-        "cells": sparse(by_column),
-        "folds": folds[rows],
+        "cells": sparse(Sparse.from_matrix(shown.values).transposed()),
+        "folds": folds,
         "isDistinct": distinct,
-        "drawn": candidates[stratified_sample(problem.y[rows[candidates]], size)],
+        "drawn": candidates[stratified_sample(problem.y[candidates], size)],
         "mostDrawn": size,
     }
     if terms := data.columns.terms:
         lengths = _lengths(data)[rows] if terms.normalize else np.ones(len(rows))
         weighing = {"weight": terms.weight, "documents": terms.documents}
         return content | weighing | {"lengths": rounded(lengths, 6)}
-    fitted = (np.flatnonzero(folds != fold) for fold in range(folds.max() + 1))
+    features = data.features.take_rows(rows)  # These still have the columns that are noise.
     return content | {
         "levels": pa.array([shown.columns.levels.get(name) for name in shown.columns.names]),
         "levelCounts": data.features.level_counts[columns].clip(1),
         "isFlat": flat_columns(problem)[columns],
         "missingTells": problem.features.missing_is_value[columns],
-        "guards": map_all(partial(_fold_guards, data, problem, columns), fitted),
+        "guards": map_all(
+            lambda fold: _fold_guards(problem, features, columns, folds != fold),
+            range(folds.max() + 1),
+        ),
     }
 
 
-def _room(cells: Sparse, ids: pa.Array) -> int:
-    trial = cells[:_TRIAL_ROWS]
-    size = len(as_json(trial.data)) + 2 * len(trial.data) + len(as_json(ids[:_TRIAL_ROWS]))
+def _room(trial: Sparse, ids: pa.Array) -> int:
+    """Return how many rows like these fit."""
+    size = len(as_json(trial.data)) + 2 * len(trial.data) + len(as_json(ids))
     return int(np.clip(MAX_BYTES * len(trial) / size, LEAST_ROWS, MAX_ROWS))
 
 
-def _folds(data: Labelled, source: Dataset, method: Method) -> Array:
+def _folds_of_evaluate(data: Labelled, source: Dataset, method: Method) -> Array:
     """Return each row's fold. A single fold says that the rows are too alike to test."""
     labelled = zip(source.batches, data.dataset.batches, strict=True)
     dataset = replace(source, batches=[replace(b, labels=like.labels) for b, like in labelled])
@@ -89,13 +100,13 @@ def _lengths(data: Labelled) -> Array:
     return np.sqrt(np.concatenate(squares))[data.order]
 
 
-def _fold_guards(data: Labelled, problem: Problem, columns: list[int], rows: Array) -> Content:
-    """Return what naive Bayes settles about each column, when it is fitted on these rows."""
-    if not len(rows):
+def _fold_guards(
+    problem: Problem, features: Features, columns: list[int], is_fitted: Array
+) -> Content:
+    """Return what naive Bayes settles about each column, when it is fitted on the masked rows."""
+    if not len(rows := np.flatnonzero(is_fitted)):
         return {}
-    fitted = Problem.of(
-        data.features.take_rows(rows), problem.y[rows], problem.classes, data.method
-    )
+    fitted = Problem.of(features.take_rows(rows), problem.y[rows], problem.classes, problem.method)
     least = fitted.features.scaling.spans * least_deviations(fitted)
     telling = np.flatnonzero(fitted.features.missing_is_value[columns])
     if len(telling) > 1:  # `evaluate` hands them over by InfoGain, and the first of twins counts.

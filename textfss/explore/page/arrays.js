@@ -5,7 +5,11 @@ export const sum = (numbers) => numbers.reduce((total, number) => total + number
 export const mean = (numbers) => sum(numbers) / (numbers.length || 1);
 export const least = (numbers) => numbers.reduce((a, b) => Math.min(a, b), Infinity);
 export const most = (numbers) => numbers.reduce((a, b) => Math.max(a, b), -Infinity);
-export const falling = (items, key) => [...items].sort((a, b) => key(b) - key(a));
+
+export function falling(items, key) {
+  const keyed = [...items].map((item) => [key(item), item]);
+  return keyed.sort(([a], [b]) => b - a).map(([, item]) => item);
+}
 
 export function nonZero(values) {
   const places = [];

@@ -20,7 +20,10 @@ function numberAxis(title, values, known = values) {
   const axis = plainAxis(`${title} (log scale)`, values.map(placeOf));
   const powers = upTo(12).map((step) => 10 ** (Math.floor(Math.log10(largest)) - step));
   const round = [1, -1, 3, -3].flatMap((factor) => powers.map((power) => factor * power));
-  const ticks = [0, ...round].map((value) => [placeOf(value), brief(value)]);
+  const ticks = [0, ...round.filter((value) => Math.abs(value) > typical / 2)].map((value) => [
+    placeOf(value),
+    brief(value),
+  ]);
   return { ...axis, ticks: ticks.filter(([place]) => axis.low <= place && place <= axis.high) };
 }
 

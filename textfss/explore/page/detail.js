@@ -60,11 +60,11 @@ function showTerm(term) {
       html("details", {}, html("summary", {}, `${counted(others, "more class")}`), ...more),
   ]);
   fill(byId("passages"), quotations(term, holding, wanted));
-  const spellings = listed(spellingsOf(term), 6);
-  const documents = counted(countsOf(term, EVERYONE)[1], ROW);
+  const [stem, spellings] = [data.features.names[term], listed(spellingsOf(term), 6)];
   say(
     "detail-note",
-    `In ${documents}. Its stem is ${data.features.names[term]}, as in ${spellings}.`,
+    `In ${counted(countsOf(term, EVERYONE)[1], ROW)}.`,
+    stem !== spellings && `Its stem is ${stem}, as in ${spellings}.`,
   );
 }
 

@@ -10,10 +10,12 @@ const dot = (one, other) => one.reduce((total, value, at) => total + value * oth
 function placesOn(axis, columns, count) {
   const places = new Float64Array(count);
   columns.forEach(({ rows, cells }, column) => {
-    for (let at = 0; at < rows.length; at++) places[rows[at]] += axis[column] * cells[at];
+    const weight = axis[column];
+    for (let at = 0; at < rows.length; at++) places[rows[at]] += weight * cells[at];
   });
   const centre = mean(places);
-  return places.map((place) => place - centre);
+  for (let row = 0; row < count; row++) places[row] -= centre;
+  return places;
 }
 
 function weightsFor(places, columns) {

@@ -25,7 +25,8 @@ export function spanningTree(columns, count) {
       const end = rows === outside ? left : rows.length;
       for (let at = 0; at < end; at++) {
         const square = (values[rows[at]] - own) * (values[rows[at]] - own);
-        squares[rows[at]] += Math.min(square, 1);
+        const isFar = Number(square > 1); // Math.min would branch, and often guess wrong.
+        squares[rows[at]] += square * (1 - isFar) + isFar;
       }
     }
     let best = 0;

@@ -12,7 +12,7 @@ import { pointable } from "./pointing.js";
 import { change, state, watch } from "./state.js";
 
 const TICK_SHARES = [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1];
-const NAMED = 400; // of the most telling terms get a name, if there is room
+const [TELLING, COMMON] = [400, 30]; // So many such terms get a name, if there is room.
 const LINE = 13;
 
 // A count of 0 has a place on this scale, as it would not on a plain logarithm.
@@ -103,10 +103,9 @@ export function mapPanel() {
       .map((step) => (step ? 10 ** (step / 10 - 6) : 0))
       .map((share) => [scaledCount(share * sizes[1]), scaledCount(share * sizes[0])])
       .filter(([x, y]) => x <= across.high && y <= up.high);
-    const named = placeNames(
-      spots.slice(0, NAMED).filter(({ key }) => gains[key]),
-      place,
-    );
+    const commonest = falling(spots, ({ key }) => tables[key][0][1] + tables[key][1][1]);
+    const worthy = new Set([...spots.slice(0, TELLING), ...commonest.slice(0, COMMON)]);
+    const named = placeNames([...worthy], place);
     const paint = (some, kind) =>
       sides.map((number, side) =>
         dots(
@@ -121,6 +120,7 @@ export function mapPanel() {
       }),
       ...paint(spots, "dots faint"),
       ...paint(named, "dots"),
+      marks,
       ...named.map(({ text, box, x, y }) => {
         const isRight = box.left > x;
         return svg(
@@ -134,7 +134,6 @@ export function mapPanel() {
           text,
         );
       }),
-      marks,
     );
   }
 

@@ -36,7 +36,7 @@ from textfss.options.registry import (
     TRAIN,
     default_learner,
 )
-from textfss.options.text import FirstPass, TextOptions
+from textfss.options.text import TextOptions
 from textfss.runtime import notes
 from textfss.runtime.errors import DataError, UsageError, counted, listed
 from textfss.text.dedupe import dedupe
@@ -127,7 +127,7 @@ def evaluate(
         dataset, text = dedupe(dataset) if text.dedupe else dataset, replace(text, dedupe=None)
     else:  # Pass 1 then fits nothing, so it runs once for all the folds.
         dataset = with_columns(dataset, text) if dataset.has_columns else term_counts(dataset, text)
-        text = replace(text, **dict.fromkeys(text.given(FirstPass)))
+        text = text.after_first_pass()
     dataset = in_memory(with_classes(in_memory(dataset)))
     data = Labelled(dataset, method)
     data.require_classes()

@@ -12,7 +12,7 @@ from textfss.learning.labelled import Labelled
 from textfss.learning.leaks import seen_labels
 from textfss.options.method import Method
 from textfss.options.registry import DEFAULT_LEARNER
-from textfss.options.text import FirstPass, TextOptions
+from textfss.options.text import TextOptions
 from textfss.plots.style import COLOURS, colours_for
 from textfss.plots.views import shown_target
 from textfss.runtime import notes
@@ -45,7 +45,7 @@ def explore(
         text = replace(text, dedupe=None)
     if not dataset.has_columns:
         dataset = term_counts(dataset, text)
-        text = replace(text, **dict.fromkeys(text.given(FirstPass)))
+        text = text.after_first_pass()
     dataset = dataset.stored()
     data = Labelled(with_columns(dataset, text), method)
     data.require_classes()

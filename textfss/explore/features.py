@@ -39,7 +39,7 @@ def described(data: Labelled, source: Dataset, chosen: list[int], q: Array) -> C
         "spellings": _spellings(source, columns.names),
         "favoured": np.array(favoured),
         "docs": np.array(terms.docs),
-        "counts": sparse(_term_counts(data)[np.array(chosen)]),
+        "counts": sparse(_counts(data.present, data.anywhere)[np.array(chosen)]),
     }
 
 
@@ -55,27 +55,19 @@ def _ranges(data: Labelled, chosen: list[int]) -> Content:
         shown |= inputs.shown(at)
         names.append([shown.get(code, OTHER) for code in codes.tolist()])
         values.append(first + codes)
-    explicit = _by_class(data, problem.indicators.take_columns(np.concatenate(values)))
+    indicators = problem.indicators.take_columns(np.concatenate(values))
+    in_all = np.bincount(indicators.indices, minlength=indicators.width)
+    explicit = _counts(count_pairs(data.membership.transposed(), indicators), in_all)
     implicit = [
         np.searchsorted(codes, index.implicit[at]) for codes, at in zip(values, chosen, strict=True)
     ]
     return {"ranges": pa.array(names), "implicit": np.array(implicit), "counts": sparse(explicit)}
 
 
-def _term_counts(data: Labelled) -> Sparse:
-    """Count the documents as (terms, classes), with all the documents as one more class."""
-    parts = data.present, Sparse.from_dense(data.anywhere[None] * 1.0)
+def _counts(by_class: Sparse, in_all: Array) -> Sparse:
+    """Turn counts of (classes, values) into (values, classes), with all rows as one more class."""
+    parts = by_class, Sparse.from_dense(in_all[None] * 1.0)
     return Sparse.stack([part.with_data(part.data.astype(np.int64)) for part in parts]).transposed()
-
-
-def _by_class(data: Labelled, indicators: Sparse) -> Sparse:
-    """Count the rows as (values, classes), with all the rows as one more class."""
-    everyone = Sparse.from_dense(np.ones((1, data.rows)))
-    members = data.membership.transposed()
-    counts = count_pairs(
-        Sparse.stack([members.with_data(members.data * 1.0), everyone]), indicators
-    )
-    return counts.with_data(counts.data.astype(np.int64)).transposed()
 
 
 def _spellings(source: Dataset, names: list[str]) -> pa.Array:

@@ -9,7 +9,6 @@ from textfss.evaluation.compare import subsets_to_try
 from textfss.explore.commands import method_arguments
 from textfss.explore.packing import Content, rounded
 from textfss.learning.labelled import Labelled
-from textfss.native import Array
 from textfss.options.method import Method
 from textfss.options.registry import (
     CRITERIA,
@@ -20,7 +19,6 @@ from textfss.options.registry import (
     SELECTORS,
 )
 from textfss.runtime import notes
-from textfss.runtime.locks import cached_property
 from textfss.selection.ranking import Ranking, choose, kept_columns
 from textfss.selection.subsets.criterion import Subset
 
@@ -39,13 +37,6 @@ class Listing:
     rankings: dict[str, Ranking]
     columns: list[int]  # those listed, by their best rank; the page numbers them in this order
     has_kept: bool
-
-    @cached_property
-    def numbers(self) -> Array:
-        """Return the page's number for each of the data's columns, or -1."""
-        numbers = np.full(len(self.data.columns), -1)
-        numbers[self.columns] = np.arange(len(self.columns))
-        return numbers
 
 
 def listing(
@@ -71,9 +62,10 @@ def listing(
 
 def methods(listing: Listing, method: Method) -> list[Content]:
     """Give each method's features in its order. A criterion offers one subset, and others many."""
-    found = []
+    found, listed_as = [], np.full(len(listing.data.columns), -1)
+    listed_as[listing.columns] = np.arange(len(listing.columns))
     for by, ranking in listing.rankings.items():
-        numbers, is_search = listing.numbers[ranking.chosen], by in CRITERIA
+        numbers, is_search = listed_as[ranking.chosen], by in CRITERIA
         ranks = np.flatnonzero(numbers >= 0)
         most = int(np.count_nonzero(ranks == np.arange(len(ranks))))
         sizes = [most] if is_search else sorted({min(size, most) for size in SIZES})

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from textfss.arrays.sparse import Sparse, gather
+from textfss.data.columns import Terms
 from textfss.data.dataset import Dataset
 from textfss.evaluation.splits import against_rest, fold_numbers, in_memory
 from textfss.explore.packing import Content, as_json, rounded, sparse
@@ -33,31 +34,30 @@ def held(data: Labelled, source: Dataset, columns: list[int], method: Method) ->
     ids = pa.concat_arrays([batch.ids for batch in batches]).take(data.order)
 
     def cells_of(rows: Array | slice) -> Sparse:
-        cells = gather([batch.cells for batch in batches], data.order[rows])
-        return Sparse.from_matrix(cells).take_columns(columns)
+        return Sparse.from_matrix(gather([batch.cells for batch in batches], data.order[rows]))
 
-    rows = stratified_sample(problem.y, _room(cells_of(slice(_TRIAL_ROWS)), ids[:_TRIAL_ROWS]))
+    trial = cells_of(slice(_TRIAL_ROWS)).take_columns(columns)
+    rows = stratified_sample(problem.y, _room(trial, ids[:_TRIAL_ROWS]))
     if len(rows) < data.rows:
         problem = problem.take_rows(rows)
         folds = folds_of(problem, DEFAULT_FOLDS)
     else:
         folds = _folds_of_evaluate(data, source, method)
-    shown = with_levels_in_use(Features(data.columns.take(columns), cells_of(rows)))
-    distinct = np.zeros(len(rows), bool)
-    distinct[np.unique(problem.copies, return_index=True)[1]] = True
-    distinct |= method.textbook
-    candidates, size = np.flatnonzero(distinct), method.rows or TREE_ROWS
+    cells = cells_of(rows)
+    shown = with_levels_in_use(Features(data.columns, cells).take_columns(columns))
+    distinct = np.arange(len(rows)) if problem.distinct_rows is None else problem.distinct_rows
+    size = method.rows or TREE_ROWS
     content = {
         "ids": ids.take(rows),
         "members": sparse(data.membership[rows].transposed()),
         "cells": sparse(Sparse.from_matrix(shown.values).transposed()),
         "folds": folds,
-        "isDistinct": distinct,
-        "drawn": candidates[stratified_sample(problem.y[candidates], size)],
+        "isDistinct": np.isin(np.arange(len(rows)), distinct),
+        "drawn": distinct[stratified_sample(problem.y[distinct], size)],
         "mostDrawn": size,
     }
     if terms := data.columns.terms:
-        lengths = _lengths(data)[rows] if terms.normalize else np.ones(len(rows))
+        lengths = _lengths(terms, cells) if terms.normalize else np.ones(len(rows))
         weighing = {"weight": terms.weight, "documents": terms.documents}
         return content | weighing | {"lengths": rounded(lengths, 6)}
     features = data.features.take_rows(rows)  # These still have the columns that are noise.
@@ -91,13 +91,10 @@ def _folds_of_evaluate(data: Labelled, source: Dataset, method: Method) -> Array
         return np.zeros(data.rows, int)
 
 
-def _lengths(data: Labelled) -> Array:
+def _lengths(terms: Terms, counts: Sparse) -> Array:
     """Return the length of each document's weights, before they are scaled to 1."""
-    assert data.columns.terms
-    terms = replace(data.columns.terms, normalize=False)
-    parts = (terms.weigh(batch.cells) for batch in data.dataset.batches)
-    squares = [np.bincount(part.row_of_cells(), part.data**2.0, len(part)) for part in parts]
-    return np.sqrt(np.concatenate(squares))[data.order]
+    weights = replace(terms, normalize=False).weigh(counts)
+    return np.sqrt(np.bincount(weights.row_of_cells(), weights.data**2.0, len(weights)))
 
 
 def _fold_guards(

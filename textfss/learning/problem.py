@@ -118,7 +118,7 @@ class Problem:
 
     @cached_property
     def _without_copies(self) -> Screening | None:
-        if (rows := self._distinct_rows) is None:
+        if (rows := self.distinct_rows) is None:
             return None
         parts = [self._loaded.take_rows(rows).values]
         columns = SortedColumns.of(parts, self.y[rows], len(self.classes))
@@ -197,7 +197,7 @@ class Problem:
 
     def distinct(self) -> "Problem":
         """Keep one of each row's copies, for a method that takes rows to be independent."""
-        if (rows := self._distinct_rows) is None:
+        if (rows := self.distinct_rows) is None:
             return self
         repeats = counted(len(self.y) - len(rows), "row")
         notes.notice(f"copies count once, which leaves out {repeats}; see --textbook")
@@ -209,11 +209,12 @@ class Problem:
 
         A handful of distinct rows are rather kinds of row, which new data will repeat.
         """
-        rows = self._distinct_rows
+        rows = self.distinct_rows
         return rows is not None and _FEW_KINDS < len(rows) <= (1 - _MANY_COPIES) * len(self.copies)
 
     @cached_property
-    def _distinct_rows(self) -> Array | None:
+    def distinct_rows(self) -> Array | None:
+        """Return the first of each row's copies, or None if every row counts."""
         if self.method.textbook or np.bincount(self.copies).max(initial=0) < 2:
             return None
         return np.sort(np.unique(self.copies, return_index=True)[1])

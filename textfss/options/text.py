@@ -1,7 +1,7 @@
 """Declares the options of passes 1 and 2."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any, TypedDict
@@ -100,3 +100,7 @@ class TextOptions:
         """Return the values that were given for the options of these groups."""
         names = (name for group in groups for name in group.__annotations__)
         return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+    def after_first_pass(self) -> "TextOptions":
+        """Return the options that are left for text that has been tokenised."""
+        return replace(self, **dict.fromkeys(self.given(FirstPass)))

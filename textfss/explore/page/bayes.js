@@ -4,6 +4,7 @@ import { most, remembered, sum, upTo } from "./arrays.js";
 import { data } from "./data.js";
 import { cellsOf } from "./features.js";
 import { likelihoodsOf } from "./likelihoods.js";
+import { placesOf } from "./task.js";
 
 export const FOLDS = most(data.rows.folds) + 1;
 
@@ -14,8 +15,7 @@ export function foldsOf(task) {
     const sizes = new Float64Array(task.classes.length);
     for (const label of y) if (label >= 0) sizes[label]++;
     const tested = task.tested.filter((row) => data.rows.folds[row] === fold);
-    const places = new Int32Array(y.length).fill(-1);
-    for (const [place, row] of tested.entries()) places[row] = place;
+    const places = placesOf(tested);
     const fitted = { y, sizes, tested, places, guards: data.rows.guards?.[fold] ?? {} };
     return { ...fitted, likelihoods: remembered((feature) => likelihoodsOf(feature, fitted)) };
   });

@@ -6,7 +6,6 @@ import { brief, dateText, isDate } from "./format.js";
 
 const { names, words, types, ranges, implicit, q } = data.features;
 const quoted = new Map(data.features.quoted);
-const countRow = sparseRows(data.features.counts);
 const firstRanges = [0];
 for (const some of ranges ?? []) firstRanges.push(firstRanges.at(-1) + some.length);
 
@@ -19,9 +18,9 @@ export const couldBeChance = (feature) => q[feature] >= data.chance;
 
 // In counts, all the rows are one more class.
 export const EVERYONE = data.classes.length;
-export const sizeOf = (number) => data.sizes[number] ?? data.rowCount;
+const sizeOf = (number) => data.sizes[number] ?? data.rowCount;
 
-const explicitCounts = remembered(countRow);
+const explicitCounts = remembered(sparseRows(data.features.counts));
 
 function explicitCount(value, number) {
   const { indices, values } = explicitCounts(value);

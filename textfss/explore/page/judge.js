@@ -5,7 +5,7 @@ import { crossValidated, FOLDS, foldsOf } from "./bayes.js";
 import { cellsOf } from "./features.js";
 import { projectionCoordinates, treeCoordinates, valuesAt } from "./points.js";
 import { principalPlaces } from "./projection.js";
-import { heldRows, taskOf } from "./task.js";
+import { placesOf, taskOf } from "./task.js";
 import { spanningTree, treeMerits } from "./tree.js";
 
 export const keyOf = (selection) => [...selection].sort((a, b) => a - b).join();
@@ -21,8 +21,7 @@ export const judgeOf = latestOnly((chosen) => {
   const folds = foldsOf(task);
   const count = task.drawn.length;
   const y = task.drawn.map((row) => task.y[row]);
-  const places = new Int32Array(heldRows.length).fill(-1);
-  for (const [place, row] of task.drawn.entries()) places[row] = place;
+  const places = placesOf(task.drawn);
   const valuesOf = remembered((feature) => valuesAt(feature, places, count));
   const tree = latestOnly((selection) => spanningTree(treeCoordinates(selection, valuesOf), count));
   return {

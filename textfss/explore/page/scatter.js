@@ -19,18 +19,23 @@ const classAt = ({ task, y }, row) => task.classes[y[row]];
 
 const holdsNone = ({ holdersOf }, row) => !state.selection.some((term) => holdersOf(term).has(row));
 
+function sharedTerms(judge, rows) {
+  if (rows.every((row) => holdsNone(judge, row))) return ["none of the ticked terms"];
+  const isShared = (term) => rows.every((row) => judge.holdersOf(term).has(row));
+  return [listed(state.selection.filter(isShared).map(nameOf), 12)];
+}
+
+function sharedValues({ valuesOf }, rows) {
+  const valueIn = (column) => valuesOf(column)[rows[0]];
+  const facts = state.selection
+    .filter((column) => rows.every((row) => Object.is(valuesOf(column)[row], valueIn(column))))
+    .map((column) => `${nameOf(column)}: ${valueText(column, valueIn(column))}`);
+  return facts.length > 8 ? [listed(facts, 12)] : facts;
+}
+
 function describePile({ rows }) {
   const judge = judgeOf(state.classes);
   const classes = falling(tally(rows.map((row) => classAt(judge, row))), ([, count]) => count);
-  const valueIn = (feature) => judge.valuesOf(feature)[rows[0]];
-  const shared = state.selection.filter((feature) =>
-    rows.every((row) => Object.is(judge.valuesOf(feature)[row], valueIn(feature))),
-  );
-  const held = (term) => rows.every((row) => judge.holdersOf(term).has(row));
-  const facts = data.isText
-    ? state.selection.filter(held).map(nameOf)
-    : shared.map((feature) => `${nameOf(feature)}: ${valueText(feature, valueIn(feature))}`);
-  const isEmpty = data.isText && rows.every((row) => holdsNone(judge, row));
   return [
     rows.length > 1
       ? counted(rows.length, ROW)
@@ -41,8 +46,7 @@ function describePile({ rows }) {
       ),
       6,
     ),
-    isEmpty && "none of the ticked terms",
-    ...(data.isText || facts.length > 8 ? [listed(facts, 12)] : facts),
+    ...(data.isText ? sharedTerms : sharedValues)(judge, rows),
   ];
 }
 

@@ -1,6 +1,6 @@
 // Poses the problem that the chosen classes make: which rows count, and the side of each.
 
-import { latestOnly, tally, upTo } from "./arrays.js";
+import { tally, upTo } from "./arrays.js";
 import { allClasses, IS_BINARY, REST, sidesOf } from "./classes.js";
 import { data, sparseRows } from "./data.js";
 import { allFeatures } from "./features.js";
@@ -9,6 +9,13 @@ const WORK = 5e7; // rows tested, times classes, times cells in a row
 const LEAST_TESTED = 500;
 const membersOf = sparseRows(data.rows.members);
 export const heldRows = upTo(data.rows.folds.length);
+
+// Returns each held row's place among these rows, or -1.
+export function placesOf(rows) {
+  const places = new Int32Array(heldRows.length).fill(-1);
+  for (const [place, row] of rows.entries()) places[row] = place;
+  return places;
+}
 
 // Returns each row's position among `classes`, or -1 if it is in none of them or in both.
 function labelsFor(classes) {
@@ -37,7 +44,7 @@ function evenSample(rows, y) {
   });
 }
 
-export const taskOf = latestOnly((chosen) => {
+export function taskOf(chosen) {
   const sides = IS_BINARY ? null : sidesOf(chosen);
   const classes = sides ?? allClasses;
   const { y, inBoth } = labelsFor(classes);
@@ -46,4 +53,4 @@ export const taskOf = latestOnly((chosen) => {
   const tested = rows.slice(0, Math.max(WORK / cells / classes.length, LEAST_TESTED));
   const drawn = sides && chosen.length ? evenSample(rows, y) : [...data.rows.drawn];
   return { sides, classes, y, inBoth, rows, tested, drawn };
-});
+}
